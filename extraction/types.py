@@ -1,0 +1,181 @@
+"""The nouns that the stages pass to each other, and that callers get back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+METHODS = ("auto", "clique", "base")
+
+MAX_COLUMNS = 30
+MAX_EXAMPLES = 500
+MAX_CELL_LENGTH = 2_000
+MAX_SOURCES = 100
+
+Stage = Literal["fetch", "match", "agree", "train", "merge"]
+Progress = Callable[[Stage, str], None]
+"""Told of each stage as it starts, with a line for a person. It may raise to stop the run."""
+
+
+class InputError(ValueError):
+    """Examples or options that cannot be used. The message is written for the user."""
+
+
+class SourceError(Exception):
+    """One source cannot be used. The message gives the cause, without the source's name."""
+
+
+@dataclass(frozen=True)
+class Examples:
+    """The user's columns and example rows. An empty string is a cell that was left out."""
+
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+    def __post_init__(self) -> None:
+        names = [name.strip().casefold() for name in self.columns]
+        if not names or not all(names):
+            raise InputError("Every column needs a name.")
+        if len(names) > MAX_COLUMNS:
+            raise InputError(f"There are {len(names)} columns; the limit is {MAX_COLUMNS}.")
+        for position, name in enumerate(names):
+            if name in names[:position]:
+                raise InputError(f"Two columns are named “{self.columns[position]}”.")
+        if not any(cell.strip() for row in self.rows for cell in row):
+            raise InputError("Give at least one example row below the column names.")
+        if len(self.rows) > MAX_EXAMPLES:
+            raise InputError(f"There are {len(self.rows)} examples; the limit is {MAX_EXAMPLES}.")
+        for number, row in enumerate(self.rows, 1):
+            if len(row) != len(names):
+                raise InputError(f"Example {number} has {len(row)} cells for {len(names)} columns.")
+            if any(len(cell) > MAX_CELL_LENGTH for cell in row):
+                raise InputError(f"Example {number} has a cell of over {MAX_CELL_LENGTH:,} characters.")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A source's bytes as they were fetched, uploaded or pasted."""
+
+    name: str
+    """What the user called the source: its URL as typed, or a file name."""
+    body: bytes
+    content_type: str = "text/html"
+    """A Content-Type header's value: HTML or plain text, with the charset where it is known."""
+    url: str = ""
+    """The address after redirects; empty for a file or a paste."""
+
+
+@dataclass(frozen=True)
+class FailedSource:
+    """Stands in for a source that could not be fetched or read."""
+
+    name: str
+    error: str
+
+
+@dataclass(frozen=True)
+class Span:
+    """A stretch of a snapshot's visible text, in code points."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The value that one record gives for one column."""
+
+    value: str
+    confidence: float
+    span: Span
+
+
+@dataclass(frozen=True)
+class Record:
+    """One list entry of a source, split into the user's columns."""
+
+    text: str
+    spans: tuple[Span, ...]
+    """Where the record stands. A heading or spanning cell that it draws on is a span of its own."""
+    cells: dict[str, Reading]
+    """By column name; an empty cell is absent."""
+
+
+@dataclass(frozen=True)
+class RejectedRecord:
+    """An entry of a chosen list that was left out of the table."""
+
+    text: str
+    spans: tuple[Span, ...]
+    reason: str
+
+
+@dataclass(frozen=True)
+class SourceResult:
+    """What one source gave."""
+
+    name: str
+    records: tuple[Record, ...] = ()
+    rejected: tuple[RejectedRecord, ...] = ()
+    examples_found: tuple[int, ...] = ()
+    """Positions in `Examples.rows`."""
+    error: str | None = None
+    """Why the source gave nothing."""
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Where a value of the table was read: `sources[source].records[record]`."""
+
+    source: int
+    record: int
+    span: Span
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """A value that lost the vote for a cell."""
+
+    value: str
+    support: float
+    """Its share of the vote."""
+    mentions: tuple[Mention, ...]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One value of the merged table."""
+
+    value: str
+    confidence: float
+    """The probability that the value is right."""
+    reading: float
+    """The probability that the value was read rightly from its pages, were there no rival."""
+    support: float
+    """The value's share of the sources' vote: 1 where none disagrees."""
+    mentions: tuple[Mention, ...]
+    alternatives: tuple[Alternative, ...] = ()
+
+
+@dataclass(frozen=True)
+class Row:
+    """One thing, merged from the records that list it."""
+
+    cells: dict[str, Cell]
+    """By column name; an empty cell is absent."""
+    records: tuple[tuple[int, int], ...]
+    """The (source, record) positions that were merged."""
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """A run's result. With no rows, `notes` and the sources' errors say why."""
+
+    columns: tuple[str, ...]
+    rows: tuple[Row, ...]
+    sources: tuple[SourceResult, ...]
+    """In the order given."""
+    method: str = "auto"
+    key: tuple[str, ...] = ()
+    """The columns that identify a row."""
+    notes: tuple[str, ...] = ()
+    """Messages for the user, such as an example that was found on no page."""
