@@ -1,0 +1,5 @@
+import sys
+
+from webextract.cli import main
+
+sys.exit(main())

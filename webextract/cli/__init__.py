@@ -1,0 +1,47 @@
+"""The `webextract` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+COMMANDS = {
+    "serve": "Serve the browser application on this machine (the default).",
+    "extract": "Extract one table from some sources, with no database or server.",
+}
+INTERRUPTED = 130
+
+
+def pin_blas_to_one_thread() -> None:
+    """Call before NumPy loads. The matrices are small, so more threads only fight over the cores."""
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    pin_blas_to_one_thread()
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "serve")
+
+    parser = argparse.ArgumentParser(
+        prog="webextract", description="A few example rows and some list pages in, one merged table out."
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('webextract')}")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        # Only the chosen command is imported: `extract` loads no Django, and `serve` no kernels.
+        if name == words[0]:
+            command = import_module(f"webextract.cli.{name}")
+            command.add_arguments(subparser)
+            subparser.set_defaults(run=command.run)
+
+    arguments = parser.parse_args(words)
+    try:
+        status: int = arguments.run(arguments)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return status
