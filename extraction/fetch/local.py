@@ -1,0 +1,44 @@
+"""Files, uploads and pastes -> snapshots. Each function raises SourceError for what cannot be a source."""
+
+import re
+from pathlib import Path, PurePath
+
+from extraction.fetch.content import HTML, TEXT, check_size, content_type_of
+from extraction.fetch.policy import MAX_PAGE_BYTES
+from extraction.types import Snapshot, SourceError
+
+_TYPE_BY_EXTENSION = {".html": HTML, ".htm": HTML, ".xhtml": HTML, ".txt": TEXT}
+_WEB_ARCHIVES = (".mht", ".mhtml", ".webarchive")
+_LIKE_A_URL = re.compile(r"www\.|[\w-]+(\.[\w-]+)+/")
+
+
+def snapshot_from_upload(name: str, body: bytes) -> Snapshot:
+    """The name's extension tells HTML from text; where it doesn't, the content does."""
+    check_size(len(body), MAX_PAGE_BYTES)
+    extension = PurePath(name).suffix.lower()
+    if extension in _WEB_ARCHIVES:
+        raise SourceError("This is a web archive. Save the page again as “HTML only”.")
+    return Snapshot(name, body, content_type_of(body, _TYPE_BY_EXTENSION.get(extension, "")))
+
+
+def snapshot_from_paste(name: str, text: str) -> Snapshot:
+    """Pasted HTML or plain text."""
+    body = text.encode("utf-8", "replace")
+    check_size(len(body), MAX_PAGE_BYTES)
+    # The stated charset outranks a <meta charset>, which told of bytes that the paste no longer has.
+    return Snapshot(name, body, content_type_of(body, charset="utf-8"))
+
+
+def snapshot_from_file(path: str | Path) -> Snapshot:
+    """A local file, named by its path as given."""
+    try:
+        with Path(path).open("rb") as file:
+            body = file.read(MAX_PAGE_BYTES + 1)
+    except (FileNotFoundError, ValueError):
+        hint = " For a web page, start the address with https://." if _LIKE_A_URL.match(str(path)) else ""
+        raise SourceError(f"There is no such file.{hint}") from None
+    except IsADirectoryError:
+        raise SourceError("This is a folder. Name the files in it.") from None
+    except OSError as error:
+        raise SourceError(f"The file cannot be read ({error.strerror}).") from None
+    return snapshot_from_upload(str(path), body)
