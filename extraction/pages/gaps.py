@@ -1,0 +1,84 @@
+"""What stands between two tokens, and how likely a value is to end there."""
+
+import re
+from enum import Enum
+from functools import lru_cache
+from typing import NamedTuple
+
+from extraction.pages.model import Break
+
+
+class GapKind(Enum):
+    """The value is the prior log-odds that one field gives way to another, or to none, at such a gap."""
+
+    EDGE = 3.01
+    BLOCK = 3.0
+    LINE = 1.5
+    SEPARATOR = 1.0
+    MARKUP = 0.99
+    BRACKET = 0.5
+    STOP = 0.01
+    COMMA = 0.0
+    COLON = -0.01
+    SOFT_LINE = -0.5
+    WORD_CHANGE = -1.5
+    INITIAL = -1.51
+    LINK = -2.0
+    SPACE = -3.0
+    JOINED = -4.0
+    GLUED = -5.0
+
+
+class Gap(NamedTuple):
+    text: str
+    """The punctuation and spaces, with a newline where a line ends."""
+    markup: str
+    """The inline tags that close and open here."""
+    kind: GapKind
+
+    @property
+    def strength(self) -> float:
+        return float(self.kind.value)
+
+
+_SEPARATOR = re.compile(r"[\t|｜—―·•→:：] | [|·•→:：]|[\t|｜]|\s[-–—―~=/]+\s|--|—|\s[-–]|[-–]\s|[;；]")
+_BRACKET = re.compile(r"""[][(){}<>"“”„«»‹›《》〈〉「」『』【】（）［］]|\s['‘]|['’][\s,.]""")
+_SPACED_SYMBOL = re.compile(r"\s[^\w\s&+]|[^\w\s&+]\s")
+
+
+@lru_cache(maxsize=50_000)
+def describe_gap(text: str, markup: str, line_break: Break, left: str, right: str) -> Gap:
+    """`left` and `right` are the shapes of the tokens on either side."""
+    return Gap(text, markup, _kind(text, markup, line_break, left, right))
+
+
+def _kind(text: str, markup: str, line_break: Break, left: str, right: str) -> GapKind:
+    if line_break >= Break.BLANK:
+        return GapKind.BLOCK
+    if line_break == Break.LINE:
+        return GapKind.LINE
+    closing, _, opening = markup.partition("|")
+    if markup and not (text.strip() in (",", "*,", "&") and closing and opening):
+        return GapKind.GLUED if not text and left == "A" and right == "aa" else GapKind.MARKUP
+    if text.strip() in (":", "：") and text != " : ":
+        return GapKind.JOINED if text == ":" and left[0] == right[0] == "9" else GapKind.COLON
+    if _SEPARATOR.search(text):
+        return GapKind.SEPARATOR
+    if _BRACKET.search(text):
+        return GapKind.BRACKET
+    if re.search(r",\s|[，、]", text) or (text == "," and not left[0] == right[0] == "9"):
+        return GapKind.COMMA
+    if re.search(r"[.!?]\s|[。！？]", text):
+        return GapKind.INITIAL if left == "A" else GapKind.STOP
+    if line_break == Break.SOFT:
+        return GapKind.SOFT_LINE
+    changes = (left[0] == "9") != (right[0] == "9") or (left == "字") != (right == "字")
+    if " " in text:
+        if text.strip() in ("&", "+"):
+            return GapKind.SPACE
+        between_unspaced = left == "字" == right
+        is_marked = changes or between_unspaced or _SPACED_SYMBOL.search(text)
+        return GapKind.WORD_CHANGE if is_marked else GapKind.SPACE
+    if text:
+        return GapKind.LINK if changes else GapKind.JOINED
+    return GapKind.JOINED if changes else GapKind.GLUED

@@ -1,0 +1,161 @@
+"""A page as the engine sees it: flat text, with the markup and the tokens that lie over it."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from extraction.pages.words import fold
+from extraction.types import Span
+
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+
+
+class Break(IntEnum):
+    """What parts a line from the one before it, weakest first."""
+
+    NONE = 0
+    SOFT = 1
+    """A newline in the HTML source. Browsers show a space, but authors often mean a line."""
+    LINE = 2
+    BLANK = 3
+    BLOCK = 4
+
+
+class Element(NamedTuple):
+    """An element and the tokens `first:last` inside it. The root's parent is -1."""
+
+    tag: str
+    style: str
+    """Its first class name."""
+    parent: int
+    is_block: bool
+    in_navigation: bool
+    first: int
+    last: int
+    rowspan: int = 1
+    colspan: int = 1
+
+
+class Line(NamedTuple):
+    """A run of text between breaks, holding the tokens `first:last` and the characters `start:end`."""
+
+    block: int
+    before: Break
+    indent: int
+    first: int
+    last: int
+    start: int
+    end: int
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    element: int
+    line: int
+
+
+class Part(NamedTuple):
+    """The tokens `first:last` as a piece of a record."""
+
+    first: int
+    last: int
+    role: str = ""
+    """The table column that it fills, or the kind of heading that it comes from."""
+    borrowed: bool = False
+    """True for a heading or a spanning cell, which other records share."""
+
+
+Parts = tuple[Part, ...]
+
+
+@dataclass(frozen=True)
+class CandidateList:
+    """One way to cut a stretch of the page into records, which stand in order and don't overlap."""
+
+    family: str
+    """How it was cut. Lists of a family may be one list that lies in several containers."""
+    records: tuple[Parts, ...]
+
+    @cached_property
+    def bounds(self) -> NDArray[np.int64]:
+        """Each record's first and last token, borrowed parts aside: shape (records, 2)."""
+        return np.array([own_bounds(parts) for parts in self.records], dtype=np.int64)
+
+
+def own_bounds(parts: Parts) -> tuple[int, int]:
+    if len(parts) == 1:
+        return parts[0].first, parts[0].last
+    own = [part for part in parts if not part.borrowed]
+    return own[0].first, own[-1].last
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    name: str
+    text: str
+    """The visible text. White space is one space, a newline, or a tab for a wide gap in plain text."""
+    elements: tuple[Element, ...]
+    lines: tuple[Line, ...]
+    tokens: tuple[Token, ...]
+    lists: tuple[CandidateList, ...] = ()
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Each token with case and accents folded away."""
+        return [fold(self.text[token.start : token.end]) for token in self.tokens]
+
+    @cached_property
+    def letters(self) -> str:
+        """All words run together, so that a search ignores spacing and punctuation."""
+        return "".join(self.words)
+
+    @cached_property
+    def token_at_letter(self) -> dict[int, int]:
+        offsets = accumulate(map(len, self.words), initial=0)
+        return {offset: index for index, offset in enumerate(offsets)}
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """A name for each element's chain of tags, equal for elements that stand alike."""
+        return self._name_paths(with_style=False)
+
+    @cached_property
+    def styled_paths(self) -> list[str]:
+        return self._name_paths(with_style=True)
+
+    def _name_paths(self, *, with_style: bool) -> list[str]:
+        # Numbered, not spelled out: a path's text would grow with the depth of nesting.
+        known: dict[tuple[str, str, str], str] = {}
+        names: list[str] = []
+        for element in self.elements:
+            above = names[element.parent] if element.parent >= 0 else ""
+            if self.is_wrapper(element):
+                names.append(above)
+                continue
+            step = (above, element.tag, element.style if with_style else "")
+            names.append(known.setdefault(step, f"{element.tag}{len(known)}"))
+        return names
+
+    def is_wrapper(self, element: Element) -> bool:
+        """Whether the element may come or go between two records of one list."""
+        if element.tag == "p":
+            return self.elements[element.parent].tag in ("li", "td", "dd")
+        return element.tag in ("tbody", "font", "center")
+
+    def span_of(self, part: Part) -> Span:
+        """The part's characters, with the punctuation at the ends of its lines."""
+        head, tail = self.tokens[part.first], self.tokens[part.last - 1]
+        opening, closing = self.lines[head.line], self.lines[tail.line]
+        return Span(
+            opening.start if opening.first == part.first else head.start,
+            closing.end if closing.last == part.last else tail.end,
+        )
+
+    def quote(self, span: Span) -> str:
+        return " ".join(self.text[span.start : span.end].split())

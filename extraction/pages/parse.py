@@ -1,0 +1,203 @@
+"""Snapshot to visible text, with the elements, lines and tokens that lie over it."""
+
+import re
+from collections.abc import Iterator
+
+from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4.element import PageElement, PreformattedString
+from w3lib.encoding import html_to_unicode
+
+from extraction.pages.model import HEADINGS, Break, Element, Line, Page, Token
+from extraction.pages.words import SYMBOLS, TOKEN
+from extraction.types import Snapshot, SourceError
+
+MAX_TOKENS = 1_000_000
+
+_BLOCKS = HEADINGS | set(
+    "address article aside blockquote body caption center dd details dialog dir div dl dt fieldset "
+    "figcaption figure footer form header hr html legend li main menu nav ol p pre section summary "
+    "table tbody td tfoot th thead tr ul".split()
+)
+_UNSEEN = set(
+    "audio canvas datalist iframe noscript object rp rt script select style svg template textarea "
+    "title video".split()
+)
+_NAVIGATION_ROLES = {"navigation", "menu", "menubar", "contentinfo", "banner"}
+_SCREEN_READER_CLASSES = {"sr-only", "visually-hidden", "screen-reader-text"}
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_FOOTNOTE_MARK = re.compile(r"\s*(\[[^\]]{1,20}\]\s*|[*†‡§]+\s*)+")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
+_NEWLINE = re.compile(r"\r\n?|\n")
+_SPACES = re.compile(r"\s+")
+_WIDE_SPACES = re.compile(r"\s{2,}|\t")
+_MAX_COLSPAN = 50
+
+
+def parse(snapshot: Snapshot) -> Page:
+    _, markup = html_to_unicode(snapshot.content_type, snapshot.body, auto_detect_fun=None)
+    writer = _PageWriter()
+    if snapshot.content_type.lower().startswith("text/plain"):
+        writer.open("pre")
+        writer.write(markup)
+        writer.close()
+    else:
+        _walk(BeautifulSoup(f"<!doctype html>{markup}", "lxml", multi_valued_attributes=None), writer)
+    return writer.finish(snapshot.name)
+
+
+def _walk(root: Tag, writer: "_PageWriter") -> None:
+    # A stack of its own, because unclosed tags nest deeper than Python recurses.
+    stack: list[Iterator[PageElement]] = [iter(root.contents)]
+    while stack:
+        node = next(stack[-1], None)
+        if node is None:
+            stack.pop()
+            if stack:
+                writer.close()
+        elif isinstance(node, NavigableString):
+            if not isinstance(node, PreformattedString):
+                writer.write(node)
+        elif isinstance(node, Tag) and node.name == "br":
+            writer.end_line(Break.LINE)
+        elif isinstance(node, Tag) and not _is_hidden(node):
+            classes = str(node.get("class", "")).split()
+            writer.open(
+                node.name,
+                style=re.sub(r"\d{3,}", "", classes[0]) if classes else "",
+                navigation=node.name == "nav" or node.get("role") in _NAVIGATION_ROLES,
+                rowspan=_span(node, "rowspan"),
+                colspan=min(_span(node, "colspan"), _MAX_COLSPAN),
+            )
+            stack.append(iter(node.contents))
+
+
+def _is_hidden(tag: Tag) -> bool:
+    if tag.name in _UNSEEN or (tag.name == "sup" and _is_footnote_mark(tag)):
+        return True
+    if not tag.attrs or tag.name in ("html", "body"):  # pages hide the body until their scripts have run
+        return False
+    return (
+        tag.get("hidden", "until-found") != "until-found"
+        or bool(_HIDING_STYLE.search(str(tag.get("style", ""))))
+        or not _SCREEN_READER_CLASSES.isdisjoint(str(tag.get("class", "")).split())
+    )
+
+
+def _is_footnote_mark(tag: Tag) -> bool:
+    text = tag.get_text()
+    if _FOOTNOTE_MARK.fullmatch(text):
+        return True
+    link = tag.find("a") or tag.parent
+    return len(text) <= 6 and isinstance(link, Tag) and str(link.get("href", "")).startswith("#")
+
+
+def _span(tag: Tag, attribute: str) -> int:
+    """Read `rowspan` as browsers do: the leading digits count, so "2;" is 2."""
+    digits = re.match(r"\s*(\d{1,5})", str(tag.get(attribute, ""))) if attribute in tag.attrs else None
+    return max(int(digits[1]), 1) if digits else 1
+
+
+class _PageWriter:
+    """Folds white space as text arrives, and notes where each element, line and token falls."""
+
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+        self.length = 0
+        self.elements = [Element("", "", -1, True, False, 0, 0)]
+        self.lines: list[Line] = []
+        self.tokens: list[Token] = []
+        self.open_elements = [0]
+        self.open_blocks = [0]
+        self.pre_depth = 0
+        self.line: Line | None = None
+        self.line_symbols: list[Token] = []
+        self.next_break = Break.BLOCK
+        self.next_space = ""
+        self.next_indent = 0
+
+    def open(
+        self, tag: str, style: str = "", navigation: bool = False, rowspan: int = 1, colspan: int = 1
+    ) -> None:
+        is_block = tag in _BLOCKS
+        if is_block:
+            self.end_line(Break.BLOCK)
+            self.open_blocks.append(len(self.elements))
+        parent = self.open_elements[-1]
+        navigation |= self.elements[parent].in_navigation
+        first = len(self.tokens)
+        self.open_elements.append(len(self.elements))
+        self.elements.append(Element(tag, style, parent, is_block, navigation, first, first, rowspan, colspan))
+        self.pre_depth += tag == "pre"
+
+    def close(self) -> None:
+        index = self.open_elements.pop()
+        element = self.elements[index]
+        if element.is_block:
+            self.end_line(Break.BLOCK)
+            self.open_blocks.pop()
+        self.elements[index] = element._replace(last=len(self.tokens))
+        self.pre_depth -= element.tag == "pre"
+
+    def write(self, text: str) -> None:
+        for number, piece in enumerate(_NEWLINE.split(_INVISIBLE.sub("", text))):
+            if number:
+                self.end_line(Break.LINE if self.pre_depth else Break.SOFT)
+            if piece:
+                self._write_in_line(piece)
+
+    def _write_in_line(self, piece: str) -> None:
+        content = piece.strip()
+        leading = piece[: len(piece) - len(piece.lstrip())]
+        self._note_space(leading)
+        if not content:
+            return
+        if self.line is None:
+            if self.length:
+                self._append(" " if self.next_break == Break.SOFT else "\n")
+            first = len(self.tokens)
+            self.line = Line(self.open_blocks[-1], self.next_break, self.next_indent, first, 0, self.length, 0)
+        else:
+            self._append(self.next_space)
+        stretches = _WIDE_SPACES.split(content) if self.pre_depth else [content]
+        content = "\t".join(_SPACES.sub(" ", stretch) for stretch in stretches)
+        place = (self.open_elements[-1], len(self.lines))
+        for pattern, found in ((TOKEN, self.tokens), (SYMBOLS, self.line_symbols)):
+            found += [Token(self.length + m.start(), self.length + m.end(), *place) for m in pattern.finditer(content)]
+        if len(self.tokens) > MAX_TOKENS:
+            raise SourceError(f"The page has more than {MAX_TOKENS:,} words, which is the limit.")
+        self._append(content)
+        self.next_space = ""
+        self._note_space(piece[len(piece.rstrip()) :])
+
+    def _note_space(self, space: str) -> None:
+        if self.pre_depth and self.line is None:
+            self.next_indent += len(space)
+        elif space:
+            self.next_space = "\t" if self.pre_depth and _WIDE_SPACES.match(space) else " "
+
+    def _append(self, text: str) -> None:
+        self.pieces.append(text)
+        self.length += len(text)
+
+    def end_line(self, kind: Break) -> None:
+        self.next_indent = 0
+        if self.line is None:
+            twice = kind == self.next_break == Break.LINE
+            self.next_break = max(self.next_break, Break.BLANK if twice else kind)
+            return
+        line, self.line = self.line, None
+        if line.first == len(self.tokens) and self.elements[line.block].tag == "td":
+            # A cell of stars or ticks alone is a value; beside words they are ornaments.
+            self.tokens += [symbol._replace(element=line.block) for symbol in self.line_symbols]
+        self.line_symbols = []
+        self.next_break = kind
+        if line.first < len(self.tokens):
+            self.lines.append(line._replace(last=len(self.tokens), end=self.length))
+        else:  # a rule of dashes parts its neighbours as a blank line does
+            ruled = min(line.before, kind) >= Break.LINE
+            self.next_break = max(line.before, kind, Break.BLANK if ruled else kind)
+
+    def finish(self, name: str) -> Page:
+        self.end_line(Break.BLOCK)
+        self.elements[0] = self.elements[0]._replace(last=len(self.tokens))
+        return Page(name, "".join(self.pieces), tuple(self.elements), tuple(self.lines), tuple(self.tokens))

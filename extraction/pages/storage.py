@@ -1,0 +1,40 @@
+"""A page as plain data, so that one worker can read it and another learn from it."""
+
+import json
+import zlib
+
+from extraction.pages.model import Break, CandidateList, Element, Line, Page, Part, Token
+
+# Raise this whenever parsing or list finding changes: stored pages are then read again.
+FORMAT_VERSION = 1
+
+
+def dump_page(page: Page) -> bytes:
+    data = {
+        "version": FORMAT_VERSION,
+        "name": page.name,
+        "text": page.text,
+        "elements": page.elements,
+        "lines": page.lines,
+        "tokens": page.tokens,
+        "lists": [(candidate.family, candidate.records) for candidate in page.lists],
+    }
+    return zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 1)
+
+
+def load_page(stored: bytes) -> Page | None:
+    """Return None for a page of another version, which must be read again from its snapshot."""
+    data = json.loads(zlib.decompress(stored))
+    if data["version"] != FORMAT_VERSION:
+        return None
+    return Page(
+        data["name"],
+        data["text"],
+        tuple(Element(*element) for element in data["elements"]),
+        tuple(Line(block, Break(before), *rest) for block, before, *rest in data["lines"]),
+        tuple(Token(*token) for token in data["tokens"]),
+        tuple(
+            CandidateList(family, tuple(tuple(Part(*part) for part in parts) for parts in records))
+            for family, records in data["lists"]
+        ),
+    )

@@ -1,0 +1,54 @@
+"""Tokens and their folded forms, in any script. Punctuation is no token: it lies in the gaps."""
+
+import unicodedata
+from functools import lru_cache
+
+import regex
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+_LETTER = rf"[\p{{L}}--[{_UNSPACED}ℹ]]"
+_WORD = rf"{_LETTER}[{_LETTER}\p{{M}}\u200c\u200d]*"
+TOKEN = regex.compile(
+    rf"[[{_UNSPACED}]&&[\p{{L}}\p{{Nl}}]]\p{{M}}*|{_WORD}(?:['’]{_WORD})*|\p{{N}}+", regex.VERSION1
+)
+SYMBOLS = regex.compile(r"[\p{So}\p{Sc}]+")
+_IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
+# Marks in other scripts are vowels, not accents, and stay.
+_IGNORED = regex.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u200c\u200d'’]")
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+
+
+@lru_cache(maxsize=200_000)
+def fold(word: str) -> str:
+    """Drop case, accents, width and apostrophes."""
+    plain = _IGNORED.sub("", unicodedata.normalize("NFKD", word).casefold())
+    return unicodedata.normalize("NFC", plain).translate(_PLAIN_LETTERS) or word
+
+
+@lru_cache(maxsize=100_000)
+def words_of(text: str) -> tuple[str, ...]:
+    """The folded tokens of a value. One without letters or digits, such as ★★★, is its symbols."""
+    return tuple(map(fold, TOKEN.findall(text) or SYMBOLS.findall(text)))
+
+
+@lru_cache(maxsize=200_000)
+def shape_of(token: str) -> str:
+    """A token's kind: `9` and its digit count, `Aa`, `AA`, `A`, `aa`, `a`, `aA`, `字`, `x` or `$`."""
+    if token[0].isnumeric() and not _IS_UNSPACED.match(token):
+        return f"9{min(len(token), 6)}"
+    if _IS_UNSPACED.match(token):
+        return "字"
+    if not token[0].isalpha():
+        return "$"
+    if token.isupper():
+        return "A" if len(token) == 1 else "AA"
+    if token.islower():
+        return "a" if len(token) == 1 else "aa"
+    if token.lower() == token.upper():
+        return "x"
+    return "Aa" if token[1:].islower() else "aA"
+
+
+def bulk_of(letters: str) -> float:
+    """A text's length in Latin letters: an ideograph says about as much as three of them."""
+    return len(letters) if letters.isascii() else sum(3 if c >= "\u2e80" else 1 for c in letters)
