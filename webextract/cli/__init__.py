@@ -1,23 +1,18 @@
 """The `webextract` command."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
+
+from webextract.threads import pin_blas_to_one_thread
 
 COMMANDS = {
     "serve": "Serve the browser application on this machine (the default).",
     "extract": "Extract one table from some sources, with no database or server.",
 }
 INTERRUPTED = 130
-
-
-def pin_blas_to_one_thread() -> None:
-    """Call before NumPy loads. The matrices are small, so more threads only fight over the cores."""
-    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
-        os.environ.setdefault(variable, "1")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
