@@ -1,0 +1,1 @@
+"""Projects and their runs: the models, and the operations on them."""

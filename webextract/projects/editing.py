@@ -1,0 +1,93 @@
+"""Creates and changes projects."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from extraction import types
+from webextract.projects.models import Column, Example, Project, Snapshot, Source
+
+
+@dataclass(frozen=True)
+class Draft:
+    """What a project is to become."""
+
+    name: str
+    examples: types.Examples
+    column_ids: Sequence[int | None] = ()
+    """For each column of the examples, the stored column that it continues, if any."""
+    key_column_ids: Collection[int] = ()
+    urls: Sequence[str] = ()
+    """All of them: a stored URL that is not here is removed."""
+    new_uploads: Sequence[types.Snapshot | types.FailedSource] = ()
+    new_pastes: Sequence[types.Snapshot] = ()
+    removed_source_ids: Collection[int] = ()
+
+
+@transaction.atomic
+def save_project(draft: Draft, project: Project | None = None) -> Project:
+    project = Project.lock(project.pk) if project else Project()
+    project.name = draft.name
+    project.revision += 1
+    project.save()
+
+    column_ids = _save_columns(project, draft)
+    project.examples.all().delete()
+    Example.objects.bulk_create(
+        Example(project=project, position=position, cells=dict(zip(map(str, column_ids), row, strict=True)))
+        for position, row in enumerate(draft.examples.rows)
+    )
+    _save_sources(project, draft)
+    return project
+
+
+@transaction.atomic
+def delete_project(project: Project) -> None:
+    Project.lock(project.pk).delete()
+
+
+def example_rows(project: Project, columns: Sequence[Column]) -> list[list[str]]:
+    return [[example.cells[str(column.pk)] for column in columns] for example in project.examples.all()]
+
+
+def _save_columns(project: Project, draft: Draft) -> list[int]:
+    unclaimed = {column.pk: column for column in project.columns.all()}
+    claimed = {
+        position: unclaimed.pop(column_id)
+        for position, column_id in enumerate(draft.column_ids)
+        if column_id is not None and column_id in unclaimed
+    }
+    # A column that comes back under its old name, as from an examples file, is still that column.
+    by_name = {column.name: column for column in unclaimed.values()}
+    column_ids = []
+    for position, name in enumerate(draft.examples.columns):
+        column = claimed.get(position) or by_name.get(name) or Column(project=project)
+        column.position, column.name, column.is_key = position, name, column.pk in draft.key_column_ids
+        column.save()
+        column_ids.append(column.pk)
+    project.columns.exclude(pk__in=column_ids).delete()
+    return column_ids
+
+
+def _save_sources(project: Project, draft: Draft) -> None:
+    by_url = {source.name: source for source in project.sources.filter(kind=Source.Kind.URL)}
+    sources = [
+        *(by_url.get(url) or Source(project=project, kind=Source.Kind.URL, name=url) for url in draft.urls),
+        *project.sources.exclude(kind=Source.Kind.URL).exclude(pk__in=draft.removed_source_ids),
+        *(_new_source(project, Source.Kind.UPLOAD, upload) for upload in draft.new_uploads),
+        *(_new_source(project, Source.Kind.PASTE, paste) for paste in draft.new_pastes),
+    ]
+    for position, source in enumerate(sources):
+        source.position = position
+        source.save()
+    project.sources.exclude(pk__in=[source.pk for source in sources]).delete()
+
+
+def _new_source(project: Project, kind: Source.Kind, content: types.Snapshot | types.FailedSource) -> Source:
+    source = Source(project=project, kind=kind, name=content.name)
+    if isinstance(content, types.FailedSource):
+        source.refusal = content.error
+    else:
+        source.snapshot = Snapshot.store(project.pk, content)
+    return source

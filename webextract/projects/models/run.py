@@ -1,0 +1,87 @@
+"""A run keeps its own copy of its inputs, so that editing the project never changes its table."""
+
+from django.db import models
+from django.utils import timezone
+
+from extraction.types import Examples
+from webextract.projects.fields import AnyJSONField, AnyTextField
+from webextract.projects.models.project import Project, Snapshot, Source
+
+RUN_FORMAT = 1
+"""The version of the JSON that a run, its records and its cells hold."""
+
+
+class Run(models.Model):
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    ACTIVE_STATES = (State.QUEUED, State.RUNNING)
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
+    format = models.PositiveSmallIntegerField(default=RUN_FORMAT)
+    columns = AnyJSONField(help_text="[{id, name, is_key}]")
+    examples = AnyJSONField(help_text="A list of cells for each example, in the order of the columns.")
+
+    state = models.CharField(max_length=10, choices=State.choices, default=State.QUEUED)
+    stage = models.CharField(max_length=10, default="fetch")
+    activity = AnyTextField(blank=True, help_text="The engine's line about the current stage.")
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+
+    row_count = models.PositiveIntegerField(default=0)
+    key = AnyJSONField(default=list, help_text="The names of the columns that identified a row.")
+    notes = AnyJSONField(default=list, help_text="Messages for the user; for a failed run, why.")
+
+    class Meta:
+        ordering = ("-pk",)
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}"
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in self.ACTIVE_STATES
+
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        return tuple(column["name"] for column in self.columns)
+
+    @property
+    def chosen_key(self) -> tuple[str, ...]:
+        return tuple(column["name"] for column in self.columns if column["is_key"])
+
+    def examples_for_engine(self) -> Examples:
+        return Examples(self.column_names, tuple(map(tuple, self.examples)))
+
+
+class RunSource(models.Model):
+    """How one source fared in one run."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        READING = "reading"
+        READ = "read"
+        FAILED = "failed"
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="sources")
+    source = models.ForeignKey(Source, models.SET_NULL, null=True, related_name="+")
+    position = models.PositiveIntegerField()
+    kind = models.CharField(max_length=10, choices=Source.Kind.choices)
+    name = AnyTextField()
+    snapshot = models.ForeignKey(Snapshot, models.RESTRICT, null=True, related_name="+")
+
+    state = models.CharField(max_length=10, choices=State.choices, default=State.WAITING)
+    error = AnyTextField(blank=True)
+    used_count = models.PositiveIntegerField(default=0)
+    rejected_count = models.PositiveIntegerField(default=0)
+    examples_found = AnyJSONField(default=list, help_text="Positions in the run's examples.")
+
+    class Meta:
+        ordering = ("position",)
+
+    def __str__(self) -> str:
+        return self.name
