@@ -1,0 +1,34 @@
+"""The Celery application: `celery -A webextract worker`."""
+
+import os
+
+from celery import Celery
+from django.conf import settings
+
+from webextract.threads import pin_blas_to_one_thread
+
+SWEEP_SECONDS = 5
+
+pin_blas_to_one_thread()
+os.environ["DJANGO_SETTINGS_MODULE"] = "webextract.settings"
+
+# Only workers import the tasks, and the kernels with them. The web process sends tasks by name.
+app = Celery("webextract", include=["webextract.jobs.tasks"])
+app.conf.update(
+    broker_url=settings.BROKER_URL,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    # A page must not wait for a broker that is down: the sweeper sends the job later.
+    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2},
+    task_publish_retry=False,
+    task_queues={"fetch": {"routing_key": "fetch"}, "learn": {"routing_key": "learn"}},
+    task_default_queue="fetch",
+    task_routes={"webextract.learn": {"queue": "learn"}},
+    task_acks_late=True,
+    task_ignore_result=True,
+    worker_prefetch_multiplier=1,
+    beat_scheduler="celery.beat:Scheduler",
+    beat_schedule={
+        "sweep": {"task": "webextract.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 60}},
+    },
+)

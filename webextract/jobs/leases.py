@@ -1,0 +1,93 @@
+"""One worker at a time holds a job, for as long as it shows signs of life.
+
+Times come from the database's clock, since the workers' machines may disagree.
+"""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, QuerySet
+from django.db.models.functions import Now
+
+from webextract.jobs.models import Job
+from webextract.jobs.scheduling import advance
+from webextract.projects.models import Project, Run
+
+LEASE = timedelta(seconds=30)
+HEARTBEAT_SECONDS = 5.0
+
+logger = logging.getLogger(__name__)
+
+
+class LeaseLostError(Exception):
+    """The job was cancelled, deleted or given to another worker."""
+
+
+@dataclass(frozen=True)
+class Lease:
+    job: Job
+    """As it was when claimed. Its number of attempts tells this holder from any later one."""
+
+    @classmethod
+    @transaction.atomic
+    def claim(cls, job_id: int) -> "Lease | None":
+        """None when the job is not ready, as when its message comes twice."""
+        ready = Job.objects.filter(pk=job_id, state=Job.State.READY)
+        if not ready.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, leased_until=Now() + LEASE):
+            return None
+        return cls(Job.objects.select_related("run", "source").get(pk=job_id))
+
+    def row(self) -> QuerySet[Job]:
+        """The job's row while this lease holds it, and nothing after."""
+        return Job.objects.filter(pk=self.job.pk, state=Job.State.RUNNING, attempts=self.job.attempts)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction that is entered only while the lease holds."""
+        with transaction.atomic():
+            try:
+                Project.lock(self.job.run.project_id)
+            except Project.DoesNotExist:
+                raise LeaseLostError from None
+            if not self.row().update(leased_until=Now() + LEASE):
+                raise LeaseLostError
+            yield
+
+    @contextmanager
+    def ending(self) -> Iterator[None]:
+        """Stores the job's result, ends it and starts the next, all or none."""
+        with self.writing():
+            yield
+            self.row().update(state=Job.State.ENDED)
+            advance(self.job.run)
+
+    def report(self, stage: str, activity: str = "") -> None:
+        with self.writing():
+            Run.objects.filter(pk=self.job.run_id).update(
+                state=Run.State.RUNNING, stage=stage, activity=activity
+            )
+
+    @contextmanager
+    def heartbeat(self) -> Iterator[None]:
+        stopped = threading.Event()
+        thread = threading.Thread(target=self._beat_until, args=[stopped], daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stopped.set()
+            thread.join()
+
+    def _beat_until(self, stopped: threading.Event) -> None:
+        while not stopped.wait(HEARTBEAT_SECONDS):
+            try:
+                self.row().update(leased_until=Now() + LEASE)
+            except DatabaseError as error:
+                logger.warning("The lease of %s was not renewed: %s", self.job, error)
+            finally:
+                connection.close()

@@ -1,0 +1,57 @@
+"""Decides which jobs exist and when they may start: a fetch job for each source, then one learn job."""
+
+import logging
+from functools import partial
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+from kombu.exceptions import OperationalError as BrokerError
+
+from webextract.celery import app
+from webextract.jobs.models import Job
+from webextract.projects.models import Project, Run, RunSource
+from webextract.projects.runs import create_run, end_run, fail_source
+
+logger = logging.getLogger(__name__)
+
+
+@transaction.atomic
+def start_run(project: Project, *, refetch: bool = False) -> Run:
+    project = Project.lock(project.pk)
+    # A worker that holds one of these finds its lease gone, and stores nothing.
+    Job.objects.filter(run__project=project).exclude(state=Job.State.ENDED).update(state=Job.State.ENDED)
+    run = create_run(project, refetch=refetch)
+    for source in run.sources.filter(state=RunSource.State.WAITING):
+        run.jobs.create(kind=Job.Kind.FETCH, source=source, state=Job.State.READY)
+    run.jobs.create(kind=Job.Kind.LEARN, state=Job.State.BLOCKED)
+    advance(run)
+    return run
+
+
+def advance(run: Run) -> None:
+    """Starts what can start. The caller holds the project's lock, so one fetch job alone ends last."""
+    if not run.jobs.filter(kind=Job.Kind.FETCH).exclude(state=Job.State.ENDED).exists():
+        run.jobs.filter(state=Job.State.BLOCKED).update(state=Job.State.READY)
+    transaction.on_commit(partial(send, run.jobs.filter(state=Job.State.READY, sent_at=None)))
+
+
+def record_failure(job: Job, cause: str) -> None:
+    """A failed fetch job costs its source only; a failed learn job fails the run."""
+    if job.source:
+        fail_source(job.source, cause)
+    else:
+        end_run(job.run, Run.State.FAILED, [cause])
+
+
+def send(jobs: QuerySet[Job]) -> None:
+    """Tells Celery's workers of the jobs. The embedded worker needs no telling: it reads the table."""
+    if not settings.BROKER_URL:
+        return
+    try:
+        for job in jobs:
+            app.send_task(job.task_name, [job.pk])
+            Job.objects.filter(pk=job.pk).update(sent_at=Now())
+    except BrokerError as error:
+        logger.warning("The broker cannot be reached, so the sweeper will send the jobs later: %s", error)

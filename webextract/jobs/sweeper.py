@@ -1,0 +1,44 @@
+"""Recovers the jobs of dead workers, and those whose message was lost."""
+
+import logging
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Q
+from django.db.models.functions import Now
+
+from webextract.jobs.models import Job
+from webextract.jobs.scheduling import advance, record_failure, send
+from webextract.projects.models import Project
+
+MAX_ATTEMPTS = 3
+RESEND_AFTER = timedelta(seconds=45)
+
+logger = logging.getLogger(__name__)
+
+
+def sweep() -> None:
+    lapsed = Job.objects.filter(state=Job.State.RUNNING, leased_until__lt=Now())
+    for job_id, project_id in lapsed.values_list("pk", "run__project_id"):
+        with transaction.atomic():
+            try:
+                Project.lock(project_id)
+            except Project.DoesNotExist:
+                continue
+            # Read again under the lock: its worker may have come back, or another sweeper been here.
+            if job := lapsed.filter(pk=job_id).first():
+                _recover(job)
+    send(Job.objects.filter(Q(sent_at=None) | Q(sent_at__lt=Now() - RESEND_AFTER), state=Job.State.READY))
+
+
+def _recover(job: Job) -> None:
+    logger.warning("The worker of %s went silent in attempt %d of %d.", job, job.attempts, MAX_ATTEMPTS)
+    if job.attempts < MAX_ATTEMPTS:
+        job.state, job.sent_at = Job.State.READY, None
+    else:
+        job.state = Job.State.ENDED
+        record_failure(
+            job, f"The worker stopped {MAX_ATTEMPTS} times on this job, perhaps for lack of memory."
+        )
+    job.save(update_fields=["state", "sent_at"])
+    advance(job.run)

@@ -1,0 +1,59 @@
+"""The Celery tasks. Each may be delivered any number of times."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+
+from celery.signals import worker_init
+from django.db import InterfaceError, OperationalError
+from extraction.pipeline import warm_up
+
+from extraction.types import InputError, SourceError
+from webextract.celery import app
+from webextract.jobs import steps, sweeper
+from webextract.jobs.leases import Lease, LeaseLostError
+from webextract.jobs.scheduling import record_failure
+
+logger = logging.getLogger(__name__)
+
+
+@app.task(name="webextract.fetch")
+def fetch(job_id: int) -> None:
+    _attempt(job_id, steps.fetch_source)
+
+
+@app.task(name="webextract.learn")
+def learn(job_id: int) -> None:
+    _attempt(job_id, steps.learn_table)
+
+
+@app.task(name="webextract.sweep")
+def sweep() -> None:
+    sweeper.sweep()
+
+
+@worker_init.connect
+def compile_kernels_before_forking(**_: object) -> None:
+    warm_up()
+
+
+def _attempt(job_id: int, step: Callable[[Lease], None]) -> None:
+    lease = Lease.claim(job_id)
+    if lease is None:
+        return
+    with lease.heartbeat(), suppress(LeaseLostError):
+        try:
+            step(lease)
+            return
+        except (SourceError, InputError) as error:
+            cause = str(error)
+        except (LeaseLostError, OperationalError, InterfaceError):
+            # With the database away, the lease lapses and the sweeper has the job tried again.
+            raise
+        except Exception:
+            logger.exception("The %s failed.", lease.job)
+            cause = (
+                f"WebExtract met an internal error. Its log has the details, under run {lease.job.run_id}."
+            )
+        with lease.ending():
+            record_failure(lease.job, cause)
