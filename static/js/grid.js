@@ -1,0 +1,146 @@
+// The example grid. Row 0 holds the column names; the last cell of each row holds its remove button.
+
+import { parseCells } from "./clipboard.js";
+
+const table = document.querySelector("#grid");
+const message = document.querySelector("#grid-message");
+const promoteButton = document.querySelector("#promote-row");
+const maxColumns = Number(table.dataset.maxColumns);
+const maxRows = Number(table.dataset.maxRows);
+
+const width = () => table.rows[0].cells.length - 1;
+const height = () => table.rows.length;
+const inputsOf = (row) => [...row.querySelectorAll("[type=text]")];
+const inputAt = (row, column) => table.rows[row]?.cells[column]?.querySelector("[type=text]");
+const isBlank = (row) => inputsOf(row).every((input) => !input.value.trim());
+
+function placeOf(element) {
+  const cell = element.closest("th, td");
+  return [cell.parentElement.rowIndex, cell.cellIndex];
+}
+
+function clear(element) {
+  for (const input of element.querySelectorAll("input")) input.value = "";
+  return element;
+}
+
+export function say(text) {
+  message.textContent = text;
+  message.hidden = !text;
+}
+
+function fits(rows, columns) {
+  if (columns > maxColumns) say(`That would make ${columns} columns; the limit is ${maxColumns}.`);
+  else if (rows - 1 > maxRows) say(`That would make ${rows - 1} examples; the limit is ${maxRows}. A few are enough.`);
+  else say("");
+  return message.hidden;
+}
+
+function growTo(rows, columns) {
+  if (!fits(rows, columns)) return false;
+  while (width() < columns) {
+    for (const row of table.rows) row.lastElementChild.before(clear(row.cells[0].cloneNode(true)));
+  }
+  while (height() < rows) table.tBodies[0].append(clear(table.rows[1].cloneNode(true)));
+  refresh();
+  return true;
+}
+
+// The last row or column is emptied instead, since new ones are copied from it.
+function removeRow(row) {
+  if (height() > 2) table.deleteRow(row);
+  else clear(table.rows[row]);
+}
+
+function removeColumn(column) {
+  if (width() > 1) for (const row of table.rows) row.deleteCell(column);
+  else clear(table);
+}
+
+function fill(rows, top, left) {
+  const widest = rows.reduce((most, row) => Math.max(most, row.length), 0);
+  if (!growTo(top + rows.length, left + widest)) return;
+  rows.forEach((row, down) => row.forEach((value, across) => (inputAt(top + down, left + across).value = value)));
+  offerPromotion();
+}
+
+/** Puts these rows, the first of which names the columns, in place of all that the grid holds. */
+export function replaceAll(rows) {
+  while (height() > 2) removeRow(1);
+  while (width() > 1) removeColumn(0);
+  clear(table);
+  fill(rows, 0, 0);
+}
+
+function offerPromotion() {
+  promoteButton.hidden = !isBlank(table.rows[0]) || isBlank(table.rows[1]);
+}
+
+function refresh() {
+  for (const row of table.rows) {
+    const number = row.rowIndex;
+    inputsOf(row).forEach((input, column) => {
+      input.ariaLabel = number ? `Example ${number}, column ${column + 1}` : `Name of column ${column + 1}`;
+    });
+    row.querySelectorAll("[data-remove]").forEach((button, column) => {
+      button.title = button.ariaLabel = number ? `Remove example ${number}` : `Remove column ${column + 1}`;
+    });
+  }
+  offerPromotion();
+}
+
+/** The place that a key leads to. Tab passes over the remove buttons, which Shift+Tab still reaches. */
+function destination(event, row, column) {
+  if (event.key === "ArrowUp" || (event.key === "Enter" && event.shiftKey)) return [row - 1, column];
+  if (event.key === "ArrowDown") return [row + 1, column];
+  if (event.key === "Enter") return [row + 1, 0];
+  if (event.key !== "Tab" || event.shiftKey) return null;
+  if (column + 1 < width()) return [row, column + 1];
+  return row + 1 < height() ? [row + 1, 0] : null;
+}
+
+table.addEventListener("keydown", (event) => {
+  if (event.target.type !== "text" || event.isComposing) return;
+  const place = destination(event, ...placeOf(event.target));
+  if (!place) return;
+  event.preventDefault();
+  if (event.key === "Enter" && place[0] === height()) growTo(height() + 1, width());
+  inputAt(...place)?.focus();
+  inputAt(...place)?.select();
+});
+
+table.addEventListener("paste", (event) => {
+  const rows = parseCells(event.clipboardData.getData("text/plain"));
+  if (event.target.type !== "text" || (rows.length === 1 && rows[0].length === 1)) return;
+  event.preventDefault();
+  fill(rows, ...placeOf(event.target));
+});
+
+table.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-remove]");
+  if (!button) return;
+  const [row, column] = placeOf(button);
+  if (button.dataset.remove === "row") removeRow(row);
+  else removeColumn(column);
+  refresh();
+  inputAt(Math.min(row, height() - 1), Math.min(column, width() - 1)).focus();
+});
+
+table.addEventListener("input", offerPromotion);
+
+document.querySelector("#add-row").addEventListener("click", () => {
+  if (growTo(height() + 1, width())) inputAt(height() - 1, 0).focus();
+});
+
+document.querySelector("#add-column").addEventListener("click", () => {
+  if (growTo(height(), width() + 1)) inputAt(0, width() - 1).focus();
+});
+
+promoteButton.addEventListener("click", () => {
+  fill([inputsOf(table.rows[1]).map((input) => input.value)], 0, 0);
+  removeRow(1);
+  refresh();
+  inputAt(1, 0).focus();
+});
+
+refresh();

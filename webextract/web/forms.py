@@ -1,0 +1,138 @@
+"""The form that creates or edits a project."""
+
+from __future__ import annotations
+
+import re
+from itertools import count
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
+from django.utils.text import Truncator
+
+from extraction.fetch import snapshot_from_paste, snapshot_from_upload
+from extraction.fetch.urls import normalize_url
+from extraction.types import MAX_SOURCES, FailedSource, InputError, Snapshot, SourceError
+from webextract.projects.editing import Draft
+from webextract.projects.models import Project, Source
+from webextract.web.grid import Grid
+
+MAX_NAME_LENGTH = 120
+
+_BARE_HOST = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)")
+_BETWEEN_URLS = re.compile(r"[\r\n]|[ \t](?=https?://)")
+
+
+class IdsField(forms.Field):
+    """Ticked boxes. An id that no longer exists matches nothing, so it is no error."""
+
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: list[str] | None) -> set[int]:
+        return {forms.IntegerField(min_value=0, max_value=2**63 - 1).clean(text) for text in value or ()}
+
+
+class ProjectForm(forms.Form):
+    name = forms.CharField(label="Name", required=False, max_length=MAX_NAME_LENGTH)
+    urls = forms.CharField(label="Web addresses", required=False)
+    key = IdsField(required=False)
+    remove = IdsField(required=False)
+    refetch = forms.BooleanField(required=False)
+    revision = forms.IntegerField(required=False)
+
+    def __init__(
+        self,
+        project: Project | None,
+        data: QueryDict | None = None,
+        files: MultiValueDict[str, UploadedFile] | None = None,
+    ) -> None:
+        sources = list(project.sources.all()) if project else []
+        self.project = project
+        self.stored_sources = [source for source in sources if source.kind != Source.Kind.URL]
+        self.stored_columns = list(project.columns.all()) if project else []
+        self.uploads = files.getlist("uploads") if files else []
+        self.pastes = [text for text in data.getlist("paste") if text.strip()] if data else []
+        if data is not None:
+            self.grid = Grid.of_form(data)
+        else:
+            self.grid = Grid.of_project(project) if project else Grid.blank()
+        initial = {
+            "name": project.name if project else "",
+            "urls": "\n".join(source.name for source in sources if source.kind == Source.Kind.URL),
+            "key": [str(column.pk) for column in self.stored_columns if column.is_key],
+        }
+        super().__init__(data, initial=initial)
+
+    def clean_urls(self) -> list[str]:
+        lines = filter(None, map(str.strip, _BETWEEN_URLS.split(self.cleaned_data["urls"])))
+        urls = [f"https://{line}" if _BARE_HOST.match(line) else line for line in lines]
+        for url in urls:
+            try:
+                normalize_url(url)
+            except SourceError as error:
+                raise forms.ValidationError(f"“{Truncator(url).chars(80)}” cannot be used. {error}") from None
+        return list(dict.fromkeys(urls))
+
+    def clean(self) -> dict[str, Any]:
+        if self.project and self.cleaned_data.get("revision") != self.project.revision:
+            self.add_error(
+                None,
+                "This project was saved from another tab after you opened this form. "
+                "Save again to replace that version with yours, or reload the page to see it.",
+            )
+        self._check_examples()
+        self._check_sources()
+        return self.cleaned_data
+
+    def draft(self) -> Draft:
+        """For a valid form."""
+        grid = self.grid.trimmed()
+        examples = grid.examples()
+        return Draft(
+            name=self.cleaned_data["name"] or Truncator(", ".join(examples.columns)).chars(MAX_NAME_LENGTH),
+            examples=examples,
+            column_ids=[column.id for column in grid.columns],
+            key_column_ids=self.cleaned_data["key"],
+            urls=self.cleaned_data["urls"],
+            new_uploads=[_read_upload(upload) for upload in self.uploads],
+            new_pastes=self.cleaned_data["pastes"],
+            removed_source_ids=self.cleaned_data["remove"],
+        )
+
+    def _check_examples(self) -> None:
+        grid = self.grid.trimmed()
+        if not grid.columns:
+            self.add_error(None, "Name your columns in the grid, and give an example row below them.")
+            return
+        try:
+            grid.examples()
+        except InputError as error:
+            self.add_error(None, str(error))
+
+    def _check_sources(self) -> None:
+        removed = self.cleaned_data.get("remove", ())
+        kept = [source.name for source in self.stored_sources if source.pk not in removed]
+        total = len(self.cleaned_data.get("urls", ())) + len(kept) + len(self.uploads) + len(self.pastes)
+        if total > MAX_SOURCES:
+            self.add_error(None, f"There are {total:,} sources; the limit is {MAX_SOURCES}.")
+            return
+        if not total and "urls" not in self.errors:
+            self.add_error(None, "Give at least one source: a web address, a saved page or pasted text.")
+
+        free_names = (name for number in count(1) if (name := f"Pasted page {number}") not in kept)
+        self.cleaned_data["pastes"] = []
+        for text, name in zip(self.pastes, free_names, strict=False):
+            try:
+                self.cleaned_data["pastes"].append(snapshot_from_paste(name, text))
+            except SourceError as error:
+                self.add_error(None, f"{name}: {error}")
+
+
+def _read_upload(upload: UploadedFile) -> Snapshot | FailedSource:
+    name = upload.name or "Uploaded file"
+    try:
+        return snapshot_from_upload(name, upload.read())
+    except SourceError as error:
+        return FailedSource(name, str(error))

@@ -1,0 +1,76 @@
+"""The example grid, between the form's flat fields and the engine's Examples."""
+
+from dataclasses import dataclass
+
+from django.http import QueryDict
+
+from extraction.types import Examples
+from webextract.projects.editing import example_rows
+from webextract.projects.models import Project
+
+BLANK_SIZE = 3
+
+
+@dataclass(frozen=True)
+class GridColumn:
+    name: str = ""
+    id: int | None = None
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The grid as typed, blank rows and columns included."""
+
+    columns: list[GridColumn]
+    rows: list[list[str]]
+
+    @classmethod
+    def blank(cls) -> "Grid":
+        return cls([GridColumn()] * BLANK_SIZE, [[""] * BLANK_SIZE] * BLANK_SIZE)
+
+    @classmethod
+    def of_project(cls, project: Project) -> "Grid":
+        columns = list(project.columns.all())
+        return cls([GridColumn(column.name, column.pk) for column in columns], example_rows(project, columns))
+
+    @classmethod
+    def of_form(cls, data: QueryDict) -> "Grid":
+        """The form sends each column's `column_name` and `column_id`, and every `cell`, row by row."""
+        ids = dict(enumerate(data.getlist("column_id")))
+        columns = [
+            GridColumn(name, _integer(ids.get(position, "")))
+            for position, name in enumerate(data.getlist("column_name"))
+        ]
+        if not columns:
+            return cls.blank()
+        cells, width = data.getlist("cell"), len(columns)
+        cells += [""] * (-len(cells) % width)
+        return cls(columns, [cells[start : start + width] for start in range(0, len(cells), width)])
+
+    def trimmed(self) -> "Grid":
+        """Without the rows and columns that were left blank, and with white space folded."""
+        rows = [[_fold(cell) for cell in row] for row in self.rows]
+        used = [
+            position
+            for position, column in enumerate(self.columns)
+            if _fold(column.name) or any(row[position] for row in rows)
+        ]
+        return Grid(
+            [GridColumn(_fold(self.columns[position].name), self.columns[position].id) for position in used],
+            [[row[position] for position in used] for row in rows if any(row)],
+        )
+
+    def examples(self) -> Examples:
+        """Raises InputError."""
+        return Examples(tuple(column.name for column in self.columns), tuple(map(tuple, self.rows)))
+
+
+def _fold(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _integer(text: str) -> int | None:
+    try:
+        return int(text)
+    except ValueError:
+        return None

@@ -1,0 +1,49 @@
+"""The list of projects, the sample, and deletion."""
+
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import Count, OuterRef, Subquery
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from webextract.jobs.scheduling import start_run
+from webextract.projects.editing import delete_project, save_project
+from webextract.projects.models import Project, Run
+from webextract.projects.sample import sample_draft
+
+PROJECTS_PER_PAGE = 30
+
+
+@require_safe
+def project_list(request: HttpRequest) -> HttpResponse:
+    runs = Run.objects.filter(project=OuterRef("pk"))
+    projects = (
+        Project.objects.annotate(
+            source_count=Count("sources"),
+            state=Subquery(runs.values("state")[:1]),
+            last_run_at=Subquery(runs.values("created_at")[:1]),
+            row_count=Subquery(runs.filter(state=Run.State.DONE).values("row_count")[:1]),
+        )
+        .prefetch_related("columns")
+        .order_by("-last_run_at", "-pk")
+    )
+    page = Paginator(projects, PROJECTS_PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "projects/list.html" if page else "projects/welcome.html", {"page": page})
+
+
+@require_POST
+@transaction.atomic
+def create_sample(request: HttpRequest) -> HttpResponse:
+    project = save_project(sample_draft())
+    start_run(project)
+    return redirect(project)
+
+
+@require_http_methods(["GET", "POST"])
+def delete(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = get_object_or_404(Project, pk=project_id)
+    if request.method == "POST":
+        delete_project(project)
+        return redirect("projects")
+    return render(request, "projects/delete.html", {"project": project})
