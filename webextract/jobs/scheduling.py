@@ -32,8 +32,9 @@ def start_run(project: Project, *, refetch: bool = False) -> Run:
 
 def advance(run: Run) -> None:
     """Starts what can start. The caller holds the project's lock, so one fetch job alone ends last."""
-    if not run.jobs.filter(kind=Job.Kind.FETCH).exclude(state=Job.State.ENDED).exists():
-        run.jobs.filter(state=Job.State.BLOCKED).update(state=Job.State.READY)
+    fetching = run.jobs.filter(kind=Job.Kind.FETCH).exclude(state=Job.State.ENDED).exists()
+    if not fetching and run.jobs.filter(state=Job.State.BLOCKED).update(state=Job.State.READY):
+        Run.objects.filter(pk=run.pk).update(state=Run.State.QUEUED, stage="match", activity="")
     transaction.on_commit(partial(send, run.jobs.filter(state=Job.State.READY, sent_at=None)))
 
 

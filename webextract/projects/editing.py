@@ -42,11 +42,6 @@ def save_project(draft: Draft, project: Project | None = None) -> Project:
     return project
 
 
-@transaction.atomic
-def delete_project(project: Project) -> None:
-    Project.lock(project.pk).delete()
-
-
 def example_rows(project: Project, columns: Sequence[Column]) -> list[list[str]]:
     return [[example.cells[str(column.pk)] for column in columns] for example in project.examples.all()]
 

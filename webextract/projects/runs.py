@@ -12,6 +12,8 @@ def create_run(project: Project, *, refetch: bool = False) -> Run:
     """Freezes the project's inputs in a new run, which takes the place of any that is under way."""
     for superseded in project.runs.filter(state__in=Run.ACTIVE_STATES):
         end_run(superseded, Run.State.CANCELLED)
+    if refetch:
+        project.sources.filter(kind=Source.Kind.URL).update(snapshot=None)
 
     columns = list(project.columns.all())
     run = project.runs.create(
@@ -20,17 +22,16 @@ def create_run(project: Project, *, refetch: bool = False) -> Run:
     )
     parsed = set(project.snapshots.filter(page__isnull=False).values_list("pk", flat=True))
     for source in project.sources.all():
-        snapshot_id = None if refetch and source.kind == Source.Kind.URL else source.snapshot_id
         if source.refusal:
             state = RunSource.State.FAILED
         else:
-            state = RunSource.State.READ if snapshot_id in parsed else RunSource.State.WAITING
+            state = RunSource.State.READ if source.snapshot_id in parsed else RunSource.State.WAITING
         run.sources.create(
             source=source,
             position=source.position,
             kind=source.kind,
             name=source.name,
-            snapshot_id=snapshot_id,
+            snapshot_id=source.snapshot_id,
             state=state,
             error=source.refusal,
         )

@@ -14,6 +14,7 @@ from webextract.projects.editing import save_project
 from webextract.projects.models import Project
 from webextract.projects.runs import last_table
 from webextract.web.forms import ProjectForm
+from webextract.web.views.overview import locked_project
 
 LIMITS = {"columns": MAX_COLUMNS, "examples": MAX_EXAMPLES, "request_bytes": settings.MAX_REQUEST_BYTES}
 
@@ -42,8 +43,7 @@ def read_examples_file(request: HttpRequest) -> HttpResponse:
 @transaction.atomic
 def _save_and_run(request: HttpRequest, project_id: int | None) -> HttpResponse:
     # Locked before the form compares revisions, so that two tabs cannot both pass.
-    locked = Project.objects.select_for_update()
-    project = None if project_id is None else get_object_or_404(locked, pk=project_id)
+    project = None if project_id is None else locked_project(project_id)
     form = ProjectForm(project, request.POST, request.FILES)
     if not form.is_valid():
         return _render_form(request, form)

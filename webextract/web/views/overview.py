@@ -17,6 +17,14 @@ STAGES = {
 }
 
 
+def locked_project(project_id: int) -> Project:
+    """For a view that changes the project, inside its transaction."""
+    try:
+        return Project.lock(project_id)
+    except Project.DoesNotExist:
+        raise Http404 from None
+
+
 @dataclass(frozen=True)
 class Overview:
     project: Project

@@ -8,9 +8,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from webextract.jobs.scheduling import start_run
-from webextract.projects.editing import delete_project, save_project
+from webextract.projects.editing import save_project
 from webextract.projects.models import Project, Run
 from webextract.projects.sample import sample_draft
+from webextract.web.views.overview import locked_project
 
 PROJECTS_PER_PAGE = 30
 
@@ -42,8 +43,9 @@ def create_sample(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "POST"])
 def delete(request: HttpRequest, project_id: int) -> HttpResponse:
-    project = get_object_or_404(Project, pk=project_id)
     if request.method == "POST":
-        delete_project(project)
+        with transaction.atomic():
+            locked_project(project_id).delete()
         return redirect("projects")
+    project = get_object_or_404(Project, pk=project_id)
     return render(request, "projects/delete.html", {"project": project})

@@ -1,18 +1,19 @@
 """Starting a run, and watching it."""
 
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from webextract.jobs.scheduling import start_run
-from webextract.projects.models import Project
-from webextract.web.views.overview import Overview
+from webextract.web.views.overview import Overview, locked_project
 
 
 @require_POST
+@transaction.atomic
 def run_again(request: HttpRequest, project_id: int) -> HttpResponse:
-    project = get_object_or_404(Project, pk=project_id)
+    project = locked_project(project_id)
     start_run(project)
     return redirect(project)
 
