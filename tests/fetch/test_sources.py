@@ -1,0 +1,105 @@
+import random
+import threading
+
+import pytest
+from w3lib.encoding import html_to_unicode
+
+from extraction.fetch import load_sources, snapshot_from_file, snapshot_from_paste, snapshot_from_upload
+from extraction.types import FailedSource, Snapshot, SourceError
+
+
+@pytest.mark.parametrize(
+    ("text", "media_type"),
+    [
+        ("<ul><li>Emma<li>Ulysses", "text/html"),
+        ("Books: <b>Emma</b>", "text/html"),
+        ("Emma<br/>Ulysses", "text/html"),
+        ("Emma, 1815\nUlysses, 1922", "text/plain"),
+        ("Sales <p@books.test>\n1 < 2 and 3 > 2", "text/plain"),
+    ],
+)
+def test_a_paste_is_html_only_if_it_has_markup(text, media_type):
+    assert snapshot_from_paste("Paste", text).content_type == f"{media_type}; charset=utf-8"
+
+
+def test_a_pasted_page_is_not_garbled_by_its_own_charset():
+    text = '<meta charset="windows-1251"><p>Война и мир</p>'
+    snapshot = snapshot_from_paste("Paste", text)
+    assert html_to_unicode(snapshot.content_type, snapshot.body)[1] == text
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "content_type"),
+    [
+        ("list.HTML", b"Emma", "text/html"),
+        ("list.txt", b"<p>Emma</p>", "text/plain"),
+        ("list", b"<p>Emma</p>", "text/html"),
+        ("list", "<p>Emma</p>".encode("utf-16"), "text/html"),
+        ("list.md", b"- Emma", "text/plain"),
+        ("list.html", b"<p>A page with one stray \x00 in its text</p>", "text/html"),
+    ],
+)
+def test_an_upload_is_typed_by_its_name_or_else_its_content(name, body, content_type):
+    assert snapshot_from_upload(name, body) == Snapshot(name, body, content_type)
+
+
+REFUSED = {
+    "empty": ("list.html", b""),
+    "binary data": ("list.html", random.Random(2).randbytes(5000)),
+    "a PDF": ("list.pdf", b"%PDF-1.4\n1 0 obj"),
+    "Office or ZIP": ("list.docx", b"PK\x03\x04"),
+    "web archive": ("list.mhtml", b"MIME-Version: 1.0"),
+    "too large": ("list.html", b"x" * 10_000_001),
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_a_file_that_is_no_page_is_refused_with_the_cause(cause, tmp_path):
+    name, body = REFUSED[cause]
+    (tmp_path / name).write_bytes(body)
+    with pytest.raises(SourceError, match=cause):
+        snapshot_from_file(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("absent.html", r"no such file\.$"),
+        ("books.test/list", "start the address with https"),
+        (".", "folder"),
+    ],
+)
+def test_a_wrong_path_is_explained(path, cause):
+    with pytest.raises(SourceError, match=cause):
+        snapshot_from_file(path)
+
+
+def test_sources_of_every_kind_keep_their_order_and_fail_alone(site, policy, tmp_path):
+    file = tmp_path / "a:b.html"
+    file.write_bytes(b"<p>file")
+    url, pasted = site.page("/", "<p>web", content_type="text/html"), Snapshot("Paste", b"<p>paste")
+    assert load_sources([site.url("/gone"), url, str(file), pasted, file, file.as_uri()], policy) == [
+        FailedSource(site.url("/gone"), "The site answered 404 Not Found. Check the address."),
+        Snapshot(url, b"<p>web", url=url),
+        Snapshot(str(file), b"<p>file"),
+        pasted,
+        Snapshot(str(file), b"<p>file"),
+        FailedSource(file.as_uri(), "Only addresses that start with http:// or https:// can be fetched."),
+    ]
+
+
+def test_sources_are_fetched_side_by_side(site, policy):
+    all_waiting = threading.Barrier(3, timeout=10)
+
+    def answer(handler):
+        all_waiting.wait()
+        handler.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n" + handler.path.encode())
+
+    loaded = load_sources([site.route(path, answer) for path in ("/a", "/b", "/c")], policy)
+    assert [snapshot.body for snapshot in loaded] == [b"/a", b"/b", b"/c"]
+
+
+def test_a_batch_does_not_ask_for_robots_txt_page_by_page(site, policy):
+    loaded = load_sources([site.page(f"/{number}", str(number)) for number in range(30)], policy)
+    assert [int(snapshot.body) for snapshot in loaded] == list(range(30))
+    assert site.paths.count("/robots.txt") <= 8
