@@ -1,0 +1,42 @@
+"""An example file -> the user's columns and example rows."""
+
+import re
+
+from w3lib.encoding import html_to_unicode
+
+from extraction.formats.delimited import read_delimited
+from extraction.formats.grid import examples_from_grid
+from extraction.formats.workbook import read_workbook
+from extraction.types import Examples, InputError
+
+MAX_EXAMPLE_FILE_BYTES = 5_000_000
+
+_ZIP = b"PK\x03\x04"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_OTHER_FORMAT = re.compile(r'\s*(%PDF-|\{\\rtf|<(!doctype|html|table|\?xml)|(\[\s*)?\{\s*")', re.IGNORECASE)
+
+
+def read_examples(name: str, body: bytes) -> Examples:
+    """Read CSV, TSV or XLSX. The content tells which, since extensions often lie.
+
+    Raises InputError, with `name` and the cause, for a file that is damaged, ambiguous or too large.
+    """
+    try:
+        return _read(body)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _read(body: bytes) -> Examples:
+    if len(body) > MAX_EXAMPLE_FILE_BYTES:
+        raise InputError(f"The file is over {MAX_EXAMPLE_FILE_BYTES / 1e6:g} MB. A few rows are enough.")
+    if body.startswith(_ZIP):
+        return examples_from_grid(read_workbook(body))
+    if body.startswith(_OLD_OFFICE):
+        raise InputError("This is an old or password-protected Office file. Save it as plain XLSX or CSV.")
+    _, text = html_to_unicode(None, body)
+    if _OTHER_FORMAT.match(text):
+        raise InputError("This is a document, a web page or JSON. The examples go in CSV, TSV or XLSX.")
+    if "\x00" in text:
+        raise InputError("The file holds NUL bytes, so it is binary or damaged. Save it as “CSV UTF-8”.")
+    return examples_from_grid(read_delimited(text))

@@ -1,0 +1,131 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from extraction.formats import FILE_WRITERS, from_json, table_values, to_json, write_csv
+from extraction.types import (
+    Alternative,
+    Cell,
+    Extraction,
+    InputError,
+    Mention,
+    Reading,
+    Record,
+    RejectedRecord,
+    Row,
+    SourceResult,
+    Span,
+)
+
+SPAN = Span(3, 7)
+RIVAL = Alternative("Emile", 0.25, (Mention(0, 0, SPAN),))
+TITLE = Cell("Émile", 0.7, 0.9, 0.75, (Mention(0, 0, SPAN),), (RIVAL,))
+EXTRACTION = Extraction(
+    columns=("year", "title"),
+    rows=(Row({"title": TITLE}, ((0, 0),)),),
+    sources=(
+        SourceResult(
+            "a.html",
+            records=(Record("1. Émile", (Span(0, 8),), {"title": Reading("Émile", 0.9, SPAN)}),),
+            rejected=(RejectedRecord("More", (Span(9, 13),), "no field"),),
+            examples_found=(0,),
+        ),
+        SourceResult("b.html", error="There is no such file."),
+    ),
+    method="clique",
+    key=("title",),
+    notes=("Example 2 was found on no page.",),
+)
+
+
+def test_values_stand_in_column_order_with_empty_cells_filled_in():
+    assert table_values(EXTRACTION) == [["", "Émile"]]
+
+
+def test_csv_for_a_program_is_raw():
+    body = write_csv(["=a", "b"], [["=1+1", 'é, "x"']], for_spreadsheet=False)
+    assert body.decode() == '=a,b\n=1+1,"é, ""x"""\n'
+
+
+def test_csv_for_a_spreadsheet_has_a_byte_order_mark_and_escapes_column_names_too():
+    assert write_csv(["=a"], [["é"]], for_spreadsheet=True).decode() == "\ufeff'=a\r\né\r\n"
+
+
+def spreadsheet_cell(value):
+    line = write_csv(["a"], [[value]], for_spreadsheet=True, separator=";").decode().split("\r\n")[1]
+    return line.strip('"')
+
+
+@pytest.mark.parametrize("value", ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t1", "＝1", "-1-1", "-inf"])
+def test_text_that_would_run_is_escaped(value):
+    assert spreadsheet_cell(value) == f"'{value}"
+
+
+@pytest.mark.parametrize(
+    "value", ["-5", "+3.5", "-4,50", "-1,234.5", "-1e-5", "-5%", "-$5", "-", "a=b", "007"]
+)
+def test_numbers_and_ordinary_text_are_left_alone(value):
+    assert spreadsheet_cell(value) == value
+
+
+def test_a_tsv_file_is_for_spreadsheets_too():
+    assert FILE_WRITERS[".tsv"](EXTRACTION).decode() == "\ufeffyear\ttitle\r\n\tÉmile\r\n"
+
+
+def test_json_keeps_its_documented_keys():
+    document = to_json(EXTRACTION)
+    span = {"start": 3, "end": 7}
+    mentions = [{"source": 0, "record": 0, "span": span}]
+    assert (document["version"], document["columns"]) == (1, ["year", "title"])
+    assert (document["method"], document["key"]) == ("clique", ["title"])
+    assert document["notes"] == ["Example 2 was found on no page."]
+    assert document["rows"][0]["records"] == [[0, 0]]
+    assert document["rows"][0]["cells"] == {
+        "title": {
+            "value": "Émile",
+            "confidence": 0.7,
+            "reading": 0.9,
+            "support": 0.75,
+            "mentions": mentions,
+            "alternatives": [{"value": "Emile", "support": 0.25, "mentions": mentions}],
+        }
+    }
+    read, failed = document["sources"]
+    assert read["records"] == [
+        {
+            "text": "1. Émile",
+            "spans": [{"start": 0, "end": 8}],
+            "cells": {"title": {"value": "Émile", "confidence": 0.9, "span": span}},
+        }
+    ]
+    assert read["rejected"] == [{"text": "More", "spans": [{"start": 9, "end": 13}], "reason": "no field"}]
+    assert (read["name"], read["examples_found"], read["error"]) == ("a.html", [0], None)
+    assert (failed["records"], failed["error"]) == ([], "There is no such file.")
+
+
+@pytest.mark.parametrize("name", ["a.html", "caf\udce9.html"], ids=["plain", "undecodable file name"])
+def test_a_json_file_loses_nothing(name):
+    extraction = replace(EXTRACTION, sources=(replace(EXTRACTION.sources[0], name=name),))
+    assert from_json(json.loads(FILE_WRITERS[".json"](extraction).decode())) == extraction
+
+
+def test_json_with_keys_added_or_optional_ones_left_out_still_loads():
+    document = to_json(EXTRACTION) | {"comment": "mine"}
+    del document["notes"]
+    assert from_json(document) == replace(EXTRACTION, notes=())
+
+
+@pytest.mark.parametrize(
+    ("document", "cause"),
+    [
+        ([], "no format version"),
+        ({"version": 2}, "format version 2"),
+        ({"version": 1}, "damaged"),
+        (to_json(EXTRACTION) | {"columns": "title"}, "expected list, found str"),
+        (to_json(EXTRACTION) | {"rows": [{"cells": {}, "records": [[0]]}]}, "damaged"),
+    ],
+)
+def test_other_json_is_refused(document, cause):
+    with pytest.raises(InputError, match=cause):
+        from_json(document)
