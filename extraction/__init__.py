@@ -1,0 +1,19 @@
+"""A few example rows and some list pages in, one merged table out. See docs/python.md."""
+
+from typing import TYPE_CHECKING
+
+from extraction.types import Examples, Extraction, InputError, Snapshot
+
+if TYPE_CHECKING:
+    from extraction.pipeline import extract
+
+__all__ = ["Examples", "Extraction", "InputError", "Snapshot", "extract"]
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that a web process or `--help` doesn't pay for NumPy and numba.
+    if name == "extract":
+        from extraction.pipeline import extract
+
+        return extract
+    raise AttributeError(f"module 'extraction' has no attribute {name!r}")

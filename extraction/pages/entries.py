@@ -56,6 +56,11 @@ class Entry:
     def text(self) -> str:
         return " ".join(map(self.page.quote, self.spans))
 
+    def quote(self, first: int, last: int) -> str:
+        """The text from one token to another."""
+        head, tail = self.page.tokens[self.tokens[first]], self.page.tokens[self.tokens[last - 1]]
+        return self.page.quote(Span(head.start, tail.end))
+
 
 def lay_out(page: Page, parts: Parts) -> Entry:
     entry = Entry(page, parts, [], [], [], [], [], [], [])

@@ -1,32 +1,57 @@
 """What stands between two tokens, and how likely a value is to end there."""
 
 import re
-from enum import Enum
+from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
 from extraction.pages.model import Break
 
 
-class GapKind(Enum):
-    """The value is the prior log-odds that one field gives way to another, or to none, at such a gap."""
+class GapKind(IntEnum):
+    """Weakest first."""
 
-    EDGE = 3.01
-    BLOCK = 3.0
-    LINE = 1.5
-    SEPARATOR = 1.0
-    MARKUP = 0.99
-    BRACKET = 0.5
-    STOP = 0.01
-    COMMA = 0.0
-    COLON = -0.01
-    SOFT_LINE = -0.5
-    WORD_CHANGE = -1.5
-    INITIAL = -1.51
-    LINK = -2.0
-    SPACE = -3.0
-    JOINED = -4.0
-    GLUED = -5.0
+    GLUED = auto()
+    """Inside a word, or between ideographs."""
+    JOINED = auto()
+    """A hyphen, a decimal point, or digits against letters."""
+    SPACE = auto()
+    LINK = auto()
+    """Punctuation that ties a number to a word, as in tcp/22."""
+    INITIAL = auto()
+    WORD_CHANGE = auto()
+    """A space where a number, a symbol or another script begins or ends."""
+    SOFT_LINE = auto()
+    COLON = auto()
+    COMMA = auto()
+    STOP = auto()
+    BRACKET = auto()
+    MARKUP = auto()
+    SEPARATOR = auto()
+    LINE = auto()
+    BLOCK = auto()
+    EDGE = auto()
+
+
+# The prior log-odds that a value ends at such a gap, before any example is seen.
+STRENGTH = {
+    GapKind.GLUED: -5.0,
+    GapKind.JOINED: -4.0,
+    GapKind.SPACE: -3.0,
+    GapKind.LINK: -2.0,
+    GapKind.INITIAL: -1.5,
+    GapKind.WORD_CHANGE: -1.5,
+    GapKind.SOFT_LINE: -0.5,
+    GapKind.COLON: 0.0,
+    GapKind.COMMA: 0.0,
+    GapKind.STOP: 0.0,
+    GapKind.BRACKET: 0.5,
+    GapKind.MARKUP: 1.0,
+    GapKind.SEPARATOR: 1.0,
+    GapKind.LINE: 1.5,
+    GapKind.BLOCK: 3.0,
+    GapKind.EDGE: 3.0,
+}
 
 
 class Gap(NamedTuple):
@@ -38,7 +63,7 @@ class Gap(NamedTuple):
 
     @property
     def strength(self) -> float:
-        return float(self.kind.value)
+        return STRENGTH[self.kind]
 
 
 _SEPARATOR = re.compile(r"[\t|｜—―·•→:：] | [|·•→:：]|[\t|｜]|\s[-–—―~=/]+\s|--|—|\s[-–]|[-–]\s|[;；]")

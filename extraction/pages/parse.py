@@ -14,13 +14,10 @@ from extraction.types import Snapshot, SourceError
 MAX_TOKENS = 1_000_000
 
 _BLOCKS = HEADINGS | set(
-    "address article aside blockquote body caption center dd details dialog dir div dl dt fieldset "
-    "figcaption figure footer form header hr html legend li main menu nav ol p pre section summary "
-    "table tbody td tfoot th thead tr ul".split()
+    ["address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog", "dir", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "html", "legend", "li", "main", "menu", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul"]
 )
 _UNSEEN = set(
-    "audio canvas datalist iframe noscript object rp rt script select style svg template textarea "
-    "title video".split()
+    ["audio", "canvas", "datalist", "iframe", "noscript", "object", "rp", "rt", "script", "select", "style", "svg", "template", "textarea", "title", "video"]
 )
 _NAVIGATION_ROLES = {"navigation", "menu", "menubar", "contentinfo", "banner"}
 _SCREEN_READER_CLASSES = {"sr-only", "visually-hidden", "screen-reader-text"}
@@ -126,7 +123,9 @@ class _PageWriter:
         navigation |= self.elements[parent].in_navigation
         first = len(self.tokens)
         self.open_elements.append(len(self.elements))
-        self.elements.append(Element(tag, style, parent, is_block, navigation, first, first, rowspan, colspan))
+        self.elements.append(
+            Element(tag, style, parent, is_block, navigation, first, first, rowspan, colspan)
+        )
         self.pre_depth += tag == "pre"
 
     def close(self) -> None:
@@ -155,14 +154,19 @@ class _PageWriter:
             if self.length:
                 self._append(" " if self.next_break == Break.SOFT else "\n")
             first = len(self.tokens)
-            self.line = Line(self.open_blocks[-1], self.next_break, self.next_indent, first, 0, self.length, 0)
+            self.line = Line(
+                self.open_blocks[-1], self.next_break, self.next_indent, first, 0, self.length, 0
+            )
         else:
             self._append(self.next_space)
         stretches = _WIDE_SPACES.split(content) if self.pre_depth else [content]
         content = "\t".join(_SPACES.sub(" ", stretch) for stretch in stretches)
         place = (self.open_elements[-1], len(self.lines))
         for pattern, found in ((TOKEN, self.tokens), (SYMBOLS, self.line_symbols)):
-            found += [Token(self.length + m.start(), self.length + m.end(), *place) for m in pattern.finditer(content)]
+            found += [
+                Token(self.length + m.start(), self.length + m.end(), *place)
+                for m in pattern.finditer(content)
+            ]
         if len(self.tokens) > MAX_TOKENS:
             raise SourceError(f"The page has more than {MAX_TOKENS:,} words, which is the limit.")
         self._append(content)

@@ -1,0 +1,29 @@
+"""Names for the array types that the stages share."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+T = TypeVar("T")
+
+
+def offsets_of(lengths: Ints | list[int]) -> Ints:
+    """Where each of several runs starts when they are laid end to end, and where the last one ends."""
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def ranges(starts: Ints, ends: Ints) -> Ints:
+    """`arange(start, end)` for each pair, laid end to end."""
+    offsets = offsets_of(ends - starts)
+    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], ends - starts)
+
+
+def spread_evenly(items: Sequence[T]) -> list[T]:
+    """Reordered so that any first few are a fair sample of the whole, with no random numbers."""
+    golden_ratio = 0.6180339887
+    return [items[i] for i in np.argsort(np.arange(len(items)) * golden_ratio % 1)]

@@ -1,0 +1,1 @@
+"""A linear-chain CRF per source: features, compiled kernels, likelihood and decoding."""

@@ -1,0 +1,71 @@
+"""Where on a page the values of known rows stand."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from extraction.matching.find import Match, find_on_page, specificity
+from extraction.pages import Page
+
+_MAX_ANCHORS = 8
+_MAX_ROWS = 120
+
+Values = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """One known row on one page. Each tuple has an item per column."""
+
+    row: int
+    """Its position among the known rows, of which the examples come first."""
+    values: Values
+    matches: tuple[list[Match], ...]
+    weights: tuple[float, ...]
+    anchors: tuple[Match, ...]
+    """The matches of its rarest values: where its record may be."""
+
+    def inside(self, column: int, first: int, last: int) -> Match | None:
+        matches = self.matches[column]
+        place = bisect_left(matches, (first,))
+        return matches[place] if place < len(matches) and matches[place].last <= last else None
+
+    def before(self, column: int, token: int) -> Match | None:
+        place = bisect_left(self.matches[column], (token,))
+        return self.matches[column][place - 1] if place else None
+
+
+def sight(page: Page, examples: Sequence[Values], learned: Sequence[Values]) -> list[Sighting]:
+    """Examples may hold typos. Rows learned from other sources must match letter for letter."""
+
+    @cache
+    def find(value: str, forgive_typos: bool) -> list[Match]:
+        return find_on_page(page, value, forgive_typos=forgive_typos)
+
+    found, found_learned = [], []
+    for row, values in enumerate((*examples, *learned)):
+        is_example = row < len(examples)
+        matches = tuple(find(value, is_example) for value in values)
+        weights = tuple(specificity(v) if m else 0.0 for v, m in zip(values, matches, strict=True))
+        telling = sorted(
+            (column for column, weight in enumerate(weights) if weight),
+            key=lambda column: -weights[column] / len(matches[column]) ** 0.5,
+        )
+        limit = 5 * _MAX_ANCHORS if is_example else _MAX_ANCHORS
+        anchors = tuple(m for c in telling[:2] if len(matches[c]) <= limit for m in matches[c])
+        if anchors and is_example:
+            found.append(Sighting(row, values, matches, weights, anchors))
+        elif anchors and is_convincing(sum(weights), len(telling), values):
+            found_learned.append(Sighting(row, values, matches, weights, anchors))
+    found_learned.sort(key=lambda sighting: -_rarity(sighting))
+    return found + found_learned[:_MAX_ROWS]
+
+
+def _rarity(sighting: Sighting) -> float:
+    return sum(w / len(m) for w, m in zip(sighting.weights, sighting.matches, strict=True) if m)
+
+
+def is_convincing(weight: float, cells: int, values: Values) -> bool:
+    """Whether so many of a row's cells, of such total specificity, can hardly meet by chance."""
+    return cells == sum(map(bool, values)) or weight >= (0.8 if cells > 1 else 0.75)

@@ -1,0 +1,1 @@
+"""From each record's fields to the merged table."""

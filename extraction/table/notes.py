@@ -1,0 +1,38 @@
+"""What to tell the user about examples that were found on no page."""
+
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz, process, utils
+
+from extraction.pages import Page
+from extraction.types import Examples, SourceResult
+
+_QUOTED = 120
+
+
+def example_notes(
+    examples: Examples, pages: Sequence[Page], sources: Sequence[SourceResult]
+) -> tuple[str, ...]:
+    found = {number for source in sources for number in source.examples_found}
+    missing = [n for n, row in enumerate(examples.rows) if n not in found and any(map(str.strip, row))]
+    if not pages or not missing:
+        return ()
+    lines = [(page.name, page.text[line.start : line.end]) for page in pages for line in page.lines]
+    texts = [utils.default_process(text[: 4 * _QUOTED]) for _, text in lines]
+    notes = [] if found else ["None of the examples was found in a list. Type them as a page writes them."]
+    for number in missing[:10]:
+        typed = ", ".join(filter(None, map(str.strip, examples.rows[number])))
+        nearest = process.extractOne(utils.default_process(typed), texts, scorer=fuzz.token_sort_ratio)
+        name, text = lines[nearest[2] if nearest else 0]
+        notes.append(
+            f"Example {number + 1} (“{_shorten(typed)}”) matches no record. "
+            f"The nearest text is “{_shorten(text)}”, on {name}."
+        )
+    if len(missing) > 10:
+        notes.append(f"{len(missing) - 10} more examples match no record.")
+    return tuple(notes)
+
+
+def _shorten(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _QUOTED else f"{text[: _QUOTED - 1]}…"

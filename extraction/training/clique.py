@@ -1,0 +1,46 @@
+"""The sources' CRFs trained together, to agree on each clique."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from extraction.arrays import spread_evenly
+from extraction.crf.model import score_chains
+from extraction.matching.cliques import Clique
+from extraction.training.decoding import best_fields, decode
+from extraction.training.objective import Agreement, fit
+from extraction.training.problem import Fields, Problem
+
+_STRENGTH = 0.3
+_RECORDS_PER_SOURCE = 40
+
+
+def train_clique(problem: Problem) -> Fields:
+    chains, labels = problem.chains, problem.labels
+    weights = fit(chains, labels, share=False)
+    weights = fit(chains, labels, agreement_for(problem, len(labels)), share=False, start=weights)
+    return best_fields(decode(chains.layout, score_chains(chains, weights), labels))
+
+
+def agreement_for(problem: Problem, labelled: float, no_field_reward: float = 1.0) -> Agreement:
+    """λ keeps the agreement term a fixed fraction of the labelled one, however many records there are."""
+    cliques = _sample(problem, problem.cliques)
+    records = {record for clique in cliques for record, _ in clique.members}
+    return Agreement(cliques, _STRENGTH * labelled / max(len(records), labelled), no_field_reward)
+
+
+def _sample(problem: Problem, cliques: Sequence[Clique]) -> list[Clique]:
+    """A few dozen records teach a source's style, so training time need not grow with its length."""
+    sources = problem.sources.tolist()
+    cluster_of = {record: cluster[0] for cluster in problem.clusters for record in cluster}
+    groups: dict[int, list[Clique]] = {}
+    for clique in cliques:
+        record = clique.members[0][0]
+        groups.setdefault(cluster_of.get(record, record), []).append(clique)
+    taken: Counter[int] = Counter()
+    sample = []
+    for name in spread_evenly(list(groups)):
+        holders = [sources[r] for r in {record for clique in groups[name] for record, _ in clique.members}]
+        if min(taken[source] for source in holders) < _RECORDS_PER_SOURCE:
+            taken.update(holders)
+            sample += groups[name]
+    return sample
