@@ -6,8 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NoReturn
 
 from django.db import DatabaseError, connection
-from extraction.pipeline import warm_up
 
+from extraction.pipeline import warm_up
 from webextract.celery import SWEEP_SECONDS, app
 from webextract.jobs import tasks
 from webextract.jobs.models import Job

@@ -1,10 +1,10 @@
 """What the two kinds of job do: call the engine, and store what it returns."""
 
 from django.conf import settings
-from extraction.pipeline import extract_pages
 
 from extraction.fetch import FetchPolicy, fetch_url
 from extraction.pages import Page, dump_page, load_page, read_page
+from extraction.pipeline import extract_pages
 from extraction.types import FailedSource, SourceError
 from webextract.jobs.leases import Lease
 from webextract.projects.models import RunSource, Snapshot, Source

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from celery.signals import worker_init
 from django.db import InterfaceError, OperationalError
-from extraction.pipeline import warm_up
 
+from extraction.pipeline import warm_up
 from extraction.types import InputError, SourceError
 from webextract.celery import app
 from webextract.jobs import steps, sweeper
