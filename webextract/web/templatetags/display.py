@@ -1,8 +1,11 @@
-"""How numbers are shown."""
+"""How numbers and times are shown."""
 
 import math
+from datetime import datetime, timedelta
 
 from django import template
+from django.contrib.humanize.templatetags.humanize import naturaltime
+from django.utils import timezone
 
 SURE = 0.9
 LIKELY = 0.6
@@ -19,3 +22,9 @@ def percent(share: float) -> str:
 @register.filter
 def confidence_level(confidence: float) -> str:
     return "high" if confidence >= SURE else "medium" if confidence >= LIKELY else "low"
+
+
+@register.filter
+def ago(moment: datetime) -> str:
+    """A count of seconds would be stale before it is read."""
+    return "just now" if timezone.now() - moment < timedelta(minutes=1) else naturaltime(moment)
