@@ -1,0 +1,82 @@
+import pytest
+from bs4 import BeautifulSoup
+from django.urls import resolve
+
+from extraction.fetch import parse_networks
+from tests.support.novels import form_fields, serve_both
+from tests.support.site import LOOPBACK, Site
+from webextract.celery import app
+from webextract.jobs.models import Job
+from webextract.projects.models import Project
+
+
+@pytest.fixture
+def site(settings):
+    settings.ALLOWED_NETWORKS = parse_networks(LOOPBACK)
+    with Site() as site:
+        yield site
+
+
+@pytest.fixture
+def client(client, transactional_db):
+    return client
+
+
+@pytest.fixture
+def work():
+    """Runs the ready jobs' tasks, in this process, until there are none."""
+    app.loader.import_default_modules()
+
+    def work():
+        while job := Job.objects.filter(state=Job.State.READY).first():
+            app.tasks[job.task_name].apply([job.pk], throw=True)
+
+    return work
+
+
+@pytest.fixture
+def create(client):
+    """Sends the form for a new project, whose run then waits for `work`."""
+
+    def create(*arguments, **fields):
+        response = client.post("/projects/new/", form_fields(*arguments, **fields))
+        assert response.status_code == 302, response.context["form"].errors
+        return Project.objects.get(pk=resolve(response.url).kwargs["project_id"])
+
+    return create
+
+
+@pytest.fixture
+def project(create, site, work):
+    """A project whose first run has made its table."""
+    project = create(serve_both(site))
+    work()
+    return project
+
+
+@pytest.fixture
+def edit(client):
+    """Sends the edit form with the project's current revision, columns and URLs, unless told otherwise."""
+
+    def edit(project, **changes):
+        project.refresh_from_db()
+        current = {
+            "urls": [source.name for source in project.sources.filter(kind="url")],
+            "column_id": [column.pk for column in project.columns.all()],
+            "revision": project.revision,
+        }
+        return client.post(f"/projects/{project.pk}/edit/", form_fields(**current | changes))
+
+    return edit
+
+
+@pytest.fixture
+def view(client):
+    """One of a project's pages, parsed."""
+
+    def view(project, path=""):
+        response = client.get(path if path.startswith("/") else project.get_absolute_url() + path)
+        assert response.status_code == 200
+        return BeautifulSoup(response.text, "lxml")
+
+    return view

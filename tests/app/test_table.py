@@ -1,0 +1,118 @@
+"""The pages that show a result."""
+
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from extraction import types
+from tests.support.novels import NOVELS, as_list, as_table, csv_rows
+from webextract.projects.results import store_extraction
+from webextract.web.templatetags.display import ago, confidence_level, percent
+
+
+@pytest.fixture
+def store(create):
+    """A project whose table has these values in its one column, each read from a line of one page."""
+
+    def store(values, column="Title", rejected=(), **fields):
+        project = create(columns=[column], examples=[["Emma"]], paste="A page", **fields)
+        text, records, rows = "", [], []
+        for position, value in enumerate(values):
+            line = f"🙂 {value}!"
+            whole = types.Span(len(text), len(text) + len(line))
+            span = types.Span(whole.start + 2, whole.end - 1)
+            text += f"{line}\n"
+            records.append(types.Record(line, (whole,), {column: types.Reading(value, 0.5, span)}))
+            cell = types.Cell(value, 0.5, 0.5, 1.0, (types.Mention(0, position, span),))
+            rows.append(types.Row({column: cell}, ((0, position),)))
+        left_out = tuple(types.RejectedRecord("🙂", (types.Span(0, 1),), reason) for reason in rejected)
+        source = types.SourceResult("Pasted page 1", tuple(records), left_out)
+        extraction = types.Extraction((column,), tuple(rows), (source,), notes=("A note for the user.",))
+        store_extraction(project.runs.get(), extraction, [text])
+        return project
+
+    return store
+
+
+def test_a_cell_shows_its_sources_and_its_rivals(create, site, view, work):
+    misdated = [[title, author, "1899" if title == "Dracula" else year] for title, author, year in NOVELS]
+    pages = {"/a": as_list(NOVELS), "/b": as_table(NOVELS[1:]), "/c": as_list(misdated[:5])}
+    project = create([site.page(path, page) for path, page in pages.items()])
+    work()
+    (disputed,) = view(project).select(".cell:has(.disputed)")
+    assert disputed.bdi.text == "1897"
+    evidence = view(project, disputed["href"]).select_one(".evidence")
+    assert evidence.select_one(".rival bdi").text == "1899"
+    assert [(quote.mark.text, quote.a.text) for quote in evidence.select("figure")] == [
+        ("1897", site.url("/a")),
+        ("1897", site.url("/b")),
+        ("1899", site.url("/c")),
+    ]
+
+
+def test_pages_hold_the_rows_in_order_at_a_constant_number_of_queries(store, view):
+    project = store([f"Book {number}" for number in range(1, 204)])
+    with CaptureQueriesContext(connection) as full:
+        assert len(view(project).select("tbody tr")) == 100
+    full_count = len(full)
+    with CaptureQueriesContext(connection) as short:
+        last = view(project, "?page=3")
+    assert [value.text for value in last.select(".cell bdi")] == ["Book 201", "Book 202", "Book 203"]
+    assert len(short) == full_count
+    assert view(project, "?page=nonsense").select_one(".cell bdi").text == "Book 1"
+
+
+def test_notes_show_beside_a_table(store, view):
+    assert "A note for the user." in view(store(["Emma"])).select_one(".notice").text
+
+
+def test_a_source_shows_what_it_rejected_and_why(store, view):
+    project = store(["Emma"], rejected=["Too short.", "Too short."])
+    sources = view(project, "sources/")
+    assert "2 rejected: Too short." in sources.text
+    used, rejected = (view(project, link["href"]) for link in sources.select(".figures a"))
+    assert [cell.text for cell in used.select("tbody bdi")] == ["🙂 Emma!", "Emma"]
+    assert [cell.text for cell in rejected.select("tbody .cell")] == ["🙂", "Too short."] * 2
+
+
+def test_markup_stays_text_and_the_highlight_stays_in_place(store, view):
+    markup = "<em id=injected>שלום</em>"
+    project = store([markup], column=markup, name=markup, rejected=[markup])
+    source = f"sources/{project.runs.get().sources.get().pk}/"
+    cell = view(project).select_one(".cell")["href"]
+    for path in ("/", "", "edit/", "delete/", "sources/", source, f"{source}?show=rejected", cell):
+        page = view(project, path)
+        assert not page.select("#injected")
+        assert markup in page.text
+    assert view(project, cell).mark.text == markup
+
+
+def test_the_download_is_made_for_spreadsheets(client, store):
+    project = store(["=1+1", "-5", "Brontë", "a\0b"], name='Prix "Goncourt"/été')
+    response = client.get(f"/projects/{project.pk}/table.csv")
+    body = response.getvalue()
+    assert body.startswith(b"\xef\xbb\xbf")
+    assert csv_rows(body) == [["Title"], ["'=1+1"], ["-5"], ["Brontë"], ["a\ufffdb"]]
+    assert response["Content-Disposition"] == "attachment; filename*=utf-8''prix-goncourt%C3%A9t%C3%A9.csv"
+
+
+def test_a_cell_is_found_only_under_its_own_project(client, store):
+    project, other = store(["Emma"]), store(["Kim"])
+    cell = other.runs.get().rows.get().cells.get()
+    assert client.get(f"/projects/{project.pk}/cells/{cell.pk}/").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("confidence", "shown"),
+    [(1.0, "100% high"), (0.9, "90% high"), (0.899, "89% medium"), (0.57, "57% low"), (0.0, "0% low")],
+)
+def test_the_number_and_the_level_agree(confidence, shown):
+    assert f"{percent(confidence)} {confidence_level(confidence)}" == shown
+
+
+@pytest.mark.parametrize(("seconds", "shown"), [(0, "just now"), (150, "2\u00a0minutes ago")])
+def test_a_time_is_told_by_its_age(seconds, shown):
+    assert ago(timezone.now() - timedelta(seconds=seconds)) == shown

@@ -1,0 +1,194 @@
+"""`webextract extract`: in this process where that shows the same, since the engine is slow to load."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from extraction.formats import write_csv
+from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, as_table, csv_rows, serve_both
+from tests.support.site import LOOPBACK, Site
+from webextract.cli import main
+
+PAGES = ("list.html", "table.html")
+FORMULA = ["=Sum of Us", "Rudyard Kipling", "1901"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int
+    stdout: bytes
+    stderr: str
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """The working folder, with the examples and two overlapping pages."""
+    monkeypatch.chdir(tmp_path)
+    write_seeds(EXAMPLES)
+    Path("list.html").write_bytes(as_list(NOVELS[:6]).encode())
+    Path("table.html").write_bytes(as_table(NOVELS[1:]).encode())
+
+
+@pytest.fixture
+def extract(capsysbinary):
+    def extract(*arguments):
+        try:
+            status = main(["extract", "--seeds", "seeds.csv", *arguments])
+        except SystemExit as stop:
+            status = stop.code
+        stdout, stderr = capsysbinary.readouterr()
+        assert b"Traceback" not in stderr
+        return Outcome(status, stdout, stderr.decode())
+
+    return extract
+
+
+@pytest.fixture
+def site():
+    with Site() as site:
+        yield site
+
+
+def write_seeds(examples):
+    Path("seeds.csv").write_bytes(write_csv(COLUMNS, examples, for_spreadsheet=False))
+
+
+def test_the_table_goes_to_standard_output_and_the_rest_to_standard_error(extract):
+    outcome = extract(*PAGES)
+    assert outcome.status == 0
+    assert outcome.stdout.decode() == "".join(",".join(row) + "\n" for row in [COLUMNS, *NOVELS])
+    assert outcome.stderr.endswith("Wrote 8 rows from 2 of 2 sources to standard output.\n")
+
+
+def test_standard_output_is_raw_and_a_csv_file_is_safe_for_a_spreadsheet(extract):
+    write_seeds([*EXAMPLES, FORMULA])
+    Path("table.html").write_bytes(as_table([*EXAMPLES, FORMULA]).encode())
+    assert csv_rows(extract("table.html").stdout)[-1] == FORMULA
+
+    outcome = extract("--output", "Table.CSV", "table.html")
+    assert (outcome.status, outcome.stdout) == (0, b"")
+    saved = Path("Table.CSV").read_bytes()
+    assert saved.startswith(b"\xef\xbb\xbf")
+    assert csv_rows(saved) == [COLUMNS, *EXAMPLES, ["'=Sum of Us", *FORMULA[1:]]]
+
+
+def test_json_has_the_table_and_every_source_in_the_order_given(extract):
+    names = ["table.html", "absent.html", "list.html"]
+    assert extract("--output", "table.json", "--key", "Title", *names).status == 0
+    document = json.loads(Path("table.json").read_bytes())
+
+    def values(entries):
+        assert all(0 < cell["confidence"] <= 1 for entry in entries for cell in entry["cells"].values())
+        return [[entry["cells"][column]["value"] for column in COLUMNS] for entry in entries]
+
+    assert (document["columns"], document["key"]) == (COLUMNS, ["Title"])
+    assert values(document["rows"]) == [*NOVELS[1:], NOVELS[0]]
+    assert [source["name"] for source in document["sources"]] == names
+    assert [values(source["records"]) for source in document["sources"]] == [NOVELS[1:], [], NOVELS[:6]]
+
+
+def test_the_base_method_gets_nothing_from_a_source_without_an_example(extract):
+    Path("table.html").write_bytes(as_table(NOVELS[3:]).encode())
+    assert csv_rows(extract("--method", "base", *PAGES).stdout) == [COLUMNS, *NOVELS[:6]]
+    assert csv_rows(extract(*PAGES).stdout) == [COLUMNS, *NOVELS]
+
+
+def test_each_failed_source_is_named_with_its_cause_and_the_rest_make_the_table(extract, site, monkeypatch):
+    monkeypatch.setenv("WEBEXTRACT_ALLOWED_NETWORKS", LOOPBACK)
+    site.page("/robots.txt", "User-agent: *\nDisallow: /private", content_type="text/plain")
+    causes = {
+        site.url("/gone"): "404",
+        site.page("/closed", status=403): "403",
+        site.page("/private", as_list(NOVELS)): "robots.txt",
+        site.page("/scan", b"%PDF-1.7", content_type="application/pdf"): "not HTML or text",
+        site.page("/huge", headers={"Content-Length": 10**9}): "too large",
+        site.page("/prose", "<p>Nothing but this."): "No list",
+        "absent.html": "no such file",
+    }
+    outcome = extract(*causes, *serve_both(site))
+    assert (outcome.status, csv_rows(outcome.stdout)) == (0, [COLUMNS, *NOVELS])
+    said = dict(line.split(": ", 1) for line in outcome.stderr.splitlines() if ": " in line)
+    for name, cause in causes.items():
+        assert cause in said[name]
+
+
+def test_a_private_address_is_refused_unless_allowed(extract, site):
+    outcome = extract(*serve_both(site))
+    assert (outcome.status, outcome.stdout) == (1, b"")
+    assert "WEBEXTRACT_ALLOWED_NETWORKS" in outcome.stderr
+    assert site.requests == []
+
+
+def test_examples_that_match_nothing_show_the_nearest_text_and_leave_the_output_alone(extract):
+    write_seeds([["Treasury Islet Tales", "Roberta Lewis", "2283"]])
+    Path("table.csv").write_text("earlier")
+    outcome = extract("--output", "table.csv", *PAGES)
+    assert outcome.status == 1
+    assert "Treasure Island" in outcome.stderr
+    assert Path("table.csv").read_text() == "earlier"
+
+
+def test_control_characters_never_reach_the_terminal(extract):
+    assert "\ufffd[2Jabsent.html: " in extract("\x1b[2Jabsent.html").stderr
+
+
+WRONG_CALLS = {
+    "required: SOURCE": [],
+    "invalid choice": ["--method", "best", *PAGES],
+    "absent.csv: The examples cannot be read": ["--seeds", "absent.csv", *PAGES],
+    "table.html: This is a document, a web page": ["--seeds", "table.html", *PAGES],
+    "must end in one of .csv, .tsv, .json": ["--output", "table.pdf", *PAGES],
+    "The output cannot be written": ["--output", "absent/table.csv", *PAGES],
+    "would overwrite an input": ["--output", "./seeds.csv", *PAGES],
+    "Publisher": ["--key", "Publisher", *PAGES],
+}
+
+
+@pytest.mark.parametrize("message", WRONG_CALLS)
+def test_a_wrong_call_exits_with_2_and_says_why(extract, message):
+    outcome = extract(*WRONG_CALLS[message])
+    assert (outcome.status, outcome.stdout) == (2, b"")
+    assert message in outcome.stderr
+
+
+def test_a_wrong_setting_is_a_wrong_call(extract, monkeypatch):
+    monkeypatch.setenv("WEBEXTRACT_ALLOWED_NETWORKS", "intranet")
+    outcome = extract(*PAGES)
+    assert outcome.status == 2
+    assert "WEBEXTRACT_ALLOWED_NETWORKS: “intranet” is not a network" in outcome.stderr
+
+
+def test_a_fault_of_the_program_gives_a_message(extract, monkeypatch):
+    monkeypatch.setattr("extraction.formats.read_examples", lambda name, body: 1 / 0)
+    outcome = extract(*PAGES)
+    assert outcome.status == 1
+    assert "failed unexpectedly (ZeroDivisionError" in outcome.stderr
+
+
+def as_process(*python_options, **options):
+    command = [sys.executable, *python_options, "-m", "webextract", "extract", "--seeds", "seeds.csv", *PAGES]
+    return subprocess.run(command, stderr=subprocess.PIPE, **options)
+
+
+def test_a_process_loads_no_django_stores_nothing_and_writes_utf8_in_any_locale():
+    variables = {"WEBEXTRACT_DATA_DIR": "data", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    result = as_process("-X", "importtime", stdout=subprocess.PIPE, env=os.environ | variables)
+    assert (result.returncode, csv_rows(result.stdout)) == (0, [COLUMNS, *NOVELS])
+    imported = {line.rpartition(b"|")[2].strip() for line in result.stderr.splitlines()}
+    assert b"numpy" in imported
+    assert not {b"django", b"celery"} & imported
+    assert not Path("data").exists()
+
+
+def test_a_reader_that_has_gone_ends_the_process_quietly():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as pipe:
+        result = as_process(stdout=pipe)
+    assert result.returncode == 141
+    assert b"Error" not in result.stderr
