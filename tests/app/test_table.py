@@ -53,6 +53,17 @@ def test_a_cell_shows_its_sources_and_its_rivals(create, site, view, work):
     ]
 
 
+def test_a_quote_has_an_ellipsis_only_where_text_is_left_out(create, view):
+    project = create(columns=["Title"], examples=[["Emma"]], paste="A page")
+    year, title, author = types.Span(0, 4), types.Span(9, 13), types.Span(14, 20)
+    record = types.Record("", (year, title, author), {"Title": types.Reading("Emma", 1.0, title)})
+    row = types.Row({"Title": types.Cell("Emma", 1.0, 1.0, 1.0, (types.Mention(0, 0, title),))}, ((0, 0),))
+    extraction = types.Extraction(("Title",), (row,), (types.SourceResult("Pasted page 1", (record,)),))
+    store_extraction(project.runs.get(), extraction, ["1815\nKim\nEmma\nAusten"])
+    quote = view(project, view(project).select_one(".cell")["href"]).blockquote
+    assert (quote.text, quote.mark.text) == ("1815 … Emma\nAusten", "Emma")
+
+
 def test_pages_hold_the_rows_in_order_at_a_constant_number_of_queries(store, view):
     project = store([f"Book {number}" for number in range(1, 204)])
     with CaptureQueriesContext(connection) as full:

@@ -70,24 +70,34 @@ def _store_source(
     if result.error:
         fail_source(source, result.error)
 
-    def excerpts(spans: Sequence[types.Span]) -> list[tuple[int, str]]:
-        return [(span.start, text[span.start : span.end]) for span in spans]
-
     used = [
         Record(
             source=source,
             row_id=row_ids.get((source.position, position)),
             position=position,
-            excerpts=excerpts(record.spans),
+            excerpts=_excerpts(text, record.spans),
             cells={str(column_ids[name]): _reading(reading) for name, reading in record.cells.items()},
         )
         for position, record in enumerate(result.records)
     ]
     rejected = [
-        Record(source=source, position=position, excerpts=excerpts(record.spans), rejection=record.reason)
+        Record(
+            source=source, position=position, excerpts=_excerpts(text, record.spans), rejection=record.reason
+        )
         for position, record in enumerate(result.rejected, len(used))
     ]
     return Record.objects.bulk_create([*used, *rejected], BATCH_SIZE)
+
+
+def _excerpts(text: str, spans: Sequence[types.Span]) -> list[tuple[int, str]]:
+    """Neighbours, such as a row's cells, are joined: the pages show a gap as text left out."""
+    joined: list[types.Span] = []
+    for span in spans:
+        if joined and joined[-1].end <= span.start and not text[joined[-1].end : span.start].strip():
+            joined[-1] = types.Span(joined[-1].start, span.end)
+        else:
+            joined.append(span)
+    return [(span.start, text[span.start : span.end]) for span in joined]
 
 
 def _reading(reading: types.Reading) -> dict[str, object]:
