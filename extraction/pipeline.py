@@ -8,7 +8,7 @@ from extraction.fetch import FetchPolicy, load_sources, parse_networks
 from extraction.pages import Page, read_page
 from extraction.table.merge import merge
 from extraction.table.notes import example_notes
-from extraction.table.records import read_records
+from extraction.table.records import RecordReader
 from extraction.training import TRAINERS
 from extraction.training.problem import Problem
 from extraction.training.survey import survey
@@ -81,12 +81,10 @@ def extract_pages(
             "train",
             f"Learning from {len(problem.labels)} labelled records and {len(problem.cliques):,} cliques",
         )
-        records = read_records(problem, TRAINERS[method](problem))
-        for position, own in zip(listings, problem.records_of, strict=True):
+        reader = RecordReader(problem, TRAINERS[method](problem))
+        for source, (position, own) in enumerate(zip(listings, problem.records_of, strict=True)):
             found = {rows[n.example][1] for n in problem.labels if n.record in own and n.example is not None}
-            sources[order[position]] = _result(
-                pages[order[position]].name, records[own.start : own.stop], found
-            )
+            sources[order[position]] = _result(pages[order[position]].name, list(reader.read(source)), found)
 
     report("merge", "Merging the records")
     table, key = merge(ordered, sources, order, key)

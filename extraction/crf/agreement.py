@@ -72,8 +72,9 @@ def add_agreement(
                     gradient.token[first, j] += flow
                     gradient.start[first, j] += flow
                     leftward[first, j] = 0.0
-    for record in np.flatnonzero(touched):
-        _spread(layout, posterior, record, leftward, rightward, covered, gradient)
+    for record in range(len(touched)):
+        if touched[record]:
+            _spread(layout, posterior, record, leftward, rightward, covered, gradient)
     return total
 
 

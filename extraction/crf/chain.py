@@ -38,6 +38,9 @@ class Scores(NamedTuple):
     def zeros(self) -> "Scores":
         return Scores(*(np.zeros_like(array) for array in self))
 
+    def plus(self, other: "Scores") -> "Scores":
+        return Scores(*map(np.add, self, other))
+
 
 class Posterior(NamedTuple):
     """Each record's distribution over labelings, written as a Markov chain."""

@@ -3,22 +3,24 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import compress, count, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from extraction.arrays import Floats, Ints, offsets_of, ranges
+from extraction.arrays import Floats, Ints, Mask, offsets_of, ranges
 from extraction.crf.chain import Layout, Scores
+from extraction.crf.habits import Habits
 from extraction.crf.templates import (
     GAP_TEMPLATES,
     TOKEN_TEMPLATES,
     Columns,
-    Habits,
     Template,
     gap_values,
     token_values,
 )
 from extraction.pages.entries import Entry
+from extraction.pages.gaps import STRENGTH, GapKind
 
 FORBIDDEN = -25.0
 """A score that rules a choice out, yet leaves every record some labeling."""
@@ -66,6 +68,20 @@ class _Coded:
     codes: Ints
 
 
+class GapTable(NamedTuple):
+    """Facts about every gap of some records, those at their ends included."""
+
+    kinds: Ints
+    strengths: Floats
+    depths: Ints
+    """How many brackets and quotes are open after the gap."""
+    in_brackets: Mask
+    in_markup: Mask
+    has_semicolon: Mask
+    before_caption: Mask
+    """Whether the token after the gap is part of a caption."""
+
+
 @dataclass(frozen=True)
 class SourceFeatures:
     lengths: list[int]
@@ -73,20 +89,41 @@ class SourceFeatures:
     gaps: _Coded
     strengths: Floats
     """Of the gap before each token; 0 at a record's start."""
+    gap_table: GapTable
 
 
-def describe_source(entries: Sequence[Entry]) -> SourceFeatures:
-    habits = Habits(entries)
-    strengths = [
-        0.0 if not i else entry.gaps[i].strength if entry.tokens[i - 1] + 1 == token else -FORBIDDEN
-        for entry in entries
-        for i, token in enumerate(entry.tokens)
-    ]
+def describe_source(entries: Sequence[Entry], is_typical: Sequence[bool]) -> SourceFeatures:
+    """The source's habits are read from its typical records, so that stray ones don't blur them."""
+    habits = Habits(list(compress(entries, is_typical)) or entries)
+    strengths: list[float] = []
+    rows: list[tuple[object, ...]] = []
+    for entry in entries:
+        own = habits.strengths(entry)
+        joints = [False, *(a + 1 != b for a, b in pairwise(entry.tokens))]
+        strengths += [-FORBIDDEN if is_joint else s for is_joint, s in zip(joints, own, strict=True)]
+        edge = STRENGTH[GapKind.EDGE]
+        kinds = [gap.kind for gap in entry.gaps]
+        depths = [*map(len, entry.brackets), 0]
+        semicolons = [";" in gap.text or "；" in gap.text for gap in entry.gaps]
+        captions = [False] * len(kinds)
+        for end, length in habits.caption_ends(entry).items():
+            captions[end - length : end] = [True] * length
+        columns = (
+            kinds,
+            [edge, *own[1:], edge],
+            depths,
+            entry.in_brackets,
+            entry.in_markup,
+            semicolons,
+            captions,
+        )
+        rows += zip(*columns, strict=True)
     return SourceFeatures(
         [len(entry) for entry in entries],
         _code(entries, habits, token_values, len(TOKEN_TEMPLATES)),
         _code(entries, habits, gap_values, len(GAP_TEMPLATES)),
         np.array(strengths),
+        GapTable(*map(np.array, zip(*rows, strict=True))),
     )
 
 

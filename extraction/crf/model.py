@@ -7,9 +7,10 @@ stored in units of its prior's standard deviation, so that the regulariser is ha
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from extraction.arrays import Floats, Ints
+from extraction.arrays import Floats
 from extraction.crf.chain import Layout, Scores
 from extraction.crf.compiled import kernel
 from extraction.crf.features import Chains, Features
@@ -18,6 +19,8 @@ _OWN_CHANGE_SCALE = 1.0
 _SHARED_CHANGE_SCALE = 0.3
 # What a gap teaches about the edges of one field, it teaches in part about those of all.
 _LABEL_TIE = 1.0
+
+Numbers = NDArray[np.int32]
 
 
 class Weights(NamedTuple):
@@ -129,7 +132,12 @@ def score_chains(chains: Chains, weights: Weights) -> Scores:
 
 @kernel
 def _gather(
-    layout: Layout, token_features: Ints, gap_features: Ints, tokens: Floats, gaps: Floats, scores: Scores
+    layout: Layout,
+    token_features: Numbers,
+    gap_features: Numbers,
+    tokens: Floats,
+    gaps: Floats,
+    scores: Scores,
 ) -> None:
     token, start, end, _ = scores
     labels = token.shape[1]
@@ -149,7 +157,12 @@ def _gather(
 
 @kernel
 def _scatter(
-    layout: Layout, token_features: Ints, gap_features: Ints, tokens: Floats, gaps: Floats, gradient: Scores
+    layout: Layout,
+    token_features: Numbers,
+    gap_features: Numbers,
+    tokens: Floats,
+    gaps: Floats,
+    gradient: Scores,
 ) -> None:
     token, start, end, _ = gradient
     labels = token.shape[1]

@@ -5,8 +5,9 @@ from collections.abc import Hashable, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from extraction.crf.habits import Habits, mark_of
 from extraction.pages.entries import Entry
-from extraction.pages.gaps import Gap, GapKind
+from extraction.pages.gaps import GapKind
 
 
 class Template(NamedTuple):
@@ -63,49 +64,15 @@ GAP_TEMPLATES = (
     Template("commonness", 0.5, 0.5),
 )
 
-_CLOSERS = dict(zip("([{“„«《〈「『【（", ")]}”“»》〉」』】）", strict=True)) | {'"': '"'}
-_LANDMARK_SHARE = 0.3
 
 Columns = list[list[Hashable]]
-
-
-class Habits:
-    """The words and delimiters that a source repeats from record to record: its template."""
-
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        counts = Counter(word for entry in entries for word in dict.fromkeys(entry.words))
-        self.commonness = {word: _commonness(count, len(entries)) for word, count in counts.items()}
-        delimiters = Counter(
-            mark
-            for entry in entries
-            for mark in dict.fromkeys(
-                _mark(g) for g in entry.gaps[1:-1] if GapKind.SPACE < g.kind < GapKind.LINE
-            )
-        )
-        self.delimiters = [mark for mark, count in delimiters.most_common(3) if count >= len(entries) / 4]
-
-
-def _commonness(count: int, records: int) -> int:
-    if count < 3:
-        return 0
-    return (
-        3
-        if count >= 0.7 * records
-        else 2
-        if count >= _LANDMARK_SHARE * records
-        else int(count >= records / 10)
-    )
-
-
-def _mark(gap: Gap) -> str:
-    return (gap.text.strip(" ") or gap.text) + gap.markup
 
 
 def token_values(entry: Entry, habits: Habits) -> Columns:
     """One list per token template, with one value per token."""
     size = len(entry)
     commonness = [habits.commonness[word] for word in entry.words]
-    marks = [_mark(gap) for gap in entry.gaps]
+    marks = [mark_of(gap) for gap in entry.gaps]
     lines = list(pairwise(i for i, gap in enumerate(entry.gaps) if gap.kind >= GapKind.LINE))
     landmarks = [
         word if common >= 2 and shape[0] != "9" else ""
@@ -125,7 +92,7 @@ def token_values(entry: Entry, habits: Habits) -> Columns:
             [(role, min(number, 8))] * length,
             [(role, min(from_end, 4))] * length,
             [lead] * length,
-            _enclosures(entry.gaps[first:last]),
+            [brackets[-1:] for brackets in entry.brackets[first:last]],
             list(before),
             list(after)[::-1],
             [min(position, 8) for position in spaced],
@@ -158,20 +125,6 @@ def _numbers_within_role(entry: Entry, lines: list[tuple[int, int]]) -> list[tup
     return numbers
 
 
-def _enclosures(gaps: Sequence[Gap]) -> list[str]:
-    """The innermost bracket or quote that is open after each gap of a line."""
-    opened: list[str] = []
-    found = []
-    for position, gap in enumerate(gaps):
-        for character in gap.text if position else gap.text.rpartition("\n")[2]:
-            if opened and character == _CLOSERS[opened[-1]]:
-                opened.pop()
-            elif character in _CLOSERS:
-                opened.append(character)
-        found.append(opened[-1] if opened else "")
-    return found
-
-
 def _chunk_values(entry: Entry, marks: list[str], lines: list[tuple[int, int]], weakest: GapKind) -> Columns:
     """Describe the stretch around each token that no gap of kind `weakest` or above interrupts."""
     rows: list[tuple[Hashable, ...]] = []
@@ -195,7 +148,7 @@ def gap_values(entry: Entry, habits: Habits) -> Columns:
     seen: Counter[str] = Counter()
     rows = []
     for i, gap in enumerate(entry.gaps):
-        mark, bare = _mark(gap), gap.text.strip(" ")
+        mark, bare = mark_of(gap), gap.text.strip(" ")
         if gap.kind >= GapKind.BLOCK:
             seen.clear()
         seen[mark] += 1

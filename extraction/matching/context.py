@@ -6,7 +6,10 @@ from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from extraction.matching.likeness import Traits, traits_of
 from extraction.pages import Page
+from extraction.pages.cuts import cut_strengths
+from extraction.pages.entries import lay_out
 from extraction.pages.model import HEADINGS, Part, Parts, own_bounds
 
 _MAX_HEADING_TOKENS = 30
@@ -25,21 +28,37 @@ class Outline:
 
     def __init__(self, page: Page) -> None:
         self.page = page
+        self.cuts = cut_strengths(page)
+        self._traits: dict[Parts, Traits] = {}
+
+    def traits(self, parts: Parts) -> Traits:
+        if parts not in self._traits:
+            cell = self._cell_positions.get(
+                self.page.lines[self.page.tokens[own_bounds(parts)[0]].line].block
+            )
+            # Three times over, for the column that a cell is in says more than any one habit.
+            place = {("cell", cell, copy) for copy in range(3)} if cell and len(parts) == 1 else set()
+            self._traits[parts] = traits_of(lay_out(self.page, parts)) | place
+        return self._traits[parts]
+
+    @cached_property
+    def _cell_positions(self) -> dict[int, tuple[int, int]]:
+        counts: dict[int, int] = defaultdict(int)
+        positions = {}
+        for index, element in enumerate(self.page.elements):
+            if element.tag in ("td", "th"):
+                positions[index] = (counts[element.parent], element.colspan)
+                counts[element.parent] += 1
+        return positions
 
     @cached_property
     def kinds(self) -> list[tuple[Hashable, Hashable]]:
         page = self.page
-        positions: dict[int, int] = defaultdict(int)
-        cell_position = {}
-        for index, element in enumerate(page.elements):
-            if element.tag in ("td", "th"):
-                cell_position[index] = (positions[element.parent], element.colspan)
-                positions[element.parent] += 1
         kinds: list[tuple[Hashable, Hashable]] = []
         for line in page.lines:
             token = page.tokens[line.first]
             wrapper = page.elements[token.element]
-            place = (page.styled_paths[line.block], cell_position.get(line.block))
+            place = (page.styled_paths[line.block], self._cell_positions.get(line.block))
             manner = (
                 line.indent,
                 page.text[line.start : token.start].strip(),
@@ -71,6 +90,8 @@ class Outline:
         reach, scope = 0, page.elements[page.lines[number].block]
         while scope.last <= first:
             reach, scope = reach + 1, page.elements[scope.parent]
+        if scope.tag == "tr":  # a cell beside the record is part of it
+            return None
         for kind in self.kinds[number]:
             if self.line_above(Heading(kind, reach), parts) == number:
                 return Heading(kind, reach)
@@ -94,21 +115,19 @@ class Outline:
         outranked = any(tag < block.tag for tag in tags) if block.tag in HEADINGS else False
         return lines[place] if first < scope.last and not outranked else None
 
-    def fill_down(self, records: Sequence[Parts], headings: Sequence[Heading]) -> list[Parts]:
-        """Put its headings before each record, and leave out the records that are only a heading."""
+    def fill_down(self, parts: Parts, headings: Sequence[Heading]) -> Parts:
+        """The record with its headings before it, or nothing if it is only a heading itself."""
         page = self.page
-        filled = []
-        for parts in records:
-            first, last = own_bounds(parts)
-            number = page.tokens[first].line
-            is_one_line = page.lines[number].last >= last
-            if is_one_line and any(heading.kind in self.kinds[number] for heading in headings):
-                continue
-            above = {self.line_above(heading, parts): rank for rank, heading in enumerate(headings)}
-            borrowed = sorted(
-                Part(page.lines[line].first, page.lines[line].last, f"heading {rank}", True)
-                for line, rank in above.items()
-                if line is not None and not any(p.first <= page.lines[line].first < p.last for p in parts)
-            )
-            filled.append((*borrowed, *parts))
-        return filled
+        first, last = own_bounds(parts)
+        number = page.tokens[first].line
+        if page.lines[number].last >= last and any(
+            heading.kind in self.kinds[number] for heading in headings
+        ):
+            return ()
+        above = {self.line_above(heading, parts): rank for rank, heading in enumerate(headings)}
+        borrowed = sorted(
+            Part(page.lines[line].first, page.lines[line].last, f"heading {rank}", True)
+            for line, rank in above.items()
+            if line is not None and not any(p.first <= page.lines[line].first < p.last for p in parts)
+        )
+        return (*borrowed, *parts)

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -15,6 +16,9 @@ from extraction.pages.words import bulk_of, words_of
 _LEAST_TYPO_RATIO = 84
 _LEAST_TYPO_LENGTH = 6
 _LEAST_OVERLAP = 0.45
+_PARTIAL = 0.79
+ABBREVIATED = 0.3
+"""The quality of a match that counts only where a source has many like it."""
 
 
 class Match(NamedTuple):
@@ -22,6 +26,10 @@ class Match(NamedTuple):
     last: int
     quality: float
     """1 for the same letters; less for a typo, or for only some of the value's words."""
+
+    @property
+    def is_whole(self) -> bool:
+        return self.quality >= _PARTIAL
 
 
 @lru_cache(maxsize=100_000)
@@ -112,7 +120,35 @@ def _some_words(entry: Entry, words: tuple[str, ...]) -> list[Match]:
             overlap = 2 * held / (total + held + strays)
             if overlap > best.quality and held >= 4 and not word.isnumeric():
                 best = Match(first, place + 1, overlap)
-    return [best._replace(quality=0.8 * best.quality)] if best.quality >= _LEAST_OVERLAP else []
+    if best.quality < _LEAST_OVERLAP:
+        return []
+    first = best.first
+    while first and entry.gaps[first].kind <= GapKind.INITIAL and entry.words[first - 1] in initials:
+        first -= 1
+    return [Match(first, best.last, 0.78 * best.quality)]
+
+
+def find_abbreviated(entry: Entry, value: str) -> list[Match]:
+    """Phrases that may stand for a short value: D or Demokraten for Democratic, 19 for 2019."""
+    words = words_of(value)
+    letters = "".join(words)
+    if not 1 <= len(words) <= 8:
+        return []
+    cuts = [i for i, gap in enumerate(entry.gaps) if gap.kind >= GapKind.LINK or letters.isdecimal()]
+    found = []
+    for first, last in pairwise(cuts):
+        phrase = "".join(entry.words[first:last])
+        if letters.isdecimal():
+            is_like = sorted(map(len, (letters, phrase))) == [2, 4] and letters[-2:] == phrase[-2:]
+        else:
+            is_like = (
+                letters.startswith(phrase)
+                or (len(words) > 1 and phrase == "".join(word[0] for word in words))
+                or (len(words) <= 3 and letters[:2] == phrase[:2] and fuzz.ratio(letters, phrase) >= 65)
+            )
+        if is_like and (phrase.isdecimal() or not letters.isdecimal()):
+            found.append(Match(first, last, ABBREVIATED))
+    return found
 
 
 def specificity(value: str) -> float:

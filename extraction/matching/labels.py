@@ -12,6 +12,7 @@ from extraction.pages.words import words_of
 _MAX_PLACES = 6
 _BEAM = 20
 _MAX_COPIES = 3
+_DOUBTFUL = 0.5
 
 Places = tuple[Match | None, ...]
 """By column; None where the value was not found."""
@@ -28,6 +29,10 @@ class Label:
     example: int | None = None
     """The example that it comes from; None for values passed from other sources."""
     weight: float = 1.0
+    absent: tuple[float, ...] = ()
+    """By column, the log-odds that the record lacks a value that was not found. Empty where unknown."""
+    slack: tuple[tuple[float, float], ...] = ()
+    """By column, the cost of a field that starts before its match, and of one that ends after it."""
 
 
 def label_examples(entries: Sequence[Entry], first_record: int, examples: Sequence[Values]) -> list[Label]:
@@ -54,7 +59,9 @@ def _holders(entries: Sequence[Entry], values: Values) -> list[tuple[float, int,
         held = [(v, m) for v, m in zip(values, place(entry, options), strict=True) if m]
         weight = sum(specificity(value) * match.quality for value, match in held)
         is_own = any(not entry.borrowed[match.first] for _, match in held)
-        if is_own and is_convincing(weight, len(held), values):
+        # An author alone may be that of another book; people put what names a row first.
+        is_named = len(held) > 1 or [value for value, _ in held] == [value for value in values if value][:1]
+        if is_own and is_named and is_convincing(weight, len(held), values):
             whole = sum(specificity(value) * match.quality * wholeness(entry, match) for value, match in held)
             holders.append((whole, record, options))
     holders.sort(key=lambda holder: -holder[0])
@@ -85,6 +92,26 @@ def place_alike(entries: Sequence[Entry], options: Sequence[list[list[Match]]]) 
                 for setting in _settings(entry, column, match):
                     votes[setting] += 1 / (len(matches) ** 2 * len(entries))  # type: ignore[assignment]
     return [place(entry, columns, votes) for entry, columns in zip(entries, options, strict=True)]
+
+
+def drop_strays(entries: Sequence[Entry], placed: Sequence[Places]) -> list[Places]:
+    """Keep a doubtful match only where it stands as that column's matches do in several other records."""
+
+    def setting(entry: Entry, column: int, match: Match) -> Hashable:
+        return column, entry.gaps[match.first], entry.inlines[match.first], entry.roles[match.first]
+
+    pairs = list(zip(entries, placed, strict=True))
+    counts = Counter(setting(e, c, match) for e, places in pairs for c, match in enumerate(places) if match)
+    least = max(3, len(entries) / 5)
+    return [
+        tuple(
+            match
+            if match and (match.quality > _DOUBTFUL or counts[setting(entry, column, match)] >= least)
+            else None
+            for column, match in enumerate(places)
+        )
+        for entry, places in pairs
+    ]
 
 
 def _settings(entry: Entry, column: int, match: Match) -> Iterable[Hashable]:

@@ -7,6 +7,8 @@ from math import sqrt
 from extraction.pages.entries import Entry
 from extraction.pages.gaps import GapKind
 
+ALIKE = 0.8
+
 Traits = frozenset[Hashable]
 
 

@@ -10,6 +10,7 @@ from extraction.pages import Page
 
 _MAX_ANCHORS = 8
 _MAX_ROWS = 120
+_LEAST_SHARE = 0.36
 
 Values = tuple[str, ...]
 
@@ -20,11 +21,17 @@ class Sighting:
 
     row: int
     """Its position among the known rows, of which the examples come first."""
+    is_example: bool
     values: Values
     matches: tuple[list[Match], ...]
     weights: tuple[float, ...]
     anchors: tuple[Match, ...]
     """The matches of its rarest values: where its record may be."""
+
+    @property
+    def names(self) -> list[Match]:
+        """The matches of its one rarest value."""
+        return next(matches for matches in self.matches if self.anchors[0] in matches)
 
     def inside(self, column: int, first: int, last: int) -> Match | None:
         matches = self.matches[column]
@@ -55,17 +62,36 @@ def sight(page: Page, examples: Sequence[Values], learned: Sequence[Values]) -> 
         limit = 5 * _MAX_ANCHORS if is_example else _MAX_ANCHORS
         anchors = tuple(m for c in telling[:2] if len(matches[c]) <= limit for m in matches[c])
         if anchors and is_example:
-            found.append(Sighting(row, values, matches, weights, anchors))
-        elif anchors and is_convincing(sum(weights), len(telling), values):
-            found_learned.append(Sighting(row, values, matches, weights, anchors))
+            found.append(Sighting(row, is_example, values, matches, weights, anchors))
+        elif anchors and is_convincing(
+            sum(weights), len(telling), values, is_rare=len(matches[telling[0]]) <= 2
+        ):
+            found_learned.append(Sighting(row, is_example, values, matches, weights, anchors))
     found_learned.sort(key=lambda sighting: -_rarity(sighting))
-    return found + found_learned[:_MAX_ROWS]
+    claimed = {token for sighting in found for token in _rarest_tokens(sighting)}
+    for sighting in found_learned:
+        # Several sources may have given the same row.
+        tokens = _rarest_tokens(sighting)
+        if len(found) < _MAX_ROWS and 2 * len(tokens & claimed) < len(tokens):
+            found.append(sighting)
+            claimed |= tokens
+    return found
+
+
+def _rarest_tokens(sighting: Sighting) -> set[int]:
+    return {token for match in sighting.names for token in range(match.first, match.last)}
 
 
 def _rarity(sighting: Sighting) -> float:
     return sum(w / len(m) for w, m in zip(sighting.weights, sighting.matches, strict=True) if m)
 
 
-def is_convincing(weight: float, cells: int, values: Values) -> bool:
-    """Whether so many of a row's cells, of such total specificity, can hardly meet by chance."""
-    return cells == sum(map(bool, values)) or weight >= (0.8 if cells > 1 else 0.75)
+def is_convincing(weight: float, cells: int, values: Values, *, is_rare: bool = False) -> bool:
+    """Whether so many of a row's cells, of such total specificity, can hardly meet by chance.
+
+    A small part of a row, such as its venue and year, convinces only if it is rare on the page.
+    """
+    if cells == sum(map(bool, values)):
+        return True
+    is_much = weight >= _LEAST_SHARE * sum(specificity(value) for value in values if value)
+    return weight >= (0.8 if cells > 1 else 0.75) and (is_much or is_rare)

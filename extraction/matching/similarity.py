@@ -25,7 +25,7 @@ def term_matrix(texts: Sequence[Sequence[str]]) -> sparse.csr_array:
 def rarities(terms: sparse.csr_array) -> Floats:
     """Inverse document frequency."""
     counts = np.bincount(terms.indices, minlength=terms.shape[1])
-    return np.log1p(terms.shape[0] / np.maximum(counts, 1))
+    return np.asarray(np.log1p(terms.shape[0] / np.maximum(counts, 1)))
 
 
 def scale_rows(matrix: sparse.csr_array, totals: Floats) -> sparse.csr_array:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from extraction.pages.gaps import Gap, GapKind, describe_gap
+from extraction.pages.gaps import CLOSERS, Gap, GapKind, describe_gap
 from extraction.pages.model import Break, Page, Parts, own_bounds
 from extraction.pages.words import shape_of
 from extraction.types import Span
@@ -47,6 +47,41 @@ class Entry:
     @cached_property
     def borrowed(self) -> list[bool]:
         return [part.borrowed for part in self.parts for _ in range(part.first, part.last)]
+
+    @cached_property
+    def brackets(self) -> list[str]:
+        """The brackets and quotes that are open at each token. None stays open past its line."""
+        opened, found = "", []
+        for gap in self.gaps[:-1]:
+            if gap.kind >= GapKind.LINE:
+                opened = ""
+            for mark in gap.text.rpartition("\n")[2] if gap.kind > GapKind.SPACE else "":
+                if opened and mark == CLOSERS.get(opened[-1], '"'):
+                    opened = opened[:-1]
+                elif mark in CLOSERS or mark == '"':
+                    opened += mark
+            found.append(opened)
+        return found
+
+    @cached_property
+    def in_brackets(self) -> list[bool]:
+        """For each gap, whether a bracket or quote encloses it."""
+        sides = zip(self.brackets, self.brackets[1:], self.gaps[1:], strict=False)
+        return [
+            False,
+            *(bool(a and b) and CLOSERS.get(a[0], '"') not in gap.text for a, b, gap in sides),
+            False,
+        ]
+
+    @cached_property
+    def in_markup(self) -> list[bool]:
+        """For each gap, whether it lies inside a link or an emphasis."""
+        inner = zip(self.inlines[1:], self.gaps[1:], strict=False)
+        return [
+            False,
+            *(bool(inline) and not gap.markup and gap.kind < GapKind.BLOCK for inline, gap in inner),
+            False,
+        ]
 
     @cached_property
     def spans(self) -> tuple[Span, ...]:

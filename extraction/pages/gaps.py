@@ -39,7 +39,7 @@ STRENGTH = {
     GapKind.JOINED: -4.0,
     GapKind.SPACE: -3.0,
     GapKind.LINK: -2.0,
-    GapKind.INITIAL: -1.5,
+    GapKind.INITIAL: -2.25,
     GapKind.WORD_CHANGE: -1.5,
     GapKind.SOFT_LINE: -0.5,
     GapKind.COLON: 0.0,
@@ -65,6 +65,8 @@ class Gap(NamedTuple):
     def strength(self) -> float:
         return STRENGTH[self.kind]
 
+
+CLOSERS = dict(zip("([{“„«‹《〈「『【（［", ")]}”“»›》〉」』】）］", strict=True))
 
 _SEPARATOR = re.compile(r"[\t|｜—―·•→:：] | [|·•→:：]|[\t|｜]|\s[-–—―~=/]+\s|--|—|\s[-–]|[-–]\s|[;；]")
 _BRACKET = re.compile(r"""[][(){}<>"“”„«»‹›《》〈〉「」『』【】（）［］]|\s['‘]|['’][\s,.]""")

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 
 from extraction.pages.model import HEADINGS, Break, CandidateList, Line, Page, Part, Parts
@@ -10,7 +10,8 @@ from extraction.pages.tables import table_rows
 from extraction.pages.words import shape_of
 
 MAX_RECORD_TOKENS = 600
-_SEPARATORS = ";；|·•,，、/"
+# How often each must stand in a line for that line to be a list. At 0, lines without it are records too.
+_SEPARATORS = dict.fromkeys(";；|•", 0) | dict.fromkeys(("·", ",", "，", "、", "/", ". ", "。"), 3)
 _PERIODS = (2, 3, 4)
 
 Range = tuple[int, int]
@@ -37,14 +38,21 @@ def _element_lists(page: Page) -> Iterator[tuple[str, list[Parts]]]:
     """Elements that stand alike, each alone and each with the siblings that follow it."""
     rows = table_rows(page)
     groups: dict[Hashable, list[int]] = defaultdict(list)
+    cells_seen: Counter[int] = Counter()
     for index, element in enumerate(page.elements):
+        if element.tag == "td":
+            cells_seen[element.parent] += 1
+            groups["cell", page.styled_paths[index], cells_seen[element.parent]].append(index)
         if index and element.first < element.last and not page.is_wrapper(element):
             groups[page.paths[index]].append(index)
             groups["styled", page.styled_paths[index]].append(index)
             if element.style:
                 groups[page.paths[index], element.style].append(index)
     for members in dict.fromkeys(map(tuple, groups.values())):
+        members = tuple(index for index in members if page.elements[index].first < page.elements[index].last)
         elements = [page.elements[index] for index in members]
+        if not elements:
+            continue
         tag = elements[0].tag
         if len(members) < 2 and tag not in ("li", "tr"):
             continue
@@ -91,14 +99,15 @@ def _line_lists(page: Page) -> Iterator[tuple[str, list[Parts]]]:
     groups: dict[str, list[Line]] = defaultdict(list)
     for line in page.lines:
         groups[page.paths[line.block]].append(line)
+    items = [line for line in page.lines if page.block_tag(line) == "li"]
+    yield "li", _plain((line.first, line.last) for line in _join(items, Break.BLOCK))
     for lines in groups.values():
-        block = page.elements[lines[0].block]
-        tag = page.elements[block.parent].tag if page.is_wrapper(block) else block.tag
+        tag = page.block_tag(lines[0])
         for strength in (Break.BLOCK, Break.BLANK, Break.LINE, Break.SOFT):
             joined = _join(lines, strength)
             family = tag if strength == Break.BLOCK else f"{strength.name.lower()} in {tag}"
             yield family, _plain((line.first, line.last) for line in joined)
-        for joined in (_join(lines, Break.LINE), lines):
+        for joined in [_join_rows(page, lines)] if tag == "td" else (_join(lines, Break.LINE), lines):
             if len(joined) >= 6:
                 yield from _grouped_lines(page, joined)
         yield from _split_lines(page, _join(lines, Break.LINE))
@@ -113,6 +122,19 @@ def _join(lines: list[Line], strength: Break) -> list[Line]:
         else:
             joined.append(line)
     return joined
+
+
+def _join_rows(page: Page, lines: list[Line]) -> list[Line]:
+    """A line per table row. A table of few rows only lays the page out, and keeps its lines."""
+
+    def row_of(line: Line) -> int:
+        block = page.elements[line.block]
+        return page.elements[block.parent].parent if page.is_wrapper(block) else block.parent
+
+    rows = [list(row) for _, row in groupby(lines, row_of)]
+    if len(rows) < 6:
+        return _join(lines, Break.LINE)
+    return [row[0]._replace(last=row[-1].last, end=row[-1].end) for row in rows]
 
 
 def _grouped_lines(page: Page, lines: list[Line]) -> Iterator[tuple[str, list[Parts]]]:
@@ -133,14 +155,17 @@ def _grouped_lines(page: Page, lines: list[Line]) -> Iterator[tuple[str, list[Pa
     for marked in by_lead.values():
         if not max(3, len(lines) / 20) <= len(marked) <= len(lines) * 0.6:
             continue
-        opened, closed = [], []
+        opened, closed, unbroken = [], [], []
         for number, (stretch, position) in enumerate(marked):
             after = marked[number + 1] if number + 1 < len(marked) else None
             end = after[1] if after and after[0] is stretch else len(stretch)
             opened.append((stretch[position].first, stretch[end - 1].last))
+            stop = next((i for i in range(position + 1, end) if stretch[i].before >= Break.BLANK), end)
+            unbroken.append((stretch[position].first, stretch[stop - 1].last))
             start = marked[number - 1][1] + 1 if number and marked[number - 1][0] is stretch else 0
             closed.append((stretch[start].first, stretch[position].last))
         yield "opened lines", _plain(_runs(page, opened))
+        yield "opened lines", _plain(unbroken)
         yield "closed lines", _plain(closed)
     for period in _PERIODS:
         for phase in range(period):
@@ -161,17 +186,23 @@ def _leads(page: Page, line: Line) -> list[Hashable]:
 def _split_lines(page: Page, lines: list[Line]) -> Iterator[tuple[str, list[Parts]]]:
     """Lines that hold many records, with one separator between them."""
     pieces: dict[str, list[Range]] = defaultdict(list)
-    for line in lines:
-        text = page.text[line.start : line.end]
-        counts = Counter({separator: text.count(separator) for separator in _SEPARATORS})
-        for separator in (separator for separator, count in counts.items() if count >= 3):
-            cuts, depth = [line.first], 0
-            for index in range(line.first + 1, line.last):
-                gap = page.text[page.tokens[index - 1].end : page.tokens[index].start]
-                depth = max(depth - gap.count(")") - gap.count("）"), 0)
-                if separator in gap and not depth:
-                    cuts.append(index)
-                depth += gap.count("(") + gap.count("（")
-            pieces[separator] += pairwise([*cuts, line.last])
+    for separator, least in _SEPARATORS.items():
+        counts = [page.text.count(separator, line.start, line.end) for line in lines]
+        for line, count in zip(lines, counts, strict=True) if max(counts) >= max(least, 1) else ():
+            if count >= least:
+                pieces[separator] += pairwise(
+                    [line.first, *(_cuts(page, line, separator) if count else ()), line.last]
+                )
     for ranges in pieces.values():
         yield "split line", _plain(ranges)
+
+
+def _cuts(page: Page, line: Line, separator: str) -> Iterator[int]:
+    """The tokens that follow the separator, outside brackets. A full stop after an initial is none."""
+    depth = 0
+    for index in range(line.first + 1, line.last):
+        gap = page.text[page.tokens[index - 1].end : page.tokens[index].start]
+        depth = max(depth - gap.count(")") - gap.count("）"), 0)
+        if separator in gap and not depth and not (gap == ". " and len(page.words[index - 1]) == 1):
+            yield index
+        depth += gap.count("(") + gap.count("（")

@@ -148,6 +148,10 @@ class Page:
             return self.elements[element.parent].tag in ("li", "td", "dd")
         return element.tag in ("tbody", "font", "center")
 
+    def block_tag(self, line: Line) -> str:
+        block = self.elements[line.block]
+        return self.elements[block.parent].tag if self.is_wrapper(block) else block.tag
+
     def span_of(self, part: Part) -> Span:
         """The part's characters, with the punctuation at the ends of its lines."""
         head, tail = self.tokens[part.first], self.tokens[part.last - 1]

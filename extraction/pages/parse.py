@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from bs4 import BeautifulSoup, NavigableString, Tag
-from bs4.element import PageElement, PreformattedString
+from bs4 import BeautifulSoup, Tag
+from bs4.element import NavigableString, PageElement, PreformattedString
 from w3lib.encoding import html_to_unicode
 
 from extraction.pages.model import HEADINGS, Break, Element, Line, Page, Token
@@ -13,17 +13,22 @@ from extraction.types import Snapshot, SourceError
 
 MAX_TOKENS = 1_000_000
 
-_BLOCKS = HEADINGS | set(
-    ["address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog", "dir", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "html", "legend", "li", "main", "menu", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul"]
-)
-_UNSEEN = set(
-    ["audio", "canvas", "datalist", "iframe", "noscript", "object", "rp", "rt", "script", "select", "style", "svg", "template", "textarea", "title", "video"]
-)
+_BLOCKS = HEADINGS | {
+    "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog",
+    "dir", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "html",
+    "legend", "li", "main", "menu", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "td",
+    "tfoot", "th", "thead", "tr", "ul",
+}  # fmt: skip
+_UNSEEN = {
+    "audio", "canvas", "datalist", "iframe", "noscript", "object", "rp", "rt", "script", "select", "style",
+    "svg", "template", "textarea", "title", "video",
+}  # fmt: skip
 _NAVIGATION_ROLES = {"navigation", "menu", "menubar", "contentinfo", "banner"}
 _SCREEN_READER_CLASSES = {"sr-only", "visually-hidden", "screen-reader-text"}
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _FOOTNOTE_MARK = re.compile(r"\s*(\[[^\]]{1,20}\]\s*|[*†‡§]+\s*)+")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
+_PAGE_END = re.compile(r"</(body|html)\s*>", re.IGNORECASE)
 _NEWLINE = re.compile(r"\r\n?|\n")
 _SPACES = re.compile(r"\s+")
 _WIDE_SPACES = re.compile(r"\s{2,}|\t")
@@ -38,6 +43,7 @@ def parse(snapshot: Snapshot) -> Page:
         writer.write(markup)
         writer.close()
     else:
+        markup = _PAGE_END.sub("", markup)  # browsers carry on in the same element past these
         _walk(BeautifulSoup(f"<!doctype html>{markup}", "lxml", multi_valued_attributes=None), writer)
     return writer.finish(snapshot.name)
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from extraction.pages.entries import Entry
+from extraction.pages.gaps import CLOSERS
 from extraction.pages.words import TOKEN
 from extraction.types import Span
 
-CLOSERS = dict(zip("([{“„«‹《〈「『【（［", ")]}”“»›》〉」』】）］", strict=True))
 _OPENERS = {closer: opener for opener, closer in CLOSERS.items() if opener != "„"}
 _OWN_ENDING = re.compile(r"[+#]+(?!\w)|\s?(\.\.\.|…)|[?!？！]+")
 _ABBREVIATION = re.compile(r"(^|[\s.-])(\w\.\w|[^\W\d_a-z]|al|[JS]r|Inc|Ltd|Co|Corp|Bros|etc)$")
@@ -98,12 +98,6 @@ def _unbalanced(text: str) -> tuple[list[str], list[str]]:
         elif character in _OPENERS:
             missing.append(_OPENERS[character])
     return needed[::-1], missing
-
-
-def is_balanced(entry: Entry, first: int, last: int) -> bool:
-    """Whether every bracket among these tokens can be closed without taking in another word."""
-    closes, opens = _unbalanced("".join(gap.text for gap in entry.gaps[first + 1 : last]))
-    return all(c in entry.gaps[last].text for c in closes) and all(o in entry.gaps[first].text for o in opens)
 
 
 def _reach(marks: str, wanted: str, start: int) -> int:

@@ -1,210 +1,207 @@
-"""Which columns identify a row, and which records are the same row."""
+"""Which records are the same row."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import combinations, product
+from functools import cache
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
-from extraction.matching.sightings import Values
 from extraction.matching.similarity import close_pairs, rarities, scale_rows, term_matrix
 from extraction.pages.words import bulk_of, words_of
-from extraction.table.likeness import Likeness, likeness, plain_form
+from extraction.table.key import Listed, Pair
+from extraction.table.likeness import Likeness, is_respelled, likeness, plain_form
 
 _STABLE = 0.85
-_REPEAT_SHARE = 0.03
 _NEIGHBOURS = 8
-_LONG_NAME = 25
-
-Pair = tuple[int, int]
-
-
-@dataclass(frozen=True)
-class Listed:
-    """The values of all records, and the source of each."""
-
-    rows: Sequence[Values]
-    sources: Sequence[int]
+_LONG_NAME = 22
+_FEW_VALUES = 12
+_COMPARED = 30
 
 
-def infer_key(listed: Listed) -> tuple[int, ...]:
-    """The column that best tells a source's records apart, and any that are needed where it repeats."""
-    columns = range(len(listed.rows[0]))
-    key = [max(columns, key=lambda column: _naming_power(listed, column))]
-    while True:
-        repeats = _groups(listed, key)
-        gains = {c: sum(_split_count(listed, group, c) for group in repeats) for c in columns if c not in key}
-        useful = [c for c, gain in gains.items() if gain >= _REPEAT_SHARE * len(listed.rows)]
-        useful = [c for c in useful if _agreement(listed, _same_key_pairs(listed, key), c) >= 0.6]
-        if not useful:
-            return tuple(key)
-        key.append(max(useful, key=lambda column: gains[column] * _coverage(listed, column)))
+class Group(NamedTuple):
+    records: list[int]
+    may_be_duplicate: bool
+    """Whether a larger group, kept apart, has much the same name and other values."""
 
 
-def _coverage(listed: Listed, column: int) -> float:
-    return sum(bool(row[column]) for row in listed.rows) / len(listed.rows)
-
-
-def _naming_power(listed: Listed, column: int) -> float:
-    seen = {
-        (source, plain_form(row[column]))
-        for row, source in zip(listed.rows, listed.sources, strict=True)
-        if row[column]
-    }
-    spread = Counter(form for _, form in seen)
-    shared = sum(count for count in spread.values() if count > 1) / max(len(seen), 1)
-    is_text = sum(not form[-1:].isdecimal() for _, form in seen) / max(len(seen), 1)
-    # People put the name first, and a number that happens not to repeat is seldom one.
-    return len(seen) / len(listed.rows) * (1 + 0.1 * shared + 0.08 * is_text + 0.12 * (column == 0))
-
-
-def _groups(listed: Listed, key: Sequence[int], *, within_source: bool = True) -> list[list[int]]:
-    groups = defaultdict(list)
-    for record, (row, source) in enumerate(zip(listed.rows, listed.sources, strict=True)):
-        if row[key[0]]:
-            groups[source * within_source, *(plain_form(row[column]) for column in key)].append(record)
-    return [group for group in groups.values() if len(group) > 1]
-
-
-def _split_count(listed: Listed, group: list[int], column: int) -> int:
-    values = [value for record in group if (value := listed.rows[record][column])]
-    return len({plain_form(v) for v in values[1:] if likeness(values[0], v) == Likeness.DIFFERENT})
-
-
-def _same_key_pairs(listed: Listed, key: Sequence[int]) -> list[Pair]:
-    """Records of different sources with a key that none of those sources repeats."""
-    groups = _groups(listed, key, within_source=False)
-    unique = (g for g in groups if len({listed.sources[record] for record in g}) == len(g))
-    return [pair for group in unique for pair in combinations(group[:6], 2)]
-
-
-def _agreement(listed: Listed, pairs: Sequence[Pair], column: int) -> float:
-    values = [(listed.rows[a][column], listed.rows[b][column]) for a, b in pairs]
-    alike = [likeness(one, other) >= Likeness.RELATED for one, other in values if one and other]
-    return (sum(alike) + 2) / (len(alike) + 2)
-
-
-def group_records(listed: Listed, key: Sequence[int]) -> list[list[int]]:
-    """Join the surest pairs first, and never two groups of which any two records clash."""
-    judge = _Judge(listed, key)
+def group_records(listed: Listed, key: Sequence[int], *, key_is_chosen: bool) -> list[Group]:
+    """Join the surest pairs first, and never two groups that clash."""
+    judge = _Judge(listed, key, key_is_chosen)
     groups = {record: [record] for record in range(len(listed.rows))}
     group_of = list(groups)
-    links = [(-score, a, b) for a, b in judge.candidates() if (score := judge.score(a, b)) > 0]
+    candidates = judge.candidates()
+    links = [(-score, a, b) for a, b in candidates if (score := judge.score(a, b)) > 0]
     for _, a, b in sorted(links):
         kept, joined = sorted((group_of[a], group_of[b]))
         if kept != joined and not judge.clash(groups[kept], groups[joined]):
             for record in groups[joined]:
                 group_of[record] = kept
             groups[kept] += groups.pop(joined)
-    return [sorted(group) for group in groups.values()]
+    sources = {name: {listed.sources[record] for record in group} for name, group in groups.items()}
+    doubted = {
+        min(group_of[a], group_of[b], key=lambda name: (len(groups[name]), -name))
+        for a, b in candidates
+        if sources[group_of[a]].isdisjoint(sources[group_of[b]]) and judge.is_near(a, b)
+    }
+    return [Group(sorted(group), name in doubted) for name, group in groups.items()]
 
 
 class _Judge:
     """Weighs a pair of records by how this table's columns behave."""
 
-    def __init__(self, listed: Listed, key: Sequence[int]) -> None:
-        self.rows, self.sources, self.key = listed.rows, listed.sources, key
-        self.others = [column for column in range(len(self.rows[0])) if column not in key]
-        pairs = _same_key_pairs(listed, key)
-        self.stable = {c for c in self.others if _agreement(listed, pairs, c) >= _STABLE}
-        self.aliases = {c for c in range(len(self.rows[0])) if c != key[0] and self._names_rows(listed, c)}
-        self.blocks = [_groups(listed, [column], within_source=False) for column in (key[0], *self.aliases)]
-
-    def _names_rows(self, listed: Listed, column: int) -> bool:
-        """Whether records that share this column's value have like names, though often not the same."""
-        names = [
-            (self.rows[a][self.key[0]], self.rows[b][self.key[0]])
-            for a, b in _same_key_pairs(listed, [column])
+    def __init__(self, listed: Listed, key: Sequence[int], key_is_chosen: bool) -> None:
+        self.listed, self.key, self.name, self.key_is_chosen = listed, key, key[0], key_is_chosen
+        self.others = [column for column in listed.columns if column not in key]
+        pairs = listed.pairs_by(key)
+        self.stable = {column for column in self.others if listed.agreement(pairs, column) >= _STABLE}
+        self.aliases = [
+            c for c in listed.columns if c != self.name and not key_is_chosen and self._names_rows(c)
         ]
-        found = [likeness(one, other) for one, other in names if one and other]
+        values = {c: {plain_form(row[c]) for row in listed.rows if row[c]} for c in self.others}
+        self.categories = {c for c in self.others if len(values[c]) <= min(_FEW_VALUES, listed.filled(c) / 5)}
+        self.sizes = Counter(listed.sources)
+        rows = zip(listed.rows, listed.sources, strict=True)
+        self.shares = Counter(
+            (source, column) for row, source in rows for column in self.others if row[column]
+        )
+        self.levels = cache(self._levels)
+
+    def _names_rows(self, column: int) -> bool:
+        """Whether records that share this column's value have like names, though often not the same."""
+        listed = self.listed
+        found = listed.likenesses(listed.pairs_by([column]), self.name)
         loose = sum(Likeness.RELATED <= level <= Likeness.PART for level in found)
-        repeats = sum(len(group) - 1 for group in _groups(listed, [column]))
-        is_unique = repeats <= 0.05 * _coverage(listed, column) * len(self.rows)
-        return is_unique and loose >= 3 and found.count(Likeness.DIFFERENT) <= 0.1 * len(found)
+        repeats = sum(len(group) - 1 for group in listed.twins([column], within_source=True))
+        is_unique = repeats <= 0.05 * listed.filled(column)
+        is_number = len(found) >= 10 and all(
+            row[column][-1:].isdecimal() for row in listed.rows if row[column]
+        )
+        return is_unique and (loose >= 3 or is_number) and found.count(Likeness.DIFFERENT) <= 0.1 * len(found)
 
     def candidates(self) -> set[Pair]:
-        pairs = {pair for groups in self.blocks for group in groups for pair in self._pairs_in(group)}
-        firsts = list(
-            {
-                plain_form(row[self.key[0]]): r
-                for r, row in reversed(list(enumerate(self.rows)))
-                if row[self.key[0]]
-            }.values()
-        )
-        twins = {group[0]: group for group in self.blocks[0]}
-        for a, b in _similar([self.rows[record][self.key[0]] for record in firsts]):
-            ones, others = (twins.get(firsts[i], [firsts[i]])[:_NEIGHBOURS] for i in (a, b))
-            pairs.update((min(pair), max(pair)) for pair in product(ones, others))
+        """Pairs with an equal or a similar name, or an equal alias."""
+        rows = self.listed.rows
+        pairs = {
+            pair
+            for column in (self.name, *self.aliases)
+            for group in self.listed.twins([column], within_source=False)
+            for pair in self._neighbours(group)
+        }
+        holders: dict[str, list[int]] = {}
+        for record, row in enumerate(rows):
+            if row[self.name]:
+                holders.setdefault(plain_form(row[self.name]), []).append(record)
+        groups = list(holders.values())
+        for a, b in _similar([rows[group[0]][self.name] for group in groups]):
+            pairs.update((min(p), max(p)) for p in product(groups[a][:_NEIGHBOURS], groups[b][:_NEIGHBOURS]))
         return pairs
 
-    def _pairs_in(self, group: list[int]) -> Iterator[Pair]:
-        """Neighbours in sorted order stand for all pairs, which a common value would make too many."""
-        order = sorted(group, key=lambda r: [plain_form(self.rows[r][c]) for c in (*self.key, *self.others)])
+    def _neighbours(self, group: list[int]) -> Iterator[Pair]:
+        """Neighbours in sorted order stand for all pairs, of which a common value would make too many."""
+        rows = self.listed.rows
+        order = sorted(group, key=lambda r: [plain_form(rows[r][c]) for c in (*self.key, *self.others)])
         for place, a in enumerate(order):
             yield from ((min(a, b), max(a, b)) for b in order[place + 1 : place + 1 + _NEIGHBOURS])
 
     def _levels(self, a: int, b: int) -> dict[int, Likeness]:
-        values = enumerate(zip(self.rows[a], self.rows[b], strict=True))
+        values = enumerate(zip(self.listed.rows[a], self.listed.rows[b], strict=True))
         return {column: likeness(one, other) for column, (one, other) in values if one and other}
 
     def score(self, a: int, b: int) -> float:
         """Above 0 for the same row, and higher the surer that is."""
-        levels = self._levels(a, b)
-        if self._conflict(a, b, levels):
+        if self._conflict(a, b):
             return 0.0
-        name = levels.pop(self.key[0], None)
+        levels = dict(self.levels(a, b))
+        name = levels.pop(self.name, None)
         agreed = sum(level >= Likeness.TYPO for level in levels.values())
         related = sum(level >= Likeness.RELATED for level in levels.values())
-        against = sum(level == Likeness.DIFFERENT for c, level in levels.items() if c in self.stable)
-        by_alias = any(levels.get(column) == Likeness.SAME for column in self.aliases)
-        if name is None or name <= Likeness.PART:
-            is_same = (
-                not against
-                and name != Likeness.DIFFERENT
-                and (by_alias or (name == Likeness.PART and agreed >= 2 and not self._is_sequel(a, b)))
-            )
-        else:
+        against = sum(
+            level == Likeness.DIFFERENT for column, level in levels.items() if column in self.stable
+        )
+        if name is not None and name > Likeness.PART:
             is_same = name == Likeness.SAME or not against or related > against or self._is_long(a, b)
+        elif any(levels.get(column) == Likeness.SAME for column in self.aliases):
+            is_same = against < related
+        elif name is not None and is_respelled(*(self.listed.rows[r][self.name] for r in (a, b))):
+            is_same = agreed > against
+        else:
+            is_same = name == Likeness.PART and not against and related >= self._proof_needed(a, b)
         return (3 + (name or 0) + agreed + related / 2 - against) * is_same
 
-    def _is_sequel(self, a: int, b: int) -> bool:
-        short, long = sorted((words_of(self.rows[r][self.key[0]]) for r in (a, b)), key=len)
-        return long[: len(short)] == short
+    def is_near(self, a: int, b: int) -> bool:
+        levels = self.levels(a, b)
+        name = levels.get(self.name, Likeness.DIFFERENT)
+        others = [
+            level for column, level in levels.items() if column != self.name and column not in self.categories
+        ]
+        is_backed = bool(others) and min(others) >= Likeness.PART
+        return name >= Likeness.SUBTITLE or (name >= Likeness.RELATED and is_backed)
+
+    def _proof_needed(self, a: int, b: int) -> float:
+        """How many other columns must agree for a name and the same with fewer words to be one thing."""
+        short, long = sorted(
+            (words_of(self.listed.rows[r][self.name]) for r in (a, b)), key=lambda w: len("".join(w))
+        )
+        if long[: len(short)] == short:  # as a sequel's title starts with the first book's
+            return np.inf
+        if (
+            len(short) > 1
+            and any(len(word) == 1 and word not in long for word in short)
+            and len(short) == len(long)
+        ):
+            return 0
+        return 1 if len(short) > 1 and short[0][0] == long[0][0] and short[-1] == long[-1] else 2
 
     def _is_long(self, a: int, b: int) -> bool:
-        return min(bulk_of(plain_form(self.rows[r][self.key[0]])) for r in (a, b)) >= _LONG_NAME
+        """Two things hardly share a long name by chance."""
+        return min(bulk_of(plain_form(self.listed.rows[r][self.name])) for r in (a, b)) >= _LONG_NAME
 
-    def _conflict(self, a: int, b: int, levels: dict[int, Likeness]) -> bool:
+    def _conflict(self, a: int, b: int) -> bool:
+        levels = self.levels(a, b)
         if any(levels.get(column) == Likeness.DIFFERENT for column in self.key):
             return True
-        differing = [c for c in self.others if levels.get(c) == Likeness.DIFFERENT]
-        name = levels.get(self.key[0], Likeness.SAME)
-        if self.sources[a] == self.sources[b]:
-            return name < Likeness.TYPO or bool(differing and not self._is_long(a, b))
-        against = [column for column in differing if column in self.stable]
-        if not against or self._is_long(a, b) or not any(map(str.isalpha, self.rows[a][self.key[0]])):
+        is_repeat = self.listed.sources[a] == self.listed.sources[b]
+        if is_repeat and levels.get(self.name, Likeness.SAME) < Likeness.TYPO:
+            return not (levels[self.name] == Likeness.SUBTITLE and self._is_long(a, b))
+        differing = [column for column in self.others if levels.get(column) == Likeness.DIFFERENT]
+        if self.key_is_chosen:
             return False
+        if is_repeat:
+            return any(self._tells_apart(a, b, column) for column in self.others)
+        row = self.listed.rows[a]
+        against = [column for column in differing if column in self.stable]
+        if not against or self._is_long(a, b) or not any(map(str.isalpha, row[self.name])):
+            return False
+        # Sources often differ on one number or category. Another author, or other dates throughout, is another thing.
         agreed = sum(levels.get(column, 0) >= Likeness.RELATED for column in self.others)
-        # Sources often differ on one number. Another author, or other dates throughout, is another thing.
-        return len(against) > agreed + (len(against) > 1 and agreed) - 0 and (
-            len(against) > 1 or not plain_form(self.rows[a][against[0]])[-1:].isdecimal()
+        is_slight = against[0] in self.categories or any(map(str.isdecimal, row[against[0]]))
+        return len(against) > agreed and not (is_slight and len(against) == 1)
+
+    def _tells_apart(self, a: int, b: int, column: int) -> bool:
+        """For two records of one source. A column that it seldom fills means something when it does."""
+        one, other = self.listed.rows[a][column], self.listed.rows[b][column]
+        if one and other:
+            return likeness(one, other) < Likeness.PART
+        return (
+            one != other
+            and self.shares[self.listed.sources[a], column] < 0.6 * self.sizes[self.listed.sources[a]]
         )
 
     def clash(self, ones: list[int], others: list[int]) -> bool:
-        pairs = list(product(ones[:30], others[:30]))
-        conflicts = [(a, b) for a, b in pairs if self._conflict(a, b, self._levels(a, b))]
-        return 2 * len(conflicts) > len(pairs) or any(
-            self.sources[a] == self.sources[b] for a, b in conflicts
-        )
+        sources = self.listed.sources
+        pairs = [(min(pair), max(pair)) for pair in product(ones[:_COMPARED], others[:_COMPARED])]
+        conflicts = [(a, b) for a, b in pairs if self._conflict(a, b)]
+        return 2 * len(conflicts) > len(pairs) or any(sources[a] == sources[b] for a, b in conflicts)
 
 
 def _similar(names: Sequence[str]) -> Iterator[Pair]:
     """Pairs of names that share rare words, or the letters at one end."""
     if len(names) < 2:
         return
-    terms = term_matrix([[*words_of(n), f"{plain_form(n)[:6]}…", f"…{plain_form(n)[-6:]}"] for n in names])
+    terms = term_matrix([[*words_of(n), f"{plain_form(n)[:4]}…", f"…{plain_form(n)[-4:]}"] for n in names])
     weighted = terms * rarities(terms)
     ones, others, shares = close_pairs(terms, scale_rows(weighted, weighted.sum(axis=1)), _NEIGHBOURS)
-    close = np.flatnonzero((shares >= 0.15) & (ones != others))
+    close = np.flatnonzero((shares >= 0.1) & (ones != others))
     yield from zip(ones[close].tolist(), others[close].tolist(), strict=True)

@@ -1,6 +1,7 @@
 """Whether two values of a column name the same thing."""
 
 import re
+from collections import Counter
 from enum import IntEnum
 from functools import lru_cache
 
@@ -31,7 +32,8 @@ def plain_form(value: str) -> str:
     is_inverted = comma and "," not in after and not re.search(r"\d", value) and len(words_of(value)) <= 5
     words = words_of(f"{after} {before}" if is_inverted else value)
     if all(map(str.isdecimal, words)):
-        return "-" * value.startswith(("-", "−")) + ".".join(words)
+        is_grouped = len(words) > 1 and words[0] != "0" and all(len(word) == 3 for word in words[1:])
+        return "-" * value.startswith(("-", "−")) + ("" if is_grouped else ".").join(words)
     return "".join(words) + "".join(re.findall(r"(?<=\w)[+#]+", value))
 
 
@@ -42,6 +44,8 @@ def likeness(one: str, other: str) -> Likeness:
     short, long = words_of(one), words_of(other)
     if plain_form(one) == plain_form(other):
         return Likeness.SAME
+    if _is_same_date(short, long):
+        return Likeness.RELATED
     if "".join(short).isdecimal() or "".join(long).isdecimal():
         return Likeness.RELATED if _is_shortened_number(short, long) else Likeness.DIFFERENT
     if re.findall(r"\w[+#]+", one.lower()) == re.findall(r"\w[+#]+", other.lower()):
@@ -56,11 +60,32 @@ def likeness(one: str, other: str) -> Likeness:
     return Likeness.RELATED if _are_related(short, long) else Likeness.DIFFERENT
 
 
+def is_respelled(one: str, other: str) -> bool:
+    """Whether two names differ by a letter or so in the middle. A number or an ending would mark a sequel."""
+    one, other = plain_form(one), plain_form(other)
+    if one[-1:] != other[-1:] or list(filter(str.isnumeric, one)) != list(filter(str.isnumeric, other)):
+        return False
+    return (
+        bulk_of(one) >= 10 and one[0] == other[0] and fuzz.ratio(one, other) >= (87 if one.isascii() else 75)
+    )
+
+
 def _is_shortened_number(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
     """As '19 is for 2019, and 20 for 20/21."""
     if len(short) == len(long) == 1:
         return len(short[0]) == 2 and len(long[0]) == 4 and long[0].endswith(short[0])
     return len(short) == 1 and short[0] in long
+
+
+def _is_same_date(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """Two spellings of a date share its numbers, though one may have a word for the month."""
+    if not 3 <= len(one) <= 4 or not 3 <= len(other) <= 4:
+        return False
+    few, many = sorted(
+        (Counter(int(w) for w in words if w.isdecimal() and len(w) <= 4) for words in (one, other)),
+        key=Counter.total,
+    )
+    return few.total() >= 2 and max(few) > 999 and few <= many and one != other
 
 
 def _is_typo(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
@@ -106,4 +131,4 @@ def _are_related(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
     if others.startswith(letters) or letters == "".join(word[0] for word in long):
         return True
     shared = sum(bulk_of(word) for word in set(short) & set(long))
-    return shared >= max(0.3 * bulk_of(letters), _SHORT_WORD) or fuzz.ratio(letters, others) >= 70
+    return shared > max(0.3 * bulk_of(letters), _SHORT_WORD) or fuzz.ratio(letters, others) >= 70

@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 
-from extraction.table.identity import Listed, group_records, infer_key
+from extraction.table.identity import group_records
+from extraction.table.key import Listed, infer_key
 from extraction.table.votes import Ballot, Election, find_witnesses
 from extraction.types import Examples, Mention, Row, SourceResult
+
+# How often a row that nearly joined another is indeed a row of its own.
+_DUPLICATE_TRUST = 0.7
 
 
 def merge(
@@ -21,17 +25,20 @@ def merge(
         [source for source, _ in places],
     )
     key_columns = tuple(map(columns.index, key)) or infer_key(listed)
-    groups = group_records(listed, key_columns)
-    witnesses = find_witnesses(listed, groups, [record.text for record in records])
+    groups = group_records(listed, key_columns, key_is_chosen=bool(key))
+    witnesses = find_witnesses(
+        listed, [group.records for group in groups], [record.text for record in records]
+    )
     elections = [Election([row[c] for row in examples.rows], witnesses) for c in range(len(columns))]
     rows = []
-    for group in groups:
+    for group, may_be_duplicate in groups:
         cells = {}
         for column, election in zip(columns, elections, strict=True):
             readings = [(places[r], records[r].cells[column]) for r in group if column in records[r].cells]
             if readings:
                 cells[column] = election.decide(
-                    [Ballot(r.value, r.confidence, Mention(*place, r.span)) for place, r in readings]
+                    [Ballot(r.value, r.confidence, Mention(*place, r.span)) for place, r in readings],
+                    _DUPLICATE_TRUST if may_be_duplicate else 1.0,
                 )
         rows.append(Row(cells, tuple(sorted(places[record] for record in group))))
     return tuple(sorted(rows, key=lambda row: row.records)), tuple(columns[c] for c in key_columns)

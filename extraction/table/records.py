@@ -1,24 +1,90 @@
 """Each source's records with their cells, and those left out with the reason."""
 
+from collections.abc import Iterator
+
+import numpy as np
+
+from extraction.pages.entries import Entry
 from extraction.pages.values import Convention, value_span
-from extraction.training.problem import Fields, Problem
+from extraction.training.problem import Fields, FieldValue, Problem
 from extraction.types import Reading, Record, RejectedRecord
 
+_LEAST_CONFIDENCE = 0.4
+_UNLIKE = 0.6
 
-def read_records(problem: Problem, fields: Fields) -> list[Record | RejectedRecord]:
-    examples = problem.examples
-    conventions = [Convention.of(values) for values in zip(*examples.rows, strict=True)]
-    records: list[Record | RejectedRecord] = []
-    for number, entry in enumerate(problem.entries):
-        cells = {}
-        for column, (first, last) in enumerate(fields.spans[number].tolist()):
-            if last:
-                span = value_span(entry, first, last, conventions[column])
-                cells[examples.columns[column]] = Reading(
-                    entry.page.quote(span), float(fields.probabilities[number, column]), span
+
+class RecordReader:
+    def __init__(self, problem: Problem, fields: Fields) -> None:
+        self.problem, self.fields = problem, fields
+        self.conventions = [Convention.of(values) for values in zip(*problem.examples.rows, strict=True)]
+        spans = fields.spans.tolist()
+        distinct = [
+            len(
+                {
+                    tuple(entry.words[slice(*row[column])])
+                    for entry, row in zip(problem.entries, spans, strict=True)
+                }
+            )
+            for column in range(len(self.conventions))
+        ]
+        # The column of which a second value means a second row. The first wins unless it repeats much more.
+        self.naming_column = int(np.argmax(np.array(distinct) >= 0.8 * max(distinct)))
+
+    def read(self, source: int) -> Iterator[Record | RejectedRecord]:
+        listing, fields = self.problem.listings[source], self.fields
+        seen = set()
+        for number, entry, choice in zip(
+            self.problem.records_of[source], listing.entries, listing.choices, strict=True
+        ):
+            values = [
+                FieldValue(column, first, last, float(fields.probabilities[number, column]))
+                for column, (first, last) in enumerate(fields.spans[number].tolist())
+                if last
+            ]
+            place = tuple(entry.tokens[value.first] for value in values)
+            if _is_header(entry):
+                reason = "It is a table's header."
+            elif max((value.probability for value in values), default=0) < _LEAST_CONFIDENCE:
+                is_unlike = choice.likeness < _UNLIKE
+                reason = (
+                    "It is written unlike the other records."
+                    if is_unlike
+                    else "Its text fits none of the columns."
                 )
-        if cells:
-            records.append(Record(entry.text, entry.spans, cells))
-        else:
-            records.append(RejectedRecord(entry.text, entry.spans, "It holds none of the columns."))
-    return records
+            elif place in seen or all(entry.roles[value.first].startswith("heading") for value in values):
+                reason = "It adds nothing to the heading or the row above it."
+            else:
+                seen.add(place)
+                for row in self._rows([*values, *fields.repeats.get(number, ())]):
+                    yield Record(entry.text, entry.spans, dict(self._cell(entry, value) for value in row))
+                continue
+            yield RejectedRecord(entry.text, entry.spans, reason)
+
+    def _rows(self, values: list[FieldValue]) -> list[list[FieldValue]]:
+        """A row per name. A value stated once belongs to all; one of several goes to the nearest name."""
+        columns: dict[int, list[FieldValue]] = {}
+        for value in sorted(values):
+            columns.setdefault(value.column, []).append(value)
+        names = columns.get(self.naming_column, [])
+        if len(names) < 2:
+            return [[max(own, key=lambda value: value.probability) for own in columns.values()]]
+        return [
+            [
+                own[rank]
+                if len(own) == len(names)
+                else min(own, key=lambda value: abs(value.first - name.last))
+                for own in columns.values()
+            ]
+            for rank, name in enumerate(names)
+        ]
+
+    def _cell(self, entry: Entry, value: FieldValue) -> tuple[str, Reading]:
+        span = value_span(entry, value.first, value.last, self.conventions[value.column])
+        return self.problem.examples.columns[value.column], Reading(
+            entry.page.quote(span), value.probability, span
+        )
+
+
+def _is_header(entry: Entry) -> bool:
+    own = [block for block, borrowed in zip(entry.blocks, entry.borrowed, strict=True) if not borrowed]
+    return len(entry.parts) > 1 and all(block.startswith("th.") for block in own)

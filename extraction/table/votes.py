@@ -7,7 +7,7 @@ from math import prod
 from typing import NamedTuple
 
 from extraction.pages.words import TOKEN, shape_of, words_of
-from extraction.table.identity import Listed
+from extraction.table.key import Listed
 from extraction.table.likeness import Likeness, likeness, plain_form
 from extraction.types import Alternative, Cell, Mention
 
@@ -58,7 +58,7 @@ class Election:
         self.habits = Counter(trait for value in self.examples for trait in _form_of(value))
         self.witnesses = witnesses
 
-    def decide(self, ballots: Sequence[Ballot]) -> Cell:
+    def decide(self, ballots: Sequence[Ballot], row_trust: float) -> Cell:
         camps: dict[str, list[Ballot]] = {}
         for ballot in ballots:
             twin = next((value for value in camps if likeness(value, ballot.value) == Likeness.SAME), None)
@@ -74,7 +74,7 @@ class Election:
         trust = 1 - _RIVAL_WEIGHT * against / total
         return Cell(
             self._spelling(camps[winner]),
-            reading * trust,
+            reading * trust * row_trust,
             reading,
             1 - against / total,
             _mentions(camps[winner]),

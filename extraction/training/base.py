@@ -12,4 +12,4 @@ def train_base(problem: Problem) -> Fields:
     weights = fit(problem.chains, problem.labels, share=False)
     labelings = decode(problem.chains.layout, score_chains(problem.chains, weights), problem.labels)
     taught = problem.sources[[label.record for label in problem.labels]]
-    return best_fields(labelings).only(np.isin(problem.sources, taught))
+    return best_fields(labelings).only(np.isin(problem.sources, taught)[:, None])

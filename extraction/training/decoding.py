@@ -11,7 +11,7 @@ from extraction.training.evidence import add_evidence
 from extraction.training.problem import Fields
 
 _LABELINGS = 16
-_MARGIN = 9.0
+_MARGIN = 10.0
 
 
 def decode(layout: Layout, scores: Scores, labels: Sequence[Label]) -> Labelings:

@@ -66,7 +66,7 @@ class Objective:
         scores = self.model.scores(vector)
         gradient = scores.zeros()
         free = infer(self.layout, scores)
-        allowed = infer(self.labelled, Scores(*map(np.add, self._labelled_part(scores), self.evidence)))
+        allowed = infer(self.labelled, self._labelled_part(scores).plus(self.evidence))
         value = self.weights @ (allowed.log_partition - free.log_partition[: len(self.weights)])
         add_expectations(self.labelled, allowed, self.weights, gradient)
         add_expectations(self.layout, free, -self.weights, gradient)

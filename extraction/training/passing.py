@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import permutations
 
 import numpy as np
 
-from extraction.matching.find import Match, find_in_entry, specificity
-from extraction.matching.labels import Label, place_alike, wholeness
+from extraction.matching.find import Match, find_abbreviated, find_in_entry, specificity
+from extraction.matching.labels import Label, drop_strays, place_alike, wholeness
 from extraction.matching.sightings import Values, is_convincing
 from extraction.matching.similarity import close_pairs, rarities, scale_rows, term_matrix
+from extraction.pages.entries import Entry
+from extraction.pages.gaps import GapKind
 from extraction.pages.words import words_of
 from extraction.training.problem import Fields, Problem
 
@@ -40,6 +43,7 @@ def pass_labels(problem: Problem, fields: Fields) -> list[Label]:
         placed = place_alike(
             [problem.entries[r] for r in found], [options for options, _, _ in found.values()]
         )
+        placed = drop_strays([problem.entries[record] for record in found], placed)
         for (record, (_, stated, weight)), places in zip(found.items(), placed, strict=True):
             labels.append(Label(record, places, stated, None, weight))
     return labels
@@ -73,11 +77,17 @@ def _vote(
     votes: list[dict[tuple[int, int], float]] = [defaultdict(float) for _ in problem.examples.columns]
     qualities: dict[tuple[int, int], float] = defaultdict(float)
     stated = [False] * len(votes)
+    offers = []
     for values, probabilities in donors:
         options = [find_in_entry(entry, value) if value else [] for value in values]
         held = [specificity(v) * m[0].quality for v, m in zip(values, options, strict=True) if m]
-        if sum(held) < 0.6 or not is_convincing(sum(held), len(held), values):
+        if sum(held) >= 0.6 and is_convincing(sum(held), len(held), values):
+            offers.append((sum(held), values, probabilities, options))
+    offers.sort(key=lambda offer: -offer[0])
+    for _, values, probabilities, options in offers:
+        if not _is_same_row(values, offers[0][1]):
             continue
+        options = [m or find_abbreviated(entry, v) if v else m for v, m in zip(values, options, strict=True)]
         for column, matches in enumerate(options):
             stated[column] |= bool(values[column])
             for match in matches:
@@ -85,6 +95,8 @@ def _vote(
                     probabilities[column] * match.quality**2 * wholeness(entry, match) ** 4
                 )
                 qualities[match[:2]] = max(qualities[match[:2]], match.quality)
+    for column_votes in votes:
+        _prefer_subtitled(entry, column_votes)
     tops = [max(column.values(), default=0.0) for column in votes]
     if not any(tops):
         return None
@@ -92,4 +104,24 @@ def _vote(
         [Match(*span, qualities[span]) for span, vote in column.items() if vote >= 0.7 * top]
         for column, top in zip(votes, tops, strict=True)
     ]
-    return best, tuple(stated), min(1.0, min(filter(None, tops)))
+    return best, tuple(stated), min(1.0, max(tops))
+
+
+def _is_same_row(one: Values, other: Values) -> bool:
+    """A record may name a second thing in passing. Its row shares few words with the first one's."""
+    pairs = [(set(words_of(a)), set(words_of(b))) for a, b in zip(one, other, strict=True) if a and b]
+    return 2 * sum(bool(a & b) for a, b in pairs) >= len(pairs)
+
+
+def _prefer_subtitled(entry: Entry, votes: dict[tuple[int, int], float]) -> None:
+    """A source that leaves out a subtitle doesn't say that it is no part of the title."""
+    for short, long in permutations(list(votes), 2):
+        is_cut_after = (
+            short[0] == long[0] and short[1] < long[1] and entry.gaps[short[1]].kind == GapKind.COLON
+        )
+        is_cut_before = (
+            short[1] == long[1] and short[0] > long[0] and entry.gaps[short[0]].kind == GapKind.COLON
+        )
+        if is_cut_after or is_cut_before:
+            votes[long] += votes[short]
+            votes[short] = 0.0

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from functools import cache
 
 from extraction.arrays import spread_evenly
-from extraction.matching.choose import choose_records
+from extraction.matching.choose import Chosen, choose_records
+from extraction.matching.context import Outline
 from extraction.matching.sightings import Values, sight
 from extraction.pages import Page
 from extraction.pages.entries import lay_out
-from extraction.pages.model import Parts
 from extraction.training.auto import sketch
 from extraction.training.passing import known_rows
 from extraction.training.problem import Listing, Problem
@@ -24,14 +24,16 @@ _MAX_KNOWN_ROWS = 1500
 def survey(examples: Examples, pages: Sequence[Page]) -> dict[int, Listing]:
     """The listing of each page that has one, by the page's position."""
 
+    outlines = [Outline(page) for page in pages]
+
     @cache
-    def listing_of(page: Page, records: tuple[Parts, ...]) -> Listing:
-        return Listing([lay_out(page, parts) for parts in records])
+    def listing_of(page: Page, records: tuple[Chosen, ...]) -> Listing:
+        return Listing([lay_out(page, record.parts) for record in records], records)
 
     def choose(number: int, learned: dict[int, list[Values]]) -> Listing | None:
         rows = dict.fromkeys(row for source, rows in learned.items() if source != number for row in rows)
         sightings = sight(pages[number], examples.rows, spread_evenly(list(rows))[:_MAX_KNOWN_ROWS])
-        records = choose_records(pages[number], sightings, len(examples.rows))
+        records = choose_records(outlines[number], sightings)
         return listing_of(pages[number], tuple(records)) if records else None
 
     listings = {number: listing for number in range(len(pages)) if (listing := choose(number, {}))}

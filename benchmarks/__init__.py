@@ -1,0 +1,1 @@
+"""Measurements on a labelled corpus. Each takes the corpus's path as an argument."""

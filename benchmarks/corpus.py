@@ -1,0 +1,80 @@
+"""A corpus's tasks, run in this process and judged by the corpus's own score.py."""
+
+import sys
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from extraction.pages import Page, read_page
+from extraction.pipeline import extract_pages
+from extraction.types import Examples, Extraction, Record, Row, Snapshot
+
+KINDS = ("lists", "pages")
+
+
+@cache
+def scorer(corpus: Path) -> Any:
+    sys.path.append(str(corpus))
+    wrote, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        return import_module("score")
+    finally:
+        sys.dont_write_bytecode = wrote
+
+
+def task_folders(corpus: Path) -> list[Path]:
+    return [folder for kind in KINDS for folder in sorted((corpus / kind).iterdir())]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One task with one draw of examples."""
+
+    corpus: Path
+    folder: Path
+    draw: int
+    example_count: int = 3
+
+    @property
+    def score(self) -> Any:
+        return scorer(self.corpus)
+
+    @property
+    def task(self) -> Any:
+        return _load(self.corpus, self.folder)[0]
+
+    @property
+    def pages(self) -> list[Page]:
+        return _load(self.corpus, self.folder)[1]
+
+    @property
+    def seeds(self) -> dict[str, dict[str, str]]:
+        return dict(self.task.draw_seeds(self.example_count, self.draw))
+
+    @property
+    def examples(self) -> Examples:
+        columns = tuple(self.task.columns)
+        return Examples(columns, tuple(tuple(row[c] for c in columns) for row in self.seeds.values()))
+
+    def run(self, method: str = "auto") -> Extraction:
+        return extract_pages(self.examples, self.pages, method=method)
+
+
+@cache
+def _load(corpus: Path, folder: Path) -> tuple[Any, list[Page]]:
+    task = scorer(corpus).Task.read(folder)
+    return task, [read_page(Snapshot(path.stem, path.read_bytes())) for path in task.pages]
+
+
+def as_scored(extraction: Extraction) -> dict[str, Any]:
+    """The part of the JSON export that the scorer reads."""
+
+    def cells(holder: Row | Record) -> dict[str, Any]:
+        return {"cells": {c: {"value": v.value, "confidence": v.confidence} for c, v in holder.cells.items()}}
+
+    return {
+        "rows": list(map(cells, extraction.rows)),
+        "sources": [{"records": list(map(cells, source.records))} for source in extraction.sources],
+    }

@@ -1,0 +1,58 @@
+"""Made-up tasks in the corpus's format, with layouts and kinds of column that the corpus has few of."""
+
+import csv
+import json
+from pathlib import Path
+from random import Random
+
+from benchmarks.synthetic.layouts import render_page
+from benchmarks.synthetic.values import KINDS, NAMING_KINDS, Language, Maker
+
+
+def write_task(folder: Path, seed: int, sources: int = 0, records: int = 0) -> None:
+    """The seed picks the number of sources and of records, unless they are given."""
+    random = Random(seed)
+    language = Language(random, unspaced=random.random() < 0.12)
+    kinds = [random.choice(NAMING_KINDS), *random.sample(sorted(KINDS), random.choice((1, 2, 2, 3, 3, 4)))]
+    makers = {f"{kind}{number}": Maker(kind, language) for number, kind in enumerate(kinds)}
+    name = next(iter(makers))
+    columns = list(makers)
+    if random.random() < 0.25:
+        columns[:2] = columns[1::-1]
+    size = records or random.choice((8, 12, 20, 30, 45))
+    things = [{column: maker.make() for column, maker in makers.items()} for _ in range(size * 3 // 2)]
+    things = list({str(thing[name]): thing for thing in things}.values())
+    optional = {column: random.choice((0, 0, 0, 0.1, 0.3)) for column in columns if column != name}
+    count = sources or random.choice((1, 1, 2, 3, 3, 4, 5))
+    for part in ("pages", "gold"):
+        (folder / part).mkdir(parents=True, exist_ok=True)
+    for source in range(count):
+        shown = [c for c in columns if c == name or not source or random.random() < 0.8]
+        styles = {column: random.randrange(60) for column in shown}
+        listed = random.sample(
+            range(len(things)), min(max(int(size * random.uniform(0.6, 1.1)), 6), len(things))
+        )
+        rows = [
+            {
+                column: makers[column].write(things[thing][column], styles[column])
+                for column in shown
+                if random.random() >= optional.get(column, 0)
+            }
+            | {"_entity": str(thing)}
+            for thing in listed
+        ]
+        page, rows = render_page(language, rows, shown, name)
+        (folder / "pages" / f"{source}.html").write_text(page, encoding="utf-8")
+        with (folder / "gold" / f"{source}.csv").open("w", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, [*columns, "_entity", "_ignore"])
+            writer.writeheader()
+            writer.writerows(rows)
+    spec = {"columns": columns, "key": [name], "sources": [{"id": str(source)} for source in range(count)]}
+    (folder / "task.json").write_text(json.dumps(spec), encoding="utf-8")
+
+
+def write_tasks(folder: Path, seeds: range) -> list[Path]:
+    folders = [folder / f"made-up-{seed}" for seed in seeds]
+    for task, seed in zip(folders, seeds, strict=True):
+        write_task(task, seed)
+    return folders

@@ -1,0 +1,242 @@
+"""What the referee is told about a candidate value. No clue names a word, a tag or a column."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from extraction.arrays import Floats, Ints
+from extraction.crf.chain import infer
+from extraction.crf.spans import SpanOdds
+from extraction.crf.templates import GAP_TEMPLATES, TOKEN_TEMPLATES
+from extraction.pages.gaps import STRENGTH, GapKind
+from extraction.pages.words import words_of
+from extraction.training.candidates import propose
+from extraction.training.problem import Fields
+from extraction.training.record_clues import record_clues
+from extraction.training.rounds import Round
+
+Clue = tuple[str, np.ndarray]
+
+_STRENGTHS = np.array([0.0, *(STRENGTH[kind] for kind in GapKind)])
+_GAP = {template.name: number for number, template in enumerate(GAP_TEMPLATES)}
+_TOKEN = {template.name: number for number, template in enumerate(TOKEN_TEMPLATES)}
+
+
+class Case:
+    """The candidates of a trained round, seen against the `current` reading of all records."""
+
+    def __init__(self, last: Round, current: Fields) -> None:
+        self.round, self.current, self.problem = last, current, last.problem
+        layout = self.problem.chains.layout
+        self.posterior = infer(layout, last.scores)
+        self.span_odds = SpanOdds(layout, self.posterior)
+        self.candidates = propose(last, self.span_odds, current, self.problem.gaps.kinds)
+        self.records, self.columns, firsts, lasts = self.candidates
+        self.sources = layout.sources[self.records]
+        self.firsts, self.lasts = layout.offsets[self.records] + firsts, layout.offsets[self.records] + lasts
+        self.left, self.right = self.firsts + self.records, self.lasts + self.records
+        self.lengths = lasts - firsts
+        self.weights = current.probabilities * current.filled
+        self.own_weight = self.weights[self.records, self.columns]
+
+    def clues(self) -> dict[str, np.ndarray]:
+        per_record = record_clues(self.round, self.current)
+        return {
+            **dict(self._model()),
+            **dict(self._boundaries()),
+            **dict(self._profile()),
+            **dict(self._template()),
+            **dict(self._other_sources()),
+            **{name: values[self.records] for name, values in per_record.items()},
+        }
+
+    def _sum(self, by_token: Floats, skip: int = 0) -> Floats:
+        totals = np.concatenate((np.zeros((1, by_token.shape[1])), np.cumsum(by_token, axis=0)))
+        return np.asarray(totals[self.lasts, self.columns] - totals[self.firsts + skip, self.columns])
+
+    def _relation(self, name: str, spans: Ints) -> Iterator[Clue]:
+        """How each candidate lies to another span of its record and column."""
+        first, last = spans[self.records, self.columns].T
+        a, b = self.candidates.firsts, self.candidates.lasts
+        is_same = (a == first) & (b == last)
+        yield f"is {name}", is_same
+        yield f"holds {name}", (a <= first) & (last <= b) & (last > 0) & ~is_same
+        yield f"within {name}", (first <= a) & (b <= last) & ~is_same
+        yield f"apart from {name}", (last > 0) & ((b <= first) | (last <= a))
+
+    def _model(self) -> Iterator[Clue]:
+        odds, marginals = self.span_odds, self.posterior.marginals
+        span = odds.of(self.firsts, self.lasts, self.columns)
+        yield "span odds", np.log1p(-np.clip(span, -40, 0))
+        yield "start odds", np.log1p(-np.clip(odds.opens[self.firsts, self.columns], -40, 0))
+        ends = odds.closes[self.lasts - 1, self.columns] + np.log(
+            marginals[self.lasts - 1, self.columns + 1] + 1e-30
+        )
+        yield "end odds", np.log1p(-np.clip(ends, -40, 0))
+        yield "in column", self._sum(marginals[:, 1:]) / self.lengths
+        yield "in other column", self._sum(1 - marginals[:, 1:] - marginals[:, :1]) / self.lengths
+        spans, scores = self.round.labelings
+        shares = np.exp(scores - scores[:, :1])
+        shares /= shares.sum(axis=1, keepdims=True)
+        own = spans[self.records, :, self.columns]
+        is_held = (own[..., 0] == self.candidates.firsts[:, None]) & (
+            own[..., 1] == self.candidates.lasts[:, None]
+        )
+        share = (shares[self.records] * is_held).sum(axis=1)
+        yield "share of labelings", share
+        yield "doubt", -np.log(np.maximum(1 - share, 1e-4))
+        yield from self._relation("decoded", self.round.fields.spans)
+        # A second record in one line is set off as the first one is.
+        chains, records = self.problem.chains, self.records
+        first, last = (
+            self.round.fields.spans[records, self.columns] + chains.layout.offsets[records, None]
+        ).T
+        is_other = (last > first) & (self.firsts != first) & (self.lasts != last)
+        gaps, markup = chains.gaps.numbers, chains.tokens.numbers[:, _TOKEN["inline"]]
+        opens = gaps[self.left, _GAP["last mark"]] == gaps[first + records, _GAP["last mark"]]
+        closes = gaps[self.right, _GAP["first mark"]] == gaps[last + records, _GAP["first mark"]]
+        yield "twin of decoded", is_other * (markup[self.firsts] == markup[first]) * (1.0 * opens + closes)
+
+    def _boundaries(self) -> Iterator[Clue]:
+        gaps = self.problem.gaps
+        inner = np.column_stack((self.left + 1, self.right)).ravel()
+        for name, strengths in (("plain", _STRENGTHS[gaps.kinds]), ("habitual", gaps.strengths)):
+            left, right = strengths[self.left], strengths[self.right]
+            strongest = np.where(self.lengths > 1, np.maximum.reduceat(strengths, inner)[::2], -6).clip(-6, 4)
+            yield f"{name} left", left
+            yield f"{name} right", right
+            yield f"{name} inner", strongest
+            yield f"{name} overreach", np.maximum(strongest - np.minimum(left, right), 0)
+        for side, gap in (("left", self.left), ("right", self.right)):
+            yield f"colon {side}", gaps.kinds[gap] == GapKind.COLON
+            yield f"comma {side}", gaps.kinds[gap] == GapKind.COMMA
+            yield f"semicolon {side}", gaps.has_semicolon[gap]
+            yield f"cuts markup {side}", gaps.in_markup[gap]
+        separators = np.append(self.round.separators, False)
+        yield "separator beside", separators[self.firsts - 1] | separators[self.lasts]
+        yield "separator inside", self._sum(np.repeat(separators[:-1, None], self.weights.shape[1], 1)) > 0
+        depth_in, depth_out = gaps.depths[self.left], gaps.depths[self.right - 1]
+        yield "in brackets", np.minimum(depth_in, depth_out) > 0
+        yield "cuts brackets left", gaps.in_brackets[self.left]
+        yield "cuts brackets right", gaps.in_brackets[self.right]
+        yield "ends in brackets", depth_out > depth_in
+        yield "starts in brackets", depth_out < depth_in
+
+    def _profile(self) -> Iterator[Clue]:
+        inside, run_on = self.round.odds
+        yield "words fit", self._sum(inside) / self.lengths
+        yield "first word fits", inside[self.firsts, self.columns]
+        yield "last word fits", inside[self.lasts - 1, self.columns]
+        yield "gaps fit", np.clip(self._sum(run_on, 1), -8, 4)
+        rivals = np.stack(
+            [np.delete(inside, c, axis=1).max(axis=1, initial=-1) for c in range(inside.shape[1])], 1
+        )
+        yield "words fit a rival", self._sum(rivals) / self.lengths
+        length = np.log(self.lengths)
+        typed = [
+            np.log([len(words_of(v)) or 1 for v in values if v] or [2])
+            for values in zip(*self.problem.examples.rows, strict=True)
+        ]
+        yield "first column", self.columns == 0
+        yield "length", length
+        yield "length of examples", np.array([lengths.mean() for lengths in typed])[self.columns]
+        yield "longer than examples", np.maximum(length - np.array([t.max() for t in typed])[self.columns], 0)
+        yield (
+            "shorter than examples",
+            np.maximum(np.array([t.min() for t in typed])[self.columns] - length, 0),
+        )
+        read = np.log(np.maximum(self.current.spans[..., 1] - self.current.spans[..., 0], 1))
+        total, mean, square = (self._by_source(self.weights * read**power) for power in range(3))
+        mean, square = mean / (total + 0.01), square / (total + 0.01)
+        deviation = (length - mean) / np.sqrt(np.maximum(square - mean**2, 0) + 0.1)
+        yield "longer than its source's", deviation.clip(0, 4)
+        yield "shorter than its source's", (-deviation).clip(0, 4)
+
+    def _by_source(self, by_record: Floats) -> Floats:
+        """Sum an array of shape (records, columns) over each candidate's source."""
+        totals = np.add.reduceat(by_record, [records.start for records in self.problem.records_of])
+        return np.asarray(totals[self.sources, self.columns])
+
+    def _template(self) -> Iterator[Clue]:
+        """How many of the source's other records have this column in the same setting."""
+        chains = self.problem.chains
+        offsets, count = chains.layout.offsets[:-1, None], len(self.problem.entries)
+        firsts, lasts = (
+            offsets + self.current.spans[..., 0],
+            offsets + np.maximum(self.current.spans[..., 1], 1),
+        )
+        numbers = np.arange(count)[:, None]
+        gaps, tokens = chains.gaps.numbers, chains.tokens.numbers
+        total = self._by_source(self.weights) - self.own_weight
+        yield (
+            "source has column",
+            total
+            / self._by_source(
+                np.repeat(self.weights.max(axis=1, keepdims=True), self.weights.shape[1], 1) + 1e-3
+            ),
+        )
+        yield (
+            "source's certainty",
+            self._by_source(self.weights) / (self._by_source(self.current.filled.astype(float)) + 0.5),
+        )
+        settings = {
+            "left gap": (gaps[:, _GAP["text"]], firsts + numbers, self.left),
+            "right gap": (gaps[:, _GAP["text"]], lasts + numbers, self.right),
+            "left repeat": (gaps[:, _GAP["repeat"]], firsts + numbers, self.left),
+            "word before": (gaps[:, _GAP["word before"]], firsts + numbers, self.left),
+            "word after": (gaps[:, _GAP["word after"]], lasts + numbers, self.right),
+            "first shape": (tokens[:, _TOKEN["shape"]], firsts, self.firsts),
+            "last shape": (tokens[:, _TOKEN["shape"]], lasts - 1, self.lasts - 1),
+            "first markup": (tokens[:, _TOKEN["inline"]], firsts, self.firsts),
+            "last markup": (tokens[:, _TOKEN["inline"]], lasts - 1, self.lasts - 1),
+            "first line": (tokens[:, _TOKEN["line"]], firsts, self.firsts),
+            "last line": (tokens[:, _TOKEN["line"]], lasts - 1, self.lasts - 1),
+            "block": (tokens[:, _TOKEN["block"]], firsts, self.firsts),
+            "segment": (tokens[:, _TOKEN["segment position"]], firsts, self.firsts),
+        }
+        for name, (features, read, asked) in settings.items():
+            counts = np.zeros((features.max() + 1, self.weights.shape[1]))
+            np.add.at(counts, (features[read], np.arange(counts.shape[1])), self.weights)
+            own = self.own_weight * (features[read[self.records, self.columns]] == features[asked])
+            yield (
+                f"usual {name}",
+                np.sqrt(np.maximum(counts[features[asked], self.columns] - own, 0) / (total + 0.3)),
+            )
+
+    def _other_sources(self) -> Iterator[Clue]:
+        problem = self.problem
+        matched = np.zeros_like(self.current.spans)
+        quality, stated, absent = np.zeros((3, *self.weights.shape))
+        is_example = np.zeros(len(matched), bool)
+        for label in self.round.labels:
+            matched[label.record] = [match[:2] if match else (0, 0) for match in label.places]
+            quality[label.record] = [match.quality if match else 0 for match in label.places]
+            stated[label.record], absent[label.record] = label.stated, label.absent
+            is_example[label.record] = label.example is not None
+        yield from self._relation("matched", matched)
+        yield "match quality", quality[self.records, self.columns]
+        told = self._by_source(stated)
+        yield "labels in source", np.log1p(told).clip(0, 3.5)
+        yield "found in source", self._by_source(quality) / (told + 0.5)
+        yield "found in examples", np.minimum(self._by_source(quality * is_example[:, None]), 2)
+        yield "absent from source", self._by_source(absent * stated) / (told + 0.5)
+        is_read = (matched == self.current.spans).all(axis=2) * quality
+        yield "matches were read", self._by_source(is_read) / (self._by_source(quality) + 0.5)
+
+        holders: dict[str, set[tuple[int, int]]] = defaultdict(set)
+        for row in problem.examples.rows:
+            for column, value in enumerate(row):
+                holders["".join(words_of(value))].add((column, -1))
+        for record, column in zip(*(a.tolist() for a in np.nonzero(self.weights >= 0.5)), strict=True):
+            first, last = self.current.spans[record, column]
+            holders["".join(problem.entries[record].words[first:last])].add((column, problem.sources[record]))
+        names = {"".join(words_of(name)) for name in problem.examples.columns}
+        known = np.zeros((len(self.records), 3))
+        rows = zip(*(array.tolist() for array in (*self.candidates, self.sources)), strict=True)
+        for number, (record, column, first, last, source) in enumerate(rows):
+            letters = "".join(problem.entries[record].words[first:last])
+            if letters in holders or letters in names:
+                elsewhere = [c == column for c, s in holders.get(letters, ()) if s != source]
+                known[number] = min(sum(elsewhere), 2), not all(elsewhere), letters in names
+        yield from zip(("known value", "known in a rival", "names a column"), known.T, strict=True)

@@ -1,0 +1,88 @@
+"""Collective training in rounds. Each labels records with what the round before read on other sources."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from extraction.arrays import Mask, spread_evenly
+from extraction.crf.chain import Scores
+from extraction.crf.decode import Labelings
+from extraction.crf.model import Weights, score_chains
+from extraction.matching.labels import Label
+from extraction.training.absence import judge_absence
+from extraction.training.clique import agreement_for
+from extraction.training.decoding import best_fields, decode
+from extraction.training.evidence import with_slack
+from extraction.training.objective import fit
+from extraction.training.passing import pass_labels
+from extraction.training.problem import Fields, Problem
+from extraction.training.profiles import Odds, Profiles
+from extraction.training.separators import cut_at, find_separators
+
+_PASSED_WEIGHT = 0.3
+_PASSED_PER_SOURCE = 40
+_NO_FIELD_REWARD = 0.7
+
+
+@dataclass(frozen=True)
+class Round:
+    problem: Problem
+    profiles: Profiles
+    labels: list[Label]
+    """The examples' labels, and all the passed ones."""
+    separators: Mask
+    weights: Weights
+    odds: Odds
+    scores: Scores
+    labelings: Labelings
+    fields: Fields
+
+    @property
+    def taught(self) -> Fields:
+        """The values of the columns that some label has shown on their source. The rest are guesses."""
+        sources = self.problem.sources
+        shown = np.zeros((len(self.problem.listings), len(self.problem.examples.columns)), bool)
+        for label in self.labels:
+            shown[sources[label.record]] |= [match is not None for match in label.places]
+        return self.fields.only(shown[sources])
+
+
+def first_round(problem: Problem) -> Round:
+    return _train(problem, Profiles(problem), None, None, agree=False)
+
+
+def next_round(last: Round, known: Fields, *, agree: bool) -> Round:
+    return _train(last.problem, last.profiles, known, last.weights, agree=agree)
+
+
+def _train(
+    problem: Problem, profiles: Profiles, known: Fields | None, start: Weights | None, *, agree: bool
+) -> Round:
+    labelled = {label.record for label in problem.labels}
+    passed = [label for label in pass_labels(problem, known) if label.record not in labelled] if known else []
+    labels = judge_absence(problem, problem.labels + passed)
+    separators = find_separators(problem, labels)
+    labels = [with_slack(problem, label, separators) for label in labels]
+    chains = replace(problem.chains, prior=cut_at(separators, problem.chains.prior))
+    examples = labels[: len(labelled)]
+    sample = examples + _sample(problem, labels[len(labelled) :])
+    guided = replace(chains, prior=profiles.odds(known, with_rare_words=False).added_to(chains.prior))
+    agreement = (
+        agreement_for(problem, sum(label.weight for label in sample), _NO_FIELD_REWARD) if agree else None
+    )
+    weights = fit(guided, sample, agreement, share=True, start=start)
+    odds = profiles.odds(known, with_rare_words=True)
+    scores = odds.added_to(score_chains(chains, weights))
+    labelings = decode(chains.layout, scores, examples)
+    return Round(
+        problem, profiles, labels, separators, weights, odds, scores, labelings, best_fields(labelings)
+    )
+
+
+def _sample(problem: Problem, passed: list[Label]) -> list[Label]:
+    chosen = []
+    for records in problem.records_of:
+        own = [label for label in passed if label.record in records]
+        own = sorted(spread_evenly(own), key=lambda label: label.weight < 0.6)[:_PASSED_PER_SOURCE]
+        chosen += [replace(label, weight=_PASSED_WEIGHT * label.weight) for label in own]
+    return chosen
