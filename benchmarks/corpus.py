@@ -12,6 +12,7 @@ from extraction.pipeline import extract_pages
 from extraction.types import Examples, Extraction, Record, Row, Snapshot
 
 KINDS = ("lists", "pages")
+FOLDS = 5
 
 
 @cache
@@ -60,6 +61,10 @@ class Trial:
 
     def run(self, method: str = "auto") -> Extraction:
         return extract_pages(self.examples, self.pages, method=method)
+
+
+def fold_of(trial: Trial) -> int:
+    return task_folders(trial.corpus).index(trial.folder) % FOLDS
 
 
 @cache

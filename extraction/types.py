@@ -89,6 +89,19 @@ class Reading:
     span: Span
 
 
+@dataclass(frozen=True, order=True)
+class RecordRef:
+    """Names a record by what it says, so that it is found again on a refetched page."""
+
+    source: str
+    """The source's name."""
+    text: str
+    occurrence: int = 0
+    """Which of the source's entries with this very text."""
+    row: int = 0
+    """Which of the entry's rows, where it holds several."""
+
+
 @dataclass(frozen=True)
 class Record:
     """One list entry of a source, split into the user's columns."""
@@ -98,6 +111,7 @@ class Record:
     """Where the record stands. A heading or spanning cell that it draws on is a span of its own."""
     cells: dict[str, Reading]
     """By column name; an empty cell is absent."""
+    ref: RecordRef = RecordRef("", "")
 
 
 @dataclass(frozen=True)
@@ -107,6 +121,18 @@ class RejectedRecord:
     text: str
     spans: tuple[Span, ...]
     reason: str
+    ref: RecordRef = RecordRef("", "")
+
+
+@dataclass(frozen=True)
+class Region:
+    """A part of a source that the user can include or exclude: a section of its records, or another list."""
+
+    name: str
+    """Unique within the source: the section's heading, or the list's first entry."""
+    kind: Literal["section", "list"]
+    size: int
+    included: bool
 
 
 @dataclass(frozen=True)
@@ -120,6 +146,9 @@ class SourceResult:
     """Positions in `Examples.rows`."""
     error: str | None = None
     """Why the source gave nothing."""
+    regions: tuple[Region, ...] = ()
+    needs_example: bool = False
+    """Whether it was read so doubtfully, or not at all, that one of its rows should be given as an example."""
 
 
 @dataclass(frozen=True)
@@ -154,6 +183,8 @@ class Cell:
     """The value's share of the sources' vote: 1 where none disagrees."""
     mentions: tuple[Mention, ...]
     alternatives: tuple[Alternative, ...] = ()
+    origin: Literal["read", "confirmed", "edited"] = "read"
+    """An edited value was typed by the user and has no mentions; it is empty where the user cleared it."""
 
 
 @dataclass(frozen=True)
@@ -164,6 +195,17 @@ class Row:
     """By column name; an empty cell is absent."""
     records: tuple[tuple[int, int], ...]
     """The (source, record) positions that were merged."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """A record worth the user's look: `sources[source].records[record]`, or `.rejected[record]`."""
+
+    source: int
+    record: int
+    is_rejected: bool
+    gain: float
+    """How many cells the answer is expected to put right."""
 
 
 @dataclass(frozen=True)
@@ -179,3 +221,7 @@ class Extraction:
     """The columns that identify a row."""
     notes: tuple[str, ...] = ()
     """Messages for the user, such as an example that was found on no page."""
+    questions: tuple[Question, ...] = ()
+    """The most useful first."""
+    lost_corrections: tuple[int, ...] = ()
+    """Positions of the corrections whose record, column, text or region is no longer there."""

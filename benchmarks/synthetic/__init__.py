@@ -14,6 +14,8 @@ def write_task(folder: Path, seed: int, sources: int = 0, records: int = 0) -> N
     random = Random(seed)
     language = Language(random, unspaced=random.random() < 0.12)
     kinds = [random.choice(NAMING_KINDS), *random.sample(sorted(KINDS), random.choice((1, 2, 2, 3, 3, 4)))]
+    if random.random() < 0.1:
+        kinds[1:] = ["owner"]
     makers = {f"{kind}{number}": Maker(kind, language) for number, kind in enumerate(kinds)}
     name = next(iter(makers))
     columns = list(makers)

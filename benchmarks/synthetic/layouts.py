@@ -99,8 +99,12 @@ def _table(sheet: _Sheet) -> Callable[[list[Row]], str]:
         f"<{tag}>{sheet.labels[c]}</{tag}>" for c in sheet.columns
     )
 
+    emphasised = sheet.random.choice((0, 0, 1))
+
     def cell(row: Row, column: str) -> str:
-        value = row.get(column, "")
+        value = (
+            f"<b>{row.get(column, '')}</b>" if len(row[sheet.name]) % 5 < emphasised else row.get(column, "")
+        )
         return (
             f'<td><a href="/x">{value}</a></td>'
             if column == sheet.name and sheet.random.random() < 0.8
@@ -149,11 +153,24 @@ def _pairs(sheet: _Sheet) -> Callable[[list[Row]], str]:
     )
 
 
+def _gathered(sheet: _Sheet, shared: str) -> str:
+    """A line for each value of one column, with all the names that have it."""
+    wrap, joint = sheet.random.choice((("<i>{}</i>", ", "), ("“{}”", ", "), ("{}", "; "), ("《{}》", "、")))
+    form = sheet.random.choice(("<li>{0}: {1}</li>", "<li>{0} – {1}</li>", "<li>{1} ({0})</li>"))
+    groups = groupby(sheet.rows, lambda row: row[shared])
+    lines = (
+        form.format(value, joint.join(wrap.format(row[sheet.name]) for row in own)) for value, own in groups
+    )
+    return f"<ul>{''.join(lines)}</ul>"
+
+
 def render_page(language: Language, rows: list[Row], columns: list[str], name: str) -> tuple[str, list[Row]]:
     """The page, and the rows in its order."""
     random = language.random
-    groupable = [c for c in columns if c.startswith(("category", "year")) and all(c in row for row in rows)]
-    heading = groupable[0] if groupable and random.random() < 0.3 else ""
+    groupable = [
+        c for c in columns if c.startswith(("category", "year", "owner")) and all(c in row for row in rows)
+    ]
+    heading = groupable[0] if groupable and random.random() < (0.6 if len(columns) == 2 else 0.3) else ""
     rows = sorted(rows, key=lambda row: row.get(heading, ""))
     sheet = _Sheet(language, rows, [column for column in columns if column != heading], name)
     render = random.choice(
@@ -165,6 +182,9 @@ def render_page(language: Language, rows: list[Row], columns: list[str], name: s
         f"<h2>{title if heading else language.phrase(1, 3)}</h2>{render([row for _, row in own])}"
         for title, own in sections
     )
+
+    if heading and len(sheet.columns) == 1 and random.random() < 0.6:
+        body = _gathered(sheet, heading)
 
     def links(wrapper: str) -> str:
         items = (f'<li><a href="/x">{language.phrase(1, 3)}</a></li>' for _ in range(random.randint(2, 6)))

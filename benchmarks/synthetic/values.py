@@ -50,6 +50,7 @@ class Maker:
             language.phrase(1, self.random.choice((1, 2))) for _ in range(self.random.randint(3, 9))
         ]
         self.scale = self.random.choice((2, 3, 4, 7))
+        self.owners = [_person(self) for _ in range(4 * self.scale)]
         self._make, self._write = KINDS[kind]
 
     def make(self) -> Any:
@@ -109,6 +110,7 @@ def _plain(maker: Maker, value: Any, style: int) -> str:
 KINDS: dict[str, tuple[Callable[[Maker], Any], Callable[[Maker, Any, int], str]]] = {
     "title": (_title, lambda m, v, style: v[0] + v[1] * (style % 3 > 0)),
     "person": (_person, _write_person),
+    "owner": (lambda m: m.random.choice(m.owners), _write_person),
     "people": (lambda m: [_person(m) for _ in range(m.random.randint(1, 4))], _write_people),
     "place": (
         lambda m: m.language.space.join(m.language.proper() for _ in range(m.random.choice((1, 1, 2)))),

@@ -24,6 +24,7 @@ from extraction.pages.gaps import STRENGTH, GapKind
 
 FORBIDDEN = -25.0
 """A score that rules a choice out, yet leaves every record some labeling."""
+_RUN_ON_COST = 1.5
 
 
 @dataclass(frozen=True)
@@ -171,7 +172,7 @@ def _boundary_prior(strengths: Floats, sources: int, labels: int) -> Scores:
     """A change of label costs at a weak gap, and a field that runs on costs at a strong one."""
     token, start = np.zeros((len(strengths), labels)), np.zeros((len(strengths), labels))
     start += np.minimum(strengths, 0)[:, None]
-    run_on = np.maximum(strengths, 0)[:, None]
+    run_on = _RUN_ON_COST * np.maximum(strengths, 0)[:, None]
     token[:, 1:] -= run_on
     start[:, 1:] += run_on
     return Scores(token, start, np.zeros_like(token), np.zeros((sources, labels, labels)))

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 from extraction.pages.entries import Entry
 from extraction.pages.gaps import Gap, GapKind
@@ -25,18 +26,17 @@ class Habits:
         self.fixtures = {
             w for w, level in self.commonness.items() if level == 3 and uses[w] < 1.3 * holders[w]
         }
+        inner = [[g for g in entry.gaps[1:-1] if GapKind.SPACE < g.kind < GapKind.LINE] for entry in entries]
+        marks = Counter(mark for gaps in inner for mark in dict.fromkeys(map(mark_of, gaps)))
+        self.delimiters = [mark for mark, count in marks.most_common(3) if count >= len(entries) / 4]
         repeats: dict[str, Counter[int]] = defaultdict(Counter)
-        for entry in entries:
-            marks = Counter(
-                mark_of(gap) for gap in entry.gaps[1:-1] if GapKind.SPACE < gap.kind < GapKind.LINE
-            )
-            for mark, count in marks.items():
-                repeats[mark][count] += 1
-        ranked = sorted(repeats, key=lambda mark: -repeats[mark].total())
-        self.delimiters = [mark for mark in ranked[:3] if repeats[mark].total() >= len(entries) / 4]
+        for gaps in inner:
+            for aspect, count in Counter(aspect for gap in gaps for aspect in _aspects(gap)).items():
+                repeats[aspect][count] += 1
+        # Highest for what every record has, and the same number of times.
         self.regularity = {
-            mark: (max(counts.values()) + counts.total() + 2) / (2 * len(entries) + 4)
-            for mark, counts in repeats.items()
+            aspect: (max(counts.values()) + counts.total() + 2) / (2 * len(entries) + 4)
+            for aspect, counts in repeats.items()
         }
         openings = Counter(caption for entry in entries for caption in set(_openings(entry).values()))
         self.captions = {caption for caption, count in openings.items() if count >= max(3, len(entries) / 5)}
@@ -52,7 +52,9 @@ class Habits:
             gap = entry.gaps[i]
             strength = gap.strength
             if GapKind.SOFT_LINE <= gap.kind < GapKind.LINE:
-                strength += _ANY + _REGULAR * self.regularity.get(mark_of(gap), 0) ** 2
+                strength += (
+                    _ANY + _REGULAR * max((self.regularity.get(a, 0) for a in _aspects(gap)), default=0) ** 2
+                )
                 strength += _COLON * (gap.kind == GapKind.COLON)
                 strength += _ENCLOSED * (entry.in_markup[i] or entry.in_brackets[i])
             elif gap.kind < GapKind.SOFT_LINE:
@@ -79,6 +81,14 @@ def _openings(entry: Entry) -> dict[int, tuple[str, ...]]:
                 found[i] = tuple(entry.words[start:i])
             start = i
     return found
+
+
+@lru_cache(maxsize=10_000)
+def _aspects(gap: Gap) -> frozenset[str]:
+    """The gap as a whole, its markup alone, and its delimiter without what ends the value before it."""
+    return frozenset(
+        filter(None, (mark_of(gap), gap.markup, gap.text.lstrip(")]!?.+#*†").strip(" ") + gap.markup))
+    )
 
 
 def mark_of(gap: Gap) -> str:

@@ -86,6 +86,7 @@ class Model:
             _Block(changes, share, 1),
         )
         self.widths = (self.labels, 2 * self.labels, self.labels**2)
+        self.size = sum(len(b.rows) * width for b, width in zip(self.blocks, self.widths, strict=True))
         self.tie = np.kron(np.eye(2), np.eye(self.labels) + _LABEL_TIE / self.labels)
 
     def flatten(self, weights: Weights) -> Floats:

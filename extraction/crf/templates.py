@@ -26,19 +26,19 @@ def _chunk_templates(level: str) -> list[Template]:
         Template(f"{level} position", 0.7, 0.1),
         Template(f"{level} position from end", 0.5, 0.1),
         Template(f"{level} length", 0.2, 0.4),
-        Template(f"{level} pattern", 0.3, 0.5),
+        Template(f"{level} pattern", 0.2, 0.35),
     ]
 
 
 TOKEN_TEMPLATES = (
     Template("bias", 0.5, 0.3),
-    Template("word", 0.5, 0.8),
-    Template("shape", 0.5, 0.7),
+    Template("word", 0.35, 0.55),
+    Template("shape", 0.35, 0.5),
     Template("commonness", 0.7, 0.5),
-    Template("block", 1.0, 0.1),
-    Template("inline", 1.0, 0.2),
-    Template("role", 1.5, 0.0),
-    Template("line", 1.0, 0.0),
+    Template("block", 1.4, 0.1),
+    Template("inline", 1.4, 0.2),
+    Template("role", 2.0, 0.0),
+    Template("line", 1.2, 0.0),
     Template("line from end", 0.4, 0.0),
     Template("line lead", 1.0, 0.0),
     Template("enclosure", 0.8, 0.4),

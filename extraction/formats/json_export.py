@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache
 from types import UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from extraction.types import Extraction, InputError
 
@@ -66,6 +66,8 @@ def _reader(hint: Any) -> _Reader:
     if origin is UnionType:
         read = _reader(arguments[0])
         return lambda data: None if data is None else read(data)
+    if origin is Literal:
+        return lambda data: arguments[arguments.index(data)]
     if hint is float:
         # Other programs write 1.0 as 1.
         return lambda data: float(data) if type(data) is int else _expect(data, float)

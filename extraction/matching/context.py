@@ -90,7 +90,8 @@ class Outline:
         reach, scope = 0, page.elements[page.lines[number].block]
         while scope.last <= first:
             reach, scope = reach + 1, page.elements[scope.parent]
-        if scope.tag == "tr":  # a cell beside the record is part of it
+        # A cell beside the record, or one that spans its row, is part of it.
+        if scope.tag == "tr" or page.elements[page.lines[number].block].rowspan > 1:
             return None
         for kind in self.kinds[number]:
             if self.line_above(Heading(kind, reach), parts) == number:

@@ -25,7 +25,8 @@ def traits_of(entry: Entry) -> Traits:
             ("size", size + 1),
             ("lines", sum(gap.kind >= GapKind.LINE for gap in gaps).bit_length()),
             *(("gap", gap.text.strip(" "), gap.markup) for gap in gaps if gap.kind > GapKind.WORD_CHANGE),
-            *(("markup", entry.blocks[i], entry.inlines[i], entry.roles[i]) for i in own),
+            *(("markup", entry.blocks[i], entry.inlines[i]) for i in own),
+            *(("place", entry.blocks[i], entry.roles[i]) for i in own),
             *(("lead", entry.words[i]) for i in own[:-1] if _is_label(entry, i)),
         }
     )

@@ -11,7 +11,7 @@ import numpy as np
 from extraction.matching.similarity import close_pairs, rarities, scale_rows, term_matrix
 from extraction.pages.words import bulk_of, words_of
 from extraction.table.key import Listed, Pair
-from extraction.table.likeness import Likeness, is_respelled, likeness, plain_form
+from extraction.table.likeness import Likeness, is_respelled, likeness, plain_form, share_script
 
 _STABLE = 0.85
 _NEIGHBOURS = 8
@@ -107,7 +107,11 @@ class _Judge:
 
     def _levels(self, a: int, b: int) -> dict[int, Likeness]:
         values = enumerate(zip(self.listed.rows[a], self.listed.rows[b], strict=True))
-        return {column: likeness(one, other) for column, (one, other) in values if one and other}
+        return {
+            column: likeness(one, other)
+            for column, (one, other) in values
+            if one and other and (column in self.key or share_script(one, other))
+        }
 
     def score(self, a: int, b: int) -> float:
         """Above 0 for the same row, and higher the surer that is."""
@@ -126,6 +130,8 @@ class _Judge:
             is_same = against < related
         elif name is not None and is_respelled(*(self.listed.rows[r][self.name] for r in (a, b))):
             is_same = agreed > against
+        elif name == Likeness.RELATED and plain_form(self.listed.rows[a][self.name])[-1:].isdecimal():
+            is_same = not against and any(levels[c] == Likeness.SAME for c in levels.keys() - self.categories)
         else:
             is_same = name == Likeness.PART and not against and related >= self._proof_needed(a, b)
         return (3 + (name or 0) + agreed + related / 2 - against) * is_same
@@ -174,7 +180,7 @@ class _Judge:
         against = [column for column in differing if column in self.stable]
         if not against or self._is_long(a, b) or not any(map(str.isalpha, row[self.name])):
             return False
-        # Sources often differ on one number or category. Another author, or other dates throughout, is another thing.
+        # Sources often differ on one number or category. Another author, or all dates, is another thing.
         agreed = sum(levels.get(column, 0) >= Likeness.RELATED for column in self.others)
         is_slight = against[0] in self.categories or any(map(str.isdecimal, row[against[0]]))
         return len(against) > agreed and not (is_slight and len(against) == 1)
@@ -182,12 +188,11 @@ class _Judge:
     def _tells_apart(self, a: int, b: int, column: int) -> bool:
         """For two records of one source. A column that it seldom fills means something when it does."""
         one, other = self.listed.rows[a][column], self.listed.rows[b][column]
+        is_long, source = self._is_long(a, b), self.listed.sources[a]
         if one and other:
-            return likeness(one, other) < Likeness.PART
-        return (
-            one != other
-            and self.shares[self.listed.sources[a], column] < 0.6 * self.sizes[self.listed.sources[a]]
-        )
+            return likeness(one, other) < (Likeness.RELATED if is_long else Likeness.PART)
+        is_seldom = self.shares[source, column] < 0.6 * self.sizes[source]
+        return one != other and is_seldom and (column in self.categories or not is_long)
 
     def clash(self, ones: list[int], others: list[int]) -> bool:
         sources = self.listed.sources

@@ -64,7 +64,7 @@ def infer_key(listed: Listed) -> tuple[int, ...]:
         useful = [column for column, gain in gains.items() if gain >= _REPEAT_SHARE * len(listed.rows)]
         if not useful:
             return tuple(key)
-        key.append(max(useful, key=lambda column: gains[column] * listed.filled(column)))
+        key.append(max(useful, key=lambda column: gains[column] ** 0.5 * listed.filled(column)))
 
 
 def _naming_power(listed: Listed, column: int) -> float:

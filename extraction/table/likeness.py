@@ -1,6 +1,7 @@
 """Whether two values of a column name the same thing."""
 
 import re
+import unicodedata
 from collections import Counter
 from enum import IntEnum
 from functools import lru_cache
@@ -60,6 +61,14 @@ def likeness(one: str, other: str) -> Likeness:
     return Likeness.RELATED if _are_related(short, long) else Likeness.DIFFERENT
 
 
+def share_script(one: str, other: str) -> bool:
+    """A name in one script says nothing about a name in another."""
+    ones, others = (
+        {unicodedata.name(c, " ")[:3] for c in value[:40] if c.isalpha()} for value in (one, other)
+    )
+    return not ones or not others or not ones.isdisjoint(others)
+
+
 def is_respelled(one: str, other: str) -> bool:
     """Whether two names differ by a letter or so in the middle. A number or an ending would mark a sequel."""
     one, other = plain_form(one), plain_form(other)
@@ -108,7 +117,7 @@ def _has_subtitle(short: tuple[str, ...], other: str) -> bool:
         if head and tail and not any(_NUMERAL.fullmatch(word) for word in tail[:2] if len(tail) <= 2):
             if "".join(head) == "".join(short) or _is_typo(*sorted((short, head), key=len)):
                 return True
-            if len(short) >= 3 and "".join(tail) == "".join(short):
+            if len(short) >= (2 if "/" in cut[0] else 3) and "".join(tail) == "".join(short):
                 return True
     return False
 

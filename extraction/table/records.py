@@ -1,15 +1,19 @@
 """Each source's records with their cells, and those left out with the reason."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
 from extraction.pages.entries import Entry
 from extraction.pages.values import Convention, value_span
+from extraction.pages.words import words_of
+from extraction.table.series import series_around
 from extraction.training.problem import Fields, FieldValue, Problem
 from extraction.types import Reading, Record, RejectedRecord
 
 _LEAST_CONFIDENCE = 0.4
+_SERIES_TRUST = 0.85
 _UNLIKE = 0.6
 
 
@@ -32,7 +36,7 @@ class RecordReader:
 
     def read(self, source: int) -> Iterator[Record | RejectedRecord]:
         listing, fields = self.problem.listings[source], self.fields
-        seen = set()
+        seen, series = set(), self._series(source)
         for number, entry, choice in zip(
             self.problem.records_of[source], listing.entries, listing.choices, strict=True
         ):
@@ -42,7 +46,7 @@ class RecordReader:
                 if last
             ]
             place = tuple(entry.tokens[value.first] for value in values)
-            if _is_header(entry):
+            if self._is_header(entry, values):
                 reason = "It is a table's header."
             elif max((value.probability for value in values), default=0) < _LEAST_CONFIDENCE:
                 is_unlike = choice.likeness < _UNLIKE
@@ -55,15 +59,28 @@ class RecordReader:
                 reason = "It adds nothing to the heading or the row above it."
             else:
                 seen.add(place)
-                for row in self._rows([*values, *fields.repeats.get(number, ())]):
+                for row in self._rows([*values, *fields.repeats.get(number, ())], series.get(number, [])):
                     yield Record(entry.text, entry.spans, dict(self._cell(entry, value) for value in row))
                 continue
             yield RejectedRecord(entry.text, entry.spans, reason)
 
-    def _rows(self, values: list[FieldValue]) -> list[list[FieldValue]]:
+    def _series(self, source: int) -> dict[int, list[FieldValue]]:
+        """Further names, by record. What nearly every record has beside its name is some other column."""
+        column, found = self.naming_column, {}
+        records = [r for r in self.problem.records_of[source] if self.fields.spans[r, column, 1]]
+        for record in records:
+            spans = series_around(self.problem.entries[record], *self.fields.spans[record, column].tolist())
+            probability = _SERIES_TRUST * float(self.fields.probabilities[record, column])
+            if names := [FieldValue(column, *span, probability) for span in spans]:
+                found[record] = names
+        sizes = Counter(map(len, found.values()))
+        return found if max(sizes.values(), default=0) < 0.6 * len(records) else {}
+
+    def _rows(self, values: list[FieldValue], series: list[FieldValue]) -> list[list[FieldValue]]:
         """A row per name. A value stated once belongs to all; one of several goes to the nearest name."""
         columns: dict[int, list[FieldValue]] = {}
-        for value in sorted(values):
+        free = [name for name in series if all(v.last <= name.first or name.last <= v.first for v in values)]
+        for value in sorted(values + free):
             columns.setdefault(value.column, []).append(value)
         names = columns.get(self.naming_column, [])
         if len(names) < 2:
@@ -84,7 +101,8 @@ class RecordReader:
             entry.page.quote(span), value.probability, span
         )
 
-
-def _is_header(entry: Entry) -> bool:
-    own = [block for block, borrowed in zip(entry.blocks, entry.borrowed, strict=True) if not borrowed]
-    return len(entry.parts) > 1 and all(block.startswith("th.") for block in own)
+    def _is_header(self, entry: Entry, values: list[FieldValue]) -> bool:
+        names = self.problem.examples.columns
+        named = sum(tuple(entry.words[v.first : v.last]) == words_of(names[v.column]) for v in values)
+        own = [block for block, borrowed in zip(entry.blocks, entry.borrowed, strict=True) if not borrowed]
+        return 2 * named > len(values) or (len(entry.parts) > 1 and all(b.startswith("th.") for b in own))

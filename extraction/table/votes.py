@@ -6,6 +6,8 @@ from itertools import combinations
 from math import prod
 from typing import NamedTuple
 
+from scipy.special import expit, logit
+
 from extraction.pages.words import TOKEN, shape_of, words_of
 from extraction.table.key import Listed
 from extraction.table.likeness import Likeness, likeness, plain_form
@@ -17,6 +19,7 @@ _LEAST_COPIED = 5
 _SECOND_WITNESS = 0.6
 # How likely a well-read value is to be right when the sources that contradict it are as many.
 _RIVAL_WEIGHT = 0.5
+_MERGED_SHIFT, _MERGED_SLOPE = 0.35, 0.62
 
 Witnesses = dict[int, int]
 """Each source's witness. A source and its copies are one witness."""
@@ -57,6 +60,7 @@ class Election:
         self.examples = [value.strip() for value in examples if value.strip()]
         self.habits = Counter(trait for value in self.examples for trait in _form_of(value))
         self.witnesses = witnesses
+        self.has_company = len(set(witnesses.values())) > 1
 
     def decide(self, ballots: Sequence[Ballot], row_trust: float) -> Cell:
         camps: dict[str, list[Ballot]] = {}
@@ -71,6 +75,8 @@ class Election:
         against = sum(votes[value] for value in ranked[1:] if not _fits(winner, value))
         first, *others = sorted(self._testimony(camps[winner]), reverse=True)
         reading = 1 - (1 - first) * prod(1 - _SECOND_WITNESS * confidence for confidence in others)
+        if self.has_company:
+            reading = _among_sources(reading)
         trust = 1 - _RIVAL_WEIGHT * against / total
         return Cell(
             self._spelling(camps[winner]),
@@ -101,6 +107,11 @@ class Election:
         return max(
             counts, key=lambda v: (v in self.examples, self._typicality(v), counts[v], not v.isascii(), v)
         )
+
+
+def _among_sources(probability: float) -> float:
+    """A well-read value is still wrong in the table if its row should have joined another."""
+    return float(expit(_MERGED_SHIFT + _MERGED_SLOPE * logit(probability)))
 
 
 def _fits(one: str, other: str) -> bool:

@@ -5,17 +5,13 @@ from extraction.training.referee import review
 from extraction.training.rounds import first_round, next_round
 
 _ROUNDS = 2
-_AGREE = True
-_FEED = True
 
 
 def train_auto(problem: Problem) -> Fields:
-    last = first_round(problem)
-    known = last.taught
-    for _ in range(_ROUNDS if len(problem.listings) > 1 else 0):
-        last = next_round(last, known, agree=_AGREE)
-        known = review(last, last.fields) if _FEED else last.taught
-    if len(problem.listings) == 1 or not _FEED:
+    last, has_company = first_round(problem), len(problem.listings) > 1
+    known = last.taught if has_company else review(last, last.fields)
+    for _ in range(_ROUNDS if has_company else 1):
+        last = next_round(last, known, agree=has_company)
         known = review(last, last.fields)
     return review(last, known)
 

@@ -16,7 +16,7 @@ from extraction.pages.words import words_of
 from extraction.training.problem import Fields, Problem
 
 _LEAST_PROBABILITY = 0.5
-_LEAST_CONTAINMENT = 0.3
+_LEAST_CONTAINMENT = 0.33
 _NEIGHBOURS = 4
 
 
@@ -52,10 +52,13 @@ def pass_labels(problem: Problem, fields: Fields) -> list[Label]:
 def _neighbours(problem: Problem, rows: Sequence[Values]) -> dict[int, list[int]]:
     """For each record, the records of other sources whose values it holds most of."""
     count = len(rows)
-    value_words = [[word for value in row for word in words_of(value)] for row in rows]
-    terms = term_matrix([*(entry.words for entry in problem.entries), *value_words])
+    cells = [value for column in zip(*rows, strict=True) for value in column]
+    terms = term_matrix([*(entry.words for entry in problem.entries), *map(words_of, cells)])
     weighted = terms[count:] * rarities(terms[:count])
-    known = scale_rows(weighted, weighted.sum(axis=1))
+    # Each value counts by how telling it is, not by its length, or a description would drown its title.
+    weighted = scale_rows(weighted, weighted.sum(axis=1) / np.array([specificity(value) for value in cells]))
+    summed = sum(weighted[start : start + count] for start in range(0, len(cells), count))
+    known = scale_rows(summed, summed.sum(axis=1))
     found = defaultdict(list)
     for source, records in enumerate(problem.records_of):
         others = np.flatnonzero(problem.sources != source)

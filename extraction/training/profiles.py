@@ -18,8 +18,8 @@ from extraction.pages.model import Break
 from extraction.pages.words import SYMBOLS, TOKEN, fold, shape_of
 from extraction.training.problem import Fields, Problem
 
-_TOKEN_WEIGHT = 0.5
-_GAP_WEIGHT = 0.5
+_TOKEN_WEIGHT = 0.25
+_GAP_WEIGHT = 0.25
 _PRESENCE = 0.5
 # People put first the column that every row has.
 _FIRST_PRESENCE = 1.5

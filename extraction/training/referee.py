@@ -18,7 +18,7 @@ from extraction.training.problem import Fields, FieldValue
 from extraction.training.rounds import Round
 
 _LEAST_PROBABILITY = 0.3
-_LEAST_REPEAT = 0.4
+_LEAST_REPEAT = 0.5
 _EXAMPLE_PROBABILITY = 0.99
 
 
@@ -39,7 +39,11 @@ class Network:
 
 @cache
 def network() -> Network:
-    stored = json.loads(files(__package__).joinpath("referee.json").read_text(encoding="utf-8"))
+    return read_network(files(__package__).joinpath("referee.json").read_text(encoding="utf-8"))
+
+
+def read_network(text: str) -> Network:
+    stored = json.loads(text)
     return Network(
         list(stored["clues"]),
         np.array([*stored["clues"].values(), stored["bias"]]),
@@ -73,7 +77,7 @@ def review(last: Round, current: Fields) -> Fields:
         if not row[column][1]:
             row[column] = [first, end]
             fields.probabilities[record, column] = probability
-        elif probability >= _LEAST_REPEAT:
+        elif probability >= _LEAST_REPEAT or record in fields.repeats:
             fields.repeats.setdefault(record, []).append(
                 FieldValue(int(column), int(first), int(end), probability)
             )

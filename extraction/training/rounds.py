@@ -8,6 +8,7 @@ from extraction.arrays import Mask, spread_evenly
 from extraction.crf.chain import Scores
 from extraction.crf.decode import Labelings
 from extraction.crf.model import Weights, score_chains
+from extraction.matching.find import Match
 from extraction.matching.labels import Label
 from extraction.training.absence import judge_absence
 from extraction.training.clique import agreement_for
@@ -21,6 +22,10 @@ from extraction.training.separators import cut_at, find_separators
 
 _PASSED_WEIGHT = 0.3
 _PASSED_PER_SOURCE = 40
+_OWN_WEIGHT = 0.15
+_OWN_PER_SOURCE = 20
+_SURE = 0.85
+_COLLAPSED = 0.6
 _NO_FIELD_REWARD = 0.7
 
 
@@ -52,21 +57,32 @@ def first_round(problem: Problem) -> Round:
 
 
 def next_round(last: Round, known: Fields, *, agree: bool) -> Round:
-    return _train(last.problem, last.profiles, known, last.weights, agree=agree)
+    """Sources can agree that nothing is a field. If known values vanish so, train without agreement."""
+    trained = _train(last.problem, last.profiles, known, last.weights, agree=agree)
+    if agree and (trained.fields.filled & known.filled).sum() < _COLLAPSED * known.filled.sum():
+        return next_round(last, known, agree=False)
+    return trained
 
 
 def _train(
     problem: Problem, profiles: Profiles, known: Fields | None, start: Weights | None, *, agree: bool
 ) -> Round:
     labelled = {label.record for label in problem.labels}
-    passed = [label for label in pass_labels(problem, known) if label.record not in labelled] if known else []
-    labels = judge_absence(problem, problem.labels + passed)
+    passed = (
+        [label for label in pass_labels(problem, known) if label.record not in labelled]
+        if known and len(problem.listings) > 1
+        else []
+    )
+    common_odds = profiles.odds(known, with_rare_words=False)
+    labels = judge_absence(problem, problem.labels + passed, common_odds.inside)
     separators = find_separators(problem, labels)
     labels = [with_slack(problem, label, separators) for label in labels]
     chains = replace(problem.chains, prior=cut_at(separators, problem.chains.prior))
-    examples = labels[: len(labelled)]
-    sample = examples + _sample(problem, labels[len(labelled) :])
-    guided = replace(chains, prior=profiles.odds(known, with_rare_words=False).added_to(chains.prior))
+    examples = [label for label in labels if label.example is not None]
+    sample = examples + _sample(problem, [label for label in labels if label.example is None])
+    if known:
+        sample += _own_readings(problem, known, {label.record for label in sample})
+    guided = replace(chains, prior=common_odds.added_to(chains.prior))
     agreement = (
         agreement_for(problem, sum(label.weight for label in sample), _NO_FIELD_REWARD) if agree else None
     )
@@ -85,4 +101,19 @@ def _sample(problem: Problem, passed: list[Label]) -> list[Label]:
         own = [label for label in passed if label.record in records]
         own = sorted(spread_evenly(own), key=lambda label: label.weight < 0.6)[:_PASSED_PER_SOURCE]
         chosen += [replace(label, weight=_PASSED_WEIGHT * label.weight) for label in own]
+    return chosen
+
+
+def _own_readings(problem: Problem, known: Fields, labelled: set[int]) -> list[Label]:
+    """Each source's sure records as labels: they show which of its layout holds, whatever the words."""
+    is_sure = known.filled.any(axis=1) & ((known.probabilities >= _SURE) | ~known.filled).all(axis=1)
+    chosen = []
+    for records in problem.records_of:
+        for record in [r for r in spread_evenly(records) if is_sure[r] and r not in labelled][
+            :_OWN_PER_SOURCE
+        ]:
+            places = tuple(
+                Match(first, last, 1.0) if last else None for first, last in known.spans[record].tolist()
+            )
+            chosen.append(Label(record, places, tuple(map(bool, places)), weight=_OWN_WEIGHT))
     return chosen

@@ -89,17 +89,22 @@ def test_json_keeps_its_documented_keys():
             "support": 0.75,
             "mentions": mentions,
             "alternatives": [{"value": "Emile", "support": 0.25, "mentions": mentions}],
+            "origin": "read",
         }
     }
     read, failed = document["sources"]
+    ref = {"source": "", "text": "", "occurrence": 0, "row": 0}
     assert read["records"] == [
         {
             "text": "1. Émile",
             "spans": [{"start": 0, "end": 8}],
             "cells": {"title": {"value": "Émile", "confidence": 0.9, "span": span}},
+            "ref": ref,
         }
     ]
-    assert read["rejected"] == [{"text": "More", "spans": [{"start": 9, "end": 13}], "reason": "no field"}]
+    assert read["rejected"] == [
+        {"text": "More", "spans": [{"start": 9, "end": 13}], "reason": "no field", "ref": ref}
+    ]
     assert (read["name"], read["examples_found"], read["error"]) == ("a.html", [0], None)
     assert (failed["records"], failed["error"]) == ([], "There is no such file.")
 

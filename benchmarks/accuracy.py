@@ -1,0 +1,83 @@
+"""The scorer's figures, in one process, with parts of the model switched off on request.
+
+    python -m benchmarks.accuracy CORPUS [--folds FOLDER] [--without PART] [--method NAME]
+
+With --folds, each task is judged by a referee that was fitted without it.
+"""
+
+import argparse
+import time
+from contextlib import ExitStack
+from functools import partial
+from multiprocessing import Pool
+from pathlib import Path
+from statistics import mean
+from typing import Any, NamedTuple
+from unittest.mock import patch
+
+from benchmarks.corpus import KINDS, Trial, as_scored, fold_of, scorer, task_folders
+from extraction.pipeline import warm_up
+from extraction.training import auto, referee, rounds
+from extraction.training.profiles import Odds
+
+_FIGURES = ("field_f1", "table_f1", "row_f1", "merged_share", "seconds")
+_PARTS: dict[str, tuple[Any, str, Any]] = {
+    "agreement": (rounds, "agreement_for", lambda *_: None),
+    "passing": (rounds, "pass_labels", lambda *_: []),
+    "self-training": (rounds, "_own_readings", lambda *_: []),
+    "profiles": (Odds, "added_to", lambda _, scores: scores),
+    "separators": (rounds, "cut_at", lambda _, prior: prior),
+    "referee": (auto, "review", lambda last, _: last.fields),
+}
+
+
+class Outcome(NamedTuple):
+    figures: tuple[float, ...]
+    cells: list[tuple[str, float, bool]]
+
+
+def measure(trial: Trial, method: str = "auto", folds: Path | None = None, without: str = "") -> Outcome:
+    pages = trial.pages
+    with ExitStack() as stack:
+        if folds:
+            held_out = referee.read_network((folds / f"{fold_of(trial)}.json").read_text(encoding="utf-8"))
+            stack.enter_context(patch.object(referee, "network", lambda: held_out))
+        if without:
+            stack.enter_context(patch.object(*_PARTS[without]))
+        start = time.process_time()
+        result = as_scored(trial.run(method))
+        seconds = time.process_time() - start
+    per_page, table = trial.score.score(trial.task, trial.seeds, result)
+    merged = trial.score.merged_share(trial.task, trial.score.guesses(result["rows"]))
+    return Outcome((sum(per_page) / len(pages), table.cell_f1, table.row_f1, merged, seconds), table.cells)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--folds", type=Path, help="the folder that benchmarks.fit_referee wrote")
+    parser.add_argument("--without", choices=_PARTS, default="")
+    parser.add_argument("--method", default="auto")
+    parser.add_argument("--draws", type=int, default=5)
+    args = parser.parse_args()
+    warm_up()
+    for kind in KINDS:
+        folders = [folder for folder in task_folders(args.corpus) if folder.parent.name == kind]
+        trials = [Trial(args.corpus, folder, draw) for folder in folders for draw in range(args.draws)]
+        with Pool() as pool:
+            outcomes = pool.map(
+                partial(measure, method=args.method, folds=args.folds, without=args.without), trials
+            )
+        for number, folder in enumerate(folders):
+            print(f"{folder.name:24}", _means(outcomes[number * args.draws : (number + 1) * args.draws]))
+        confidence = scorer(args.corpus).confidence_figures([cell for own in outcomes for cell in own.cells])
+        print(f"{kind.upper():24}", _means(outcomes), *(f"{k} {v:.1f} " for k, v in confidence.items()))
+
+
+def _means(outcomes: list[Outcome]) -> str:
+    columns = zip(*(outcome.figures for outcome in outcomes), strict=True)
+    return " ".join(f"{name} {mean(values):5.1f} " for name, values in zip(_FIGURES, columns, strict=True))
+
+
+if __name__ == "__main__":
+    main()
