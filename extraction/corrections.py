@@ -55,7 +55,7 @@ class Join:
 
 @dataclass(frozen=True)
 class Separate:
-    """These two records are not the same row. To take a record out of a row, give one for each other record."""
+    """These two records are not one row. To take a record out of a row, give one for each other record."""
 
     record: RecordRef
     other: RecordRef

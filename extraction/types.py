@@ -148,7 +148,7 @@ class SourceResult:
     """Why the source gave nothing."""
     regions: tuple[Region, ...] = ()
     needs_example: bool = False
-    """Whether it was read so doubtfully, or not at all, that one of its rows should be given as an example."""
+    """Whether it was read so doubtfully, if at all, that one of its rows should be given as an example."""
 
 
 @dataclass(frozen=True)

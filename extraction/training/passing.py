@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import reduce
 from itertools import permutations
+from operator import add
 
 import numpy as np
 
@@ -57,7 +59,7 @@ def _neighbours(problem: Problem, rows: Sequence[Values]) -> dict[int, list[int]
     weighted = terms[count:] * rarities(terms[:count])
     # Each value counts by how telling it is, not by its length, or a description would drown its title.
     weighted = scale_rows(weighted, weighted.sum(axis=1) / np.array([specificity(value) for value in cells]))
-    summed = sum(weighted[start : start + count] for start in range(0, len(cells), count))
+    summed = reduce(add, (weighted[start : start + count] for start in range(0, len(cells), count)))
     known = scale_rows(summed, summed.sum(axis=1))
     found = defaultdict(list)
     for source, records in enumerate(problem.records_of):

@@ -106,7 +106,7 @@ def _sample(problem: Problem, passed: list[Label]) -> list[Label]:
 
 def _own_readings(problem: Problem, known: Fields, labelled: set[int]) -> list[Label]:
     """Each source's sure records as labels: they show which of its layout holds, whatever the words."""
-    is_sure = known.filled.any(axis=1) & ((known.probabilities >= _SURE) | ~known.filled).all(axis=1)
+    is_sure = np.where(known.filled, known.probabilities, 1).min(axis=1) * known.filled.any(axis=1) >= _SURE
     chosen = []
     for records in problem.records_of:
         for record in [r for r in spread_evenly(records) if is_sure[r] and r not in labelled][
