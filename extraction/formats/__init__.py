@@ -1,16 +1,20 @@
 """Example files in, exports out."""
 
-from extraction.formats.csv_export import table_values, write_csv
+from extraction.formats.csv_export import write_csv
 from extraction.formats.examples import MAX_EXAMPLE_FILE_BYTES, read_examples
-from extraction.formats.files import FILE_WRITERS
+from extraction.formats.files import FILE_FORMATS, write_extraction
 from extraction.formats.json_export import from_json, to_json
+from extraction.formats.table import Table, TableCell, TableRow
 
 __all__ = [
-    "FILE_WRITERS",
+    "FILE_FORMATS",
     "MAX_EXAMPLE_FILE_BYTES",
+    "Table",
+    "TableCell",
+    "TableRow",
     "from_json",
     "read_examples",
-    "table_values",
     "to_json",
     "write_csv",
+    "write_extraction",
 ]

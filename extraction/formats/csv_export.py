@@ -6,23 +6,18 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from extraction.formats.formulas import escape_formula
-from extraction.types import Extraction
-
-
-def table_values(extraction: Extraction) -> list[list[str]]:
-    """Each row's values in column order, with an empty string for an empty cell."""
-    return [
-        [row.cells[column].value if column in row.cells else "" for column in extraction.columns]
-        for row in extraction.rows
-    ]
 
 
 def write_csv(
-    columns: Sequence[str], rows: Iterable[Sequence[str]], *, for_spreadsheet: bool, separator: str = ","
+    columns: Sequence[str],
+    rows: Iterable[Sequence[str | float]],
+    *,
+    for_spreadsheet: bool,
+    separator: str = ",",
 ) -> bytes:
     """UTF-8: for a spreadsheet with a byte-order mark, CRLF and formulas escaped; for a program, raw."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator, lineterminator="\r\n" if for_spreadsheet else "\n")
     for row in chain([columns], rows):
-        writer.writerow(map(escape_formula, row) if for_spreadsheet else row)
+        writer.writerow([escape_formula(str(value)) for value in row] if for_spreadsheet else row)
     return text.getvalue().encode("utf-8-sig" if for_spreadsheet else "utf-8", "replace")

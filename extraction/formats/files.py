@@ -1,26 +1,42 @@
-"""The files that an extraction can be saved as."""
+"""The files that a table can be saved as."""
 
-import json
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 
-from extraction.formats.csv_export import table_values, write_csv
+from extraction.formats.csv_export import write_csv
 from extraction.formats.json_export import to_json
+from extraction.formats.json_rows import json_line, write_json, write_json_lines
+from extraction.formats.table import Table
+from extraction.formats.xlsx_export import write_xlsx
 from extraction.types import Extraction
 
 
-def _delimited_file(extraction: Extraction, separator: str) -> bytes:
-    return write_csv(extraction.columns, table_values(extraction), for_spreadsheet=True, separator=separator)
+@dataclass(frozen=True)
+class FileFormat:
+    media_type: str
+    write: Callable[[Table], bytes]
 
 
-def _json_file(extraction: Extraction) -> bytes:
-    # A file name that is not valid Unicode cannot be encoded, but its escape is valid JSON.
-    return json.dumps(to_json(extraction), ensure_ascii=False).encode("utf-8", "backslashreplace") + b"\n"
+def _write_delimited(table: Table, separator: str) -> bytes:
+    return write_csv(table.header(), table.lines(), for_spreadsheet=True, separator=separator)
 
 
-FILE_WRITERS: Mapping[str, Callable[[Extraction], bytes]] = {
-    ".csv": partial(_delimited_file, separator=","),
-    ".tsv": partial(_delimited_file, separator="\t"),
-    ".json": _json_file,
+FILE_FORMATS: Mapping[str, FileFormat] = {
+    "csv": FileFormat("text/csv; charset=utf-8", partial(_write_delimited, separator=",")),
+    "tsv": FileFormat("text/tab-separated-values; charset=utf-8", partial(_write_delimited, separator="\t")),
+    "xlsx": FileFormat("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", write_xlsx),
+    "json": FileFormat("application/json", write_json),
+    "jsonl": FileFormat("application/jsonl", write_json_lines),
 }
 """By file extension."""
+
+
+def write_extraction(
+    extraction: Extraction, extension: str, *, with_confidence: bool = False, with_sources: bool = False
+) -> bytes:
+    """A file in one of FILE_FORMATS. JSON holds the whole extraction, whatever the options."""
+    if extension == "json":
+        return json_line(to_json(extraction))
+    table = Table.of(extraction, with_confidence=with_confidence, with_sources=with_sources)
+    return FILE_FORMATS[extension].write(table)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from python_calamine import CalamineWorkbook
 
 from extraction.formats import write_csv
 from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, as_table, csv_rows, serve_both
@@ -92,6 +93,36 @@ def test_json_has_the_table_and_every_source_in_the_order_given(extract):
     assert [values(source["records"]) for source in document["sources"]] == [NOVELS[1:], [], NOVELS[:6]]
 
 
+def test_a_workbook_and_json_lines_hold_the_table(extract):
+    assert extract("--output", "table.xlsx", *PAGES).status == 0
+    assert CalamineWorkbook.from_path("table.xlsx").get_sheet_by_index(0).to_python() == [COLUMNS, *NOVELS]
+    assert extract("--output", "table.jsonl", *PAGES).status == 0
+    lines = map(json.loads, Path("table.jsonl").read_bytes().splitlines())
+    assert [[line["cells"][column]["value"] for column in COLUMNS] for line in lines] == NOVELS
+
+
+def test_rows_can_be_filtered_by_confidence_and_by_sources(extract):
+    header, *rows = csv_rows(extract("--with-confidence", "--with-sources", *PAGES).stdout)
+    assert header[3:] == [*(f"{column} confidence" for column in COLUMNS), "Source count", "Sources"]
+    assert [row[6:] for row in rows[:2]] == [["1", "list.html"], ["2", "list.html | table.html"]]
+
+    lowest = [min(map(float, row[3:6])) for row in rows]
+    threshold = (min(lowest) + max(lowest)) / 2
+    sure = [row[:3] for row, confidence in zip(rows, lowest, strict=True) if confidence >= threshold]
+    assert 0 < len(sure) < len(rows)
+    assert csv_rows(extract("--min-confidence", str(threshold), *PAGES).stdout) == [COLUMNS, *sure]
+
+    outcome = extract("--min-sources", "2", *PAGES)
+    assert csv_rows(outcome.stdout) == [COLUMNS, *NOVELS[1:6]]
+    assert "left out 3 of 8 rows" in outcome.stderr
+
+
+@pytest.mark.parametrize("option", ["--min-confidence=90", "--min-confidence=nan", "--min-sources=1.5"])
+def test_a_filter_out_of_range_is_a_wrong_call(extract, option):
+    outcome = extract(option, *PAGES)
+    assert (outcome.status, "such as" in outcome.stderr) == (2, True)
+
+
 def test_the_base_method_gets_nothing_from_a_source_without_an_example(extract):
     Path("table.html").write_bytes(as_table(NOVELS[3:]).encode())
     assert csv_rows(extract("--method", "base", *PAGES).stdout) == [COLUMNS, *NOVELS[:6]]
@@ -142,7 +173,7 @@ WRONG_CALLS = {
     "invalid choice": ["--method", "best", *PAGES],
     "absent.csv: The examples cannot be read": ["--seeds", "absent.csv", *PAGES],
     "table.html: This is a document, a web page": ["--seeds", "table.html", *PAGES],
-    "must end in one of .csv, .tsv, .json": ["--output", "table.pdf", *PAGES],
+    "must end in one of .csv, .tsv, .xlsx": ["--output", "table.pdf", *PAGES],
     "The output cannot be written": ["--output", "absent/table.csv", *PAGES],
     "would overwrite an input": ["--output", "./seeds.csv", *PAGES],
     "Publisher": ["--key", "Publisher", *PAGES],

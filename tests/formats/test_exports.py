@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from extraction.formats import FILE_WRITERS, from_json, table_values, to_json, write_csv
+from extraction.formats import Table, from_json, to_json, write_csv, write_extraction
 from extraction.types import (
     Alternative,
     Cell,
@@ -40,7 +40,7 @@ EXTRACTION = Extraction(
 
 
 def test_values_stand_in_column_order_with_empty_cells_filled_in():
-    assert table_values(EXTRACTION) == [["", "Émile"]]
+    assert list(Table.of(EXTRACTION).lines()) == [["", "Émile"]]
 
 
 def test_csv_for_a_program_is_raw():
@@ -70,7 +70,7 @@ def test_numbers_and_ordinary_text_are_left_alone(value):
 
 
 def test_a_tsv_file_is_for_spreadsheets_too():
-    assert FILE_WRITERS[".tsv"](EXTRACTION).decode() == "\ufeffyear\ttitle\r\n\tÉmile\r\n"
+    assert write_extraction(EXTRACTION, "tsv").decode() == "\ufeffyear\ttitle\r\n\tÉmile\r\n"
 
 
 def test_json_keeps_its_documented_keys():
@@ -112,7 +112,7 @@ def test_json_keeps_its_documented_keys():
 @pytest.mark.parametrize("name", ["a.html", "caf\udce9.html"], ids=["plain", "undecodable file name"])
 def test_a_json_file_loses_nothing(name):
     extraction = replace(EXTRACTION, sources=(replace(EXTRACTION.sources[0], name=name),))
-    assert from_json(json.loads(FILE_WRITERS[".json"](extraction).decode())) == extraction
+    assert from_json(json.loads(write_extraction(extraction, "json").decode())) == extraction
 
 
 def test_json_with_keys_added_or_optional_ones_left_out_still_loads():

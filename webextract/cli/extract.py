@@ -6,9 +6,10 @@ import re
 import sys
 import tempfile
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from extraction.types import METHODS, Examples, Extraction, InputError, Stage
+from extraction.types import METHODS, Examples, Extraction, InputError, Row, Stage
 
 _TABLE_WRITTEN = 0
 _NO_TABLE = 1
@@ -33,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output",
         type=Path,
         metavar="FILE",
-        help="a .csv, .tsv or .json file to write (default: CSV on standard output)",
+        help="a .csv, .tsv, .xlsx, .json or .jsonl file to write (default: CSV on standard output)",
     )
     parser.add_argument("--method", choices=METHODS, default="auto", help="how to learn (default: auto)")
     parser.add_argument(
@@ -43,6 +44,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="COLUMN",
         help="a column that identifies a row; repeat it for several (default: worked out from the pages)",
     )
+    parser.add_argument(
+        "--min-confidence",
+        type=_probability,
+        default=0.0,
+        metavar="P",
+        help="write only the rows whose every cell has this confidence, from 0 to 1",
+    )
+    parser.add_argument(
+        "--min-sources",
+        type=_count,
+        default=0,
+        metavar="N",
+        help="write only the rows that this many sources list",
+    )
+    parser.add_argument("--with-confidence", action="store_true", help="add each cell's confidence")
+    parser.add_argument("--with-sources", action="store_true", help="add the sources that list each row")
+
+
+def _probability(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) <= 1:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"a confidence is a number from 0 to 1, such as 0.9, not {text}")
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"a number of sources is a whole number, such as 2, not {text}")
+    return int(text)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -90,14 +120,22 @@ def _extract(arguments: argparse.Namespace) -> int:
     if not extraction.rows:
         _say("error: Nothing could be extracted.")
         return _NO_TABLE
-    return _deliver(extraction, arguments.output)
+    rows = tuple(row for row in extraction.rows if _is_wanted(row, arguments))
+    if left_out := len(extraction.rows) - len(rows):
+        _say(f"The filters left out {left_out:,} of {len(extraction.rows):,} rows.")
+    return _deliver(replace(extraction, rows=rows), arguments)
+
+
+def _is_wanted(row: Row, arguments: argparse.Namespace) -> bool:
+    is_sure = all(cell.confidence >= arguments.min_confidence for cell in row.cells.values())
+    return is_sure and len({source for source, _ in row.records}) >= arguments.min_sources
 
 
 def _check_output(path: Path, inputs: list[Path]) -> None:
-    from extraction.formats import FILE_WRITERS
+    from extraction.formats import FILE_FORMATS
 
-    if path.suffix.lower() not in FILE_WRITERS:
-        raise InputError(f"{path}: The output's name must end in one of {', '.join(FILE_WRITERS)}.")
+    if path.suffix.lower()[1:] not in FILE_FORMATS:
+        raise InputError(f"{path}: The output's name must end in one of .{', .'.join(FILE_FORMATS)}.")
     try:
         if not path.exists():
             tempfile.TemporaryFile(dir=path.parent).close()
@@ -133,15 +171,21 @@ def _allowed_networks() -> str:
     return text
 
 
-def _deliver(extraction: Extraction, output: Path | None) -> int:
-    from extraction.formats import FILE_WRITERS, table_values, write_csv
+def _deliver(extraction: Extraction, arguments: argparse.Namespace) -> int:
+    from extraction.formats import Table, write_csv, write_extraction
 
+    output: Path | None = arguments.output
+    extras = {"with_confidence": arguments.with_confidence, "with_sources": arguments.with_sources}
     destination = output or "standard output"
     try:
         if output:
-            output.write_bytes(FILE_WRITERS[output.suffix.lower()](extraction))
+            output.write_bytes(write_extraction(extraction, output.suffix.lower()[1:], **extras))
         else:
-            _print_bytes(write_csv(extraction.columns, table_values(extraction), for_spreadsheet=False))
+            table = Table.of(extraction, **extras)
+            _print_bytes(write_csv(table.header(), table.lines(), for_spreadsheet=False))
+    except InputError as error:
+        _say(f"error: {destination}: {error}")
+        return _NO_TABLE
     except BrokenPipeError:
         return _PIPE_CLOSED
     except OSError as error:

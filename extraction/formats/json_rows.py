@@ -1,0 +1,38 @@
+"""The table's rows as JSON or JSON Lines. A row has the shape that it has in a whole extraction."""
+
+import json
+from typing import Any
+
+from extraction.formats.table import Table, TableCell, TableRow
+
+VERSION = 1
+
+
+def write_json(table: Table) -> bytes:
+    rows = [_row(table, row) for row in table.rows]
+    return json_line({"version": VERSION, "columns": list(table.columns), "rows": rows})
+
+
+def write_json_lines(table: Table) -> bytes:
+    """Each line has the version, so that it stands alone when the file is split or joined."""
+    return b"".join(json_line({"version": VERSION, **_row(table, row)}) for row in table.rows)
+
+
+def json_line(data: dict[str, Any]) -> bytes:
+    text = json.dumps(data, ensure_ascii=False)
+    # Some readers end a line at these.
+    for separator in "\x85\u2028\u2029":
+        text = text.replace(separator, f"\\u{ord(separator):04x}")
+    # A file name that is not valid Unicode cannot be encoded, but its escape is valid JSON.
+    return text.encode("utf-8", "backslashreplace") + b"\n"
+
+
+def _row(table: Table, row: TableRow) -> dict[str, Any]:
+    cells = {name: _cell(table, row.cells[name]) for name in table.columns if name in row.cells}
+    return {"cells": cells, "sources": list(row.sources)} if table.with_sources else {"cells": cells}
+
+
+def _cell(table: Table, cell: TableCell) -> dict[str, Any]:
+    if table.with_confidence:
+        return {"value": cell.value, "confidence": cell.confidence, "origin": cell.origin}
+    return {"value": cell.value}
