@@ -7,7 +7,7 @@ With --folds, each task is judged by a referee that was fitted without it.
 
 import argparse
 import time
-from contextlib import ExitStack
+from contextlib import nullcontext
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
@@ -15,9 +15,9 @@ from statistics import mean
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
-from benchmarks.corpus import KINDS, Trial, as_scored, fold_of, scorer, task_folders
+from benchmarks.corpus import KINDS, Trial, as_scored, judged_by, scorer, task_folders
 from extraction.pipeline import warm_up
-from extraction.training import auto, referee, rounds
+from extraction.training import auto, rounds
 from extraction.training.profiles import Odds
 
 _FIGURES = ("field_f1", "table_f1", "row_f1", "merged_share", "seconds")
@@ -38,12 +38,7 @@ class Outcome(NamedTuple):
 
 def measure(trial: Trial, method: str = "auto", folds: Path | None = None, without: str = "") -> Outcome:
     pages = trial.pages
-    with ExitStack() as stack:
-        if folds:
-            held_out = referee.read_network((folds / f"{fold_of(trial)}.json").read_text(encoding="utf-8"))
-            stack.enter_context(patch.object(referee, "network", lambda: held_out))
-        if without:
-            stack.enter_context(patch.object(*_PARTS[without]))
+    with judged_by(trial, folds), patch.object(*_PARTS[without]) if without else nullcontext():
         start = time.process_time()
         result = as_scored(trial.run(method))
         seconds = time.process_time() - start

@@ -1,14 +1,17 @@
 """A corpus's tasks, run in this process and judged by the corpus's own score.py."""
 
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from extraction.pages import Page, read_page
 from extraction.pipeline import extract_pages
+from extraction.training import referee
 from extraction.types import Examples, Extraction, Record, Row, Snapshot
 
 KINDS = ("lists", "pages")
@@ -65,6 +68,14 @@ class Trial:
 
 def fold_of(trial: Trial) -> int:
     return task_folders(trial.corpus).index(trial.folder) % FOLDS
+
+
+def judged_by(trial: Trial, folds: Path | None) -> AbstractContextManager[object]:
+    """Within it, the referee is the one in `folds` that was fitted without the trial's task."""
+    if not folds:
+        return nullcontext()
+    held_out = referee.read_network((folds / f"{fold_of(trial)}.json").read_text(encoding="utf-8"))
+    return patch.object(referee, "network", lambda: held_out)
 
 
 @cache

@@ -4,13 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from extraction.corrections import ChooseRegion, Correction
 from extraction.fetch import FetchPolicy, load_sources, parse_networks
+from extraction.matching.context import Outline
+from extraction.options import check_key, check_method
 from extraction.pages import Page, read_page
+from extraction.table.amendments import amend_rows
 from extraction.table.merge import merge
 from extraction.table.notes import example_notes
-from extraction.table.records import RecordReader
+from extraction.table.sources import read_sources
 from extraction.training import TRAINERS
+from extraction.training.answers import pin_corrections
 from extraction.training.problem import Problem
+from extraction.training.scope import scope_of
 from extraction.training.survey import survey
 from extraction.types import (
     MAX_SOURCES,
@@ -19,15 +25,13 @@ from extraction.types import (
     FailedSource,
     InputError,
     Progress,
-    Record,
-    RejectedRecord,
+    Question,
     Snapshot,
     SourceError,
     SourceResult,
 )
 
 _NO_LIST = "No list on the page holds an example, or a row of another source."
-_NO_RECORDS = "Its list holds no example, and none of its records could be read."
 
 
 def extract(
@@ -46,7 +50,7 @@ def extract(
     """
     if isinstance(sources, str | Path) or not 1 <= len(sources) <= MAX_SOURCES:
         raise InputError(f"Give a list of 1 to {MAX_SOURCES} sources.")
-    _check_options(examples, method, key)
+    method, key = check_method(method), check_key(examples, key)
     if progress:
         progress("fetch", f"Reading {len(sources)} source{'s' * (len(sources) > 1)}")
     snapshots = load_sources(sources, FetchPolicy(allowed_networks=parse_networks(allowed_networks)))
@@ -59,37 +63,51 @@ def extract_pages(
     *,
     method: str = "auto",
     key: Sequence[str] = (),
+    corrections: Sequence[Correction] = (),
     progress: Progress | None = None,
 ) -> Extraction:
-    key = _check_options(examples, method, key)
+    method, key = check_method(method), check_key(examples, key)
     report = progress or (lambda stage, text: None)
     # Sorted, so that the table does not depend on the order in which things were given.
     readable = {number: page for number, page in enumerate(pages) if isinstance(page, Page)}
     order = sorted(readable, key=lambda number: (readable[number].text, readable[number].name))
-    rows = sorted((tuple(map(str.strip, row)), number) for number, row in enumerate(examples.rows))
-    ordered = replace(examples, rows=tuple(row for row, _ in rows))
-    sources = [
-        SourceResult(p.name, error=p.error if isinstance(p, FailedSource) else _NO_LIST) for p in pages
-    ]
+    rows, row_numbers = zip(
+        *sorted((tuple(map(str.strip, r)), n) for n, r in enumerate(examples.rows)), strict=True
+    )
+    ordered = replace(examples, rows=rows)
 
     report("match", "Finding the lists that hold the examples")
-    listings = survey(ordered, [readable[number] for number in order])
-    problem = Problem(ordered, list(listings.values()))
+    outlines = [Outline(readable[number]) for number in order]
+    surveyed = survey(ordered, outlines)
+    scopes = {n: scope_of(outlines[i], surveyed.get(i), corrections) for i, n in enumerate(order)}
+    listings = {number: scope.listing for number, scope in scopes.items() if scope.listing}
+    answers = pin_corrections(corrections, examples.columns, list(listings.values()))
+    problem = Problem(ordered, list(listings.values()), answers.by_row)
+
+    sources = [_unread(page) for page in pages]
+    questions: list[Question] = []
     if listings and problem.labels:
         report("agree", f"Comparing {len(problem.entries):,} records")
-        report(
-            "train",
-            f"Learning from {len(problem.labels)} labelled records and {len(problem.cliques):,} cliques",
+        report("train", f"Learning from {len(problem.labels)} records and {len(problem.cliques):,} cliques")
+        results, questions = read_sources(
+            problem, TRAINERS[method](problem), [scopes[n].excluded for n in listings]
         )
-        reader = RecordReader(problem, TRAINERS[method](problem))
-        for source, (position, own) in enumerate(zip(listings, problem.records_of, strict=True)):
-            found = {rows[n.example][1] for n in problem.labels if n.record in own and n.example is not None}
-            sources[order[position]] = _result(pages[order[position]].name, list(reader.read(source)), found)
+        questions = [replace(question, source=list(listings)[question.source]) for question in questions]
+        for number, result in zip(listings, results, strict=True):
+            sources[number] = replace(
+                result, examples_found=tuple(sorted(row_numbers[n] for n in result.examples_found))
+            )
+    for number, scope in scopes.items():
+        sources[number] = replace(sources[number], regions=sources[number].regions + scope.lists)
 
     report("merge", "Merging the records")
-    table, key = merge(ordered, sources, order, key)
+    table, key = merge(ordered, sources, order, key, answers.found)
+    table, lost = amend_rows(table, sources, examples.columns, answers.found)
+    lost = sorted({*lost, *answers.lost, *_lost_regions(corrections, sources)})
     notes = example_notes(examples, list(readable.values()), sources)
-    return Extraction(examples.columns, table, tuple(sources), method, key, notes)
+    return Extraction(
+        examples.columns, table, tuple(sources), method, key, notes, tuple(questions), tuple(lost)
+    )
 
 
 def warm_up() -> None:
@@ -100,18 +118,6 @@ def warm_up() -> None:
     extract_pages(Examples(("tree", "rank"), (("Birch", "2"),)), list(map(_read, pages)))
 
 
-def _check_options(examples: Examples, method: str, key: Sequence[str]) -> tuple[str, ...]:
-    """Returns the key's columns as the examples spell them."""
-    if method not in TRAINERS:
-        raise InputError(f"There is no method “{method}”. Choose from {', '.join(TRAINERS)}.")
-    names = {name.strip().casefold(): name for name in examples.columns}
-    key = [key] if isinstance(key, str) else key
-    for name in key:
-        if name.strip().casefold() not in names:
-            raise InputError(f"The key “{name}” is not one of the columns: {', '.join(examples.columns)}.")
-    return tuple(dict.fromkeys(names[name.strip().casefold()] for name in key))
-
-
 def _read(snapshot: Snapshot | FailedSource) -> Page | FailedSource:
     try:
         return snapshot if isinstance(snapshot, FailedSource) else read_page(snapshot)
@@ -119,7 +125,16 @@ def _read(snapshot: Snapshot | FailedSource) -> Page | FailedSource:
         return FailedSource(snapshot.name, str(error))
 
 
-def _result(name: str, records: Sequence[Record | RejectedRecord], found: set[int]) -> SourceResult:
-    used = tuple(record for record in records if isinstance(record, Record))
-    rejected = tuple(record for record in records if isinstance(record, RejectedRecord))
-    return SourceResult(name, used, rejected, tuple(sorted(found)), None if used else _NO_RECORDS)
+def _unread(page: Page | FailedSource) -> SourceResult:
+    if isinstance(page, FailedSource):
+        return SourceResult(page.name, error=page.error)
+    return SourceResult(page.name, error=_NO_LIST, needs_example=True)
+
+
+def _lost_regions(corrections: Sequence[Correction], sources: Sequence[SourceResult]) -> list[int]:
+    regions = {(source.name, region.name) for source in sources for region in source.regions}
+    return [
+        n
+        for n, c in enumerate(corrections)
+        if isinstance(c, ChooseRegion) and (c.source, c.name) not in regions
+    ]

@@ -14,6 +14,8 @@ _BEAM = 20
 _MAX_COPIES = 3
 _DOUBTFUL = 0.5
 
+BY_USER = -1
+
 Places = tuple[Match | None, ...]
 """By column; None where the value was not found."""
 
@@ -27,7 +29,7 @@ class Label:
     stated: tuple[bool, ...]
     """By column, whether the known row has a value."""
     example: int | None = None
-    """The example that it comes from; None for values passed from other sources."""
+    """The example that it comes from, BY_USER for a correction, or None for what the model has read."""
     weight: float = 1.0
     absent: tuple[float, ...] = ()
     """By column, the log-odds that the record lacks a value that was not found. Empty where unknown."""

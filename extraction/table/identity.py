@@ -26,19 +26,37 @@ class Group(NamedTuple):
     """Whether a larger group, kept apart, has much the same name and other values."""
 
 
-def group_records(listed: Listed, key: Sequence[int], *, key_is_chosen: bool) -> list[Group]:
-    """Join the surest pairs first, and never two groups that clash."""
+def group_records(
+    listed: Listed, key: Sequence[int], said: Sequence[tuple[int, int, bool]], *, key_is_chosen: bool
+) -> list[Group]:
+    """Join the surest pairs first, and never two groups that clash.
+
+    `said` has the pairs that the user has joined or parted, those that take precedence first.
+    """
     judge = _Judge(listed, key, key_is_chosen)
     groups = {record: [record] for record in range(len(listed.rows))}
     group_of = list(groups)
-    candidates = judge.candidates()
-    links = [(-score, a, b) for a, b in candidates if (score := judge.score(a, b)) > 0]
-    for _, a, b in sorted(links):
+    parted: list[Pair] = []
+
+    def join(a: int, b: int, *, is_forced: bool) -> None:
         kept, joined = sorted((group_of[a], group_of[b]))
-        if kept != joined and not judge.clash(groups[kept], groups[joined]):
+        if kept == joined or any({group_of[x], group_of[y]} == {kept, joined} for x, y in parted):
+            return
+        if is_forced or not judge.clash(groups[kept], groups[joined]):
             for record in groups[joined]:
                 group_of[record] = kept
             groups[kept] += groups.pop(joined)
+
+    candidates = judge.candidates()
+    parted += [
+        (a, b) for n, (a, b, is_one) in enumerate(said) if not is_one and not _is_joined(a, b, said[:n])
+    ]
+    for _, a, b in sorted((-score, a, b) for a, b in candidates if (score := judge.score(a, b)) > 0):
+        join(a, b, is_forced=False)
+    for n, (a, b, is_one) in enumerate(said):
+        if is_one:
+            parted = [(x, y) for x, y, is_same in said[:n] if not is_same]
+            join(a, b, is_forced=True)
     sources = {name: {listed.sources[record] for record in group} for name, group in groups.items()}
     doubted = {
         min(group_of[a], group_of[b], key=lambda name: (len(groups[name]), -name))
@@ -46,6 +64,10 @@ def group_records(listed: Listed, key: Sequence[int], *, key_is_chosen: bool) ->
         if sources[group_of[a]].isdisjoint(sources[group_of[b]]) and judge.is_near(a, b)
     }
     return [Group(sorted(group), name in doubted) for name, group in groups.items()]
+
+
+def _is_joined(a: int, b: int, said: Sequence[tuple[int, int, bool]]) -> bool:
+    return any(is_one and {x, y} == {a, b} for x, y, is_one in said)
 
 
 class _Judge:

@@ -34,7 +34,8 @@ class RecordReader:
         # The column of which a second value means a second row. The first wins unless it repeats much more.
         self.naming_column = int(np.argmax(np.array(distinct) >= 0.8 * max(distinct)))
 
-    def read(self, source: int) -> Iterator[Record | RejectedRecord]:
+    def read(self, source: int) -> Iterator[list[Record | RejectedRecord]]:
+        """The rows of each entry."""
         listing, fields = self.problem.listings[source], self.fields
         seen, series = set(), self._series(source)
         for number, entry, choice in zip(
@@ -46,7 +47,7 @@ class RecordReader:
                 if last
             ]
             place = tuple(entry.tokens[value.first] for value in values)
-            if self._is_header(entry, values):
+            if (number, 0) not in self.problem.answers and self._is_header(entry, values):
                 reason = "It is a table's header."
             elif max((value.probability for value in values), default=0) < _LEAST_CONFIDENCE:
                 is_unlike = choice.likeness < _UNLIKE
@@ -59,10 +60,12 @@ class RecordReader:
                 reason = "It adds nothing to the heading or the row above it."
             else:
                 seen.add(place)
-                for row in self._rows([*values, *fields.repeats.get(number, ())], series.get(number, [])):
-                    yield Record(entry.text, entry.spans, dict(self._cell(entry, value) for value in row))
+                rows = self._rows([*values, *fields.repeats.get(number, ())], series.get(number, []))
+                yield [
+                    Record(entry.text, entry.spans, dict(self._cell(entry, v) for v in row)) for row in rows
+                ]
                 continue
-            yield RejectedRecord(entry.text, entry.spans, reason)
+            yield [RejectedRecord(entry.text, entry.spans, reason)]
 
     def _series(self, source: int) -> dict[int, list[FieldValue]]:
         """Further names, by record. What nearly every record has beside its name is some other column."""

@@ -1,17 +1,19 @@
 """The stretches of each record that might be a column's value."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from extraction.arrays import Ints
 from extraction.crf.spans import SpanOdds
-from extraction.pages.gaps import GapKind
-from extraction.training.problem import Fields
+from extraction.pages.gaps import Gap, GapKind
+from extraction.training.problem import Fields, Problem
 from extraction.training.rounds import Round
 
 _LIKELIEST = 3
 _LIKELIEST_WHOLE = 5
+_LIKE_ANSWERS = 4
 _FLOOR = -30.0
 
 
@@ -30,6 +32,7 @@ def propose(last: Round, span_odds: SpanOdds, current: Fields, gap_kinds: Ints) 
     matched = np.zeros((records, columns, 1, 2), np.int64)
     for label in last.labels:
         matched[label.record, :, 0] = [match[:2] if match else (0, 0) for match in label.places]
+    answered = _like_answers(last.problem)
     best = np.stack((current.spans, last.fields.spans), axis=2)
     spans = np.concatenate(
         (
@@ -39,6 +42,7 @@ def propose(last: Round, span_odds: SpanOdds, current: Fields, gap_kinds: Ints) 
             ),
             span_odds.likeliest(2, np.where(gap_kinds >= GapKind.BRACKET, 0, 2 * _FLOOR), 2 * _FLOOR),
             matched,
+            answered,
             best,
             np.roll(best[:, :, 1:], 1, axis=1),
             np.roll(best[:, :, 1:], -1, axis=1),
@@ -50,3 +54,24 @@ def propose(last: Round, span_odds: SpanOdds, current: Fields, gap_kinds: Ints) 
     shape = (records, columns, size, size)
     codes = np.unique(np.ravel_multi_index((record, column, *spans[record, column, rank].T), shape))
     return Candidates(*np.unravel_index(codes, shape))
+
+
+def _like_answers(problem: Problem) -> Ints:
+    """The user's values, and in their sources' other records, the stretches between the same two gaps."""
+    spans = np.zeros((len(problem.entries), len(problem.examples.columns), _LIKE_ANSWERS + 1, 2), np.int64)
+    frames: dict[tuple[int, int], dict[tuple[Gap, Gap], None]] = defaultdict(dict)
+    for label in problem.answer_labels:
+        gaps = problem.entries[label.record].gaps
+        for column, match in enumerate(label.places):
+            if match:
+                spans[label.record, column, -1] = match[:2]
+                frames[problem.sources[label.record], column][gaps[match.first], gaps[match.last]] = None
+    for (source, column), known in frames.items():
+        for record in problem.records_of[source]:
+            gaps, found = problem.entries[record].gaps, []
+            for left, right in known:
+                for first in (i for i, gap in enumerate(gaps[:-1]) if gap == left):
+                    found += [(first, gaps.index(right, first + 1))] if right in gaps[first + 1 :] else []
+            if found:
+                spans[record, column, : min(len(found), _LIKE_ANSWERS)] = found[:_LIKE_ANSWERS]
+    return spans

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -158,8 +159,9 @@ class Case:
         totals = np.add.reduceat(by_record, [records.start for records in self.problem.records_of])
         return np.asarray(totals[self.sources, self.columns])
 
-    def _template(self) -> Iterator[Clue]:
-        """How many of the source's other records have this column in the same setting."""
+    @cached_property
+    def settings(self) -> dict[str, tuple[Ints, Ints, Ints]]:
+        """By name: each token's or gap's feature, and where the current values and the candidates meet it."""
         chains = self.problem.chains
         offsets, count = chains.layout.offsets[:-1, None], len(self.problem.entries)
         firsts, lasts = (
@@ -168,19 +170,7 @@ class Case:
         )
         numbers = np.arange(count)[:, None]
         gaps, tokens = chains.gaps.numbers, chains.tokens.numbers
-        total = self._by_source(self.weights) - self.own_weight
-        yield (
-            "source has column",
-            total
-            / self._by_source(
-                np.repeat(self.weights.max(axis=1, keepdims=True), self.weights.shape[1], 1) + 1e-3
-            ),
-        )
-        yield (
-            "source's certainty",
-            self._by_source(self.weights) / (self._by_source(self.current.filled.astype(float)) + 0.5),
-        )
-        settings = {
+        return {
             "left gap": (gaps[:, _GAP["text"]], firsts + numbers, self.left),
             "right gap": (gaps[:, _GAP["text"]], lasts + numbers, self.right),
             "left repeat": (gaps[:, _GAP["repeat"]], firsts + numbers, self.left),
@@ -195,7 +185,22 @@ class Case:
             "block": (tokens[:, _TOKEN["block"]], firsts, self.firsts),
             "segment": (tokens[:, _TOKEN["segment position"]], firsts, self.firsts),
         }
-        for name, (features, read, asked) in settings.items():
+
+    def _template(self) -> Iterator[Clue]:
+        """How many of the source's other records have this column in the same setting."""
+        total = self._by_source(self.weights) - self.own_weight
+        yield (
+            "source has column",
+            total
+            / self._by_source(
+                np.repeat(self.weights.max(axis=1, keepdims=True), self.weights.shape[1], 1) + 1e-3
+            ),
+        )
+        yield (
+            "source's certainty",
+            self._by_source(self.weights) / (self._by_source(self.current.filled.astype(float)) + 0.5),
+        )
+        for name, (features, read, asked) in self.settings.items():
             counts = np.zeros((features.max() + 1, self.weights.shape[1]))
             np.add.at(counts, (features[read], np.arange(counts.shape[1])), self.weights)
             own = self.own_weight * (features[read[self.records, self.columns]] == features[asked])

@@ -1,6 +1,6 @@
 """What every method is given, and what it gives back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -8,34 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.arrays import Floats, Ints, Mask, offsets_of
-from extraction.crf.features import Chains, GapTable, SourceFeatures, build_chains, describe_source
-from extraction.matching.choose import Chosen
+from extraction.crf.features import Chains, GapTable, build_chains
 from extraction.matching.cliques import Clique, agreement_set
 from extraction.matching.clusters import cluster_records
-from extraction.matching.labels import Label, label_examples
+from extraction.matching.labels import BY_USER, Label, label_examples
 from extraction.pages.entries import Entry
-from extraction.pages.model import HEADINGS
+from extraction.training.answers import Answer
+from extraction.training.listing import Listing
 from extraction.types import Examples
 
-_TYPICAL = 0.6
-
-
-@dataclass(frozen=True, eq=False)
-class Listing:
-    """The records chosen on one source."""
-
-    entries: list[Entry]
-    choices: Sequence[Chosen]
-
-    @cached_property
-    def features(self) -> SourceFeatures:
-        return describe_source(self.entries, [choice.likeness >= _TYPICAL for choice in self.choices])
-
-    @cached_property
-    def section_starts(self) -> list[int]:
-        """The first tokens of the page's headings, unless they are records."""
-        page, firsts = self.entries[0].page, {entry.bounds[0] for entry in self.entries}
-        return [e.first for e in page.elements if e.tag in HEADINGS and e.first not in firsts]
+_ANSWER_WEIGHT = 1.5
+_ANSWERED_EMPTY = 25.0
+_NO_SLACK = (25.0, 25.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +28,8 @@ class Problem:
 
     examples: Examples
     listings: Sequence[Listing]
+    answers: Mapping[tuple[int, int], Answer] = field(default_factory=dict)
+    """What the user has said, by record and row within it."""
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -69,12 +55,36 @@ class Problem:
         return self.chains.layout.sources
 
     @cached_property
-    def labels(self) -> list[Label]:
+    def example_labels(self) -> list[Label]:
         return [
             label
             for listing, records in zip(self.listings, self.records_of, strict=True)
             for label in label_examples(listing.entries, records.start, self.examples.rows)
         ]
+
+    @cached_property
+    def answer_labels(self) -> list[Label]:
+        columns = range(len(self.examples.columns))
+        return [
+            Label(
+                record,
+                tuple(answer.places.get(column) for column in columns),
+                tuple(answer.places.get(column) is not None for column in columns),
+                BY_USER,
+                _ANSWER_WEIGHT,
+                tuple(_ANSWERED_EMPTY * (column in answer.places) for column in columns),
+                (_NO_SLACK,) * len(columns),
+            )
+            for (record, row), answer in sorted(self.answers.items())
+            if not row and answer.places and not answer.is_rejected
+        ]
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        """What the user has shown. An answer takes the place of the example's match."""
+        return [
+            label for label in self.example_labels if (label.record, 0) not in self.answers
+        ] + self.answer_labels
 
     @cached_property
     def clusters(self) -> list[list[int]]:
@@ -102,6 +112,8 @@ class Fields:
     """Shape (records, columns): the model's probability of just that span."""
     repeats: dict[int, list[FieldValue]] = field(default_factory=dict)
     """By record, further values of columns that it has already: signs that it holds several rows."""
+    runners_up: Floats | float = 0.0
+    """Shape (records, columns): the probability of the likeliest value that was not taken."""
 
     @property
     def filled(self) -> Mask:

@@ -44,9 +44,7 @@ def _of_source(last: Round, current: Fields, source: int, anchors: Floats) -> di
         np.array([page.elements[block].tag in HEADINGS | {"th", "caption"} for block in blocks]) * 1.0
     )
     paths = np.unique([page.styled_paths[block] for block in blocks], return_inverse=True)[1]
-    sections = np.searchsorted(
-        listing.section_starts, [entry.bounds[0] for entry in listing.entries], "right"
-    )
+    sections = np.unique(listing.sections, return_inverse=True)[1]
     section_size = np.bincount(sections)[sections]
     anchored = np.flatnonzero(anchors >= 0.5)
     positions = np.arange(len(records))

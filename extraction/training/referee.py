@@ -5,7 +5,7 @@ probability that a candidate is just right. benchmarks/fit_referee.py fits its w
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 
@@ -13,6 +13,7 @@ import numpy as np
 from scipy.special import expit
 
 from extraction.arrays import Floats
+from extraction.matching.labels import BY_USER
 from extraction.training.clues import Case
 from extraction.training.problem import Fields, FieldValue
 from extraction.training.rounds import Round
@@ -57,15 +58,25 @@ def judge(case: Case) -> Floats:
 
 
 def review(last: Round, current: Fields) -> Fields:
-    """Give each column its likeliest candidate that no likelier value overlaps."""
     case = Case(last, current)
+    return rule_on(case, judge(case))
+
+
+def rule_on(case: Case, probabilities: Floats) -> Fields:
+    """Give each column its likeliest candidate that no likelier value overlaps."""
+    last, current = case.round, case.current
     records, columns, firsts, lasts = case.candidates
-    probabilities = judge(case)
     fields = Fields(np.zeros_like(current.spans), np.zeros_like(current.probabilities))
     for label in last.problem.labels:
         found = [column for column, match in enumerate(label.places) if match and match.is_whole]
-        fields.spans[label.record, found] = last.fields.spans[label.record, found]
+        said = [match[:2] for match in label.places if match] if label.example == BY_USER else None
+        fields.spans[label.record, found] = (
+            np.reshape(said, (-1, 2)) if said else last.fields.spans[label.record, found]
+        )
         fields.probabilities[label.record, found] = _EXAMPLE_PROBABILITY
+    for (record, row_number), answer in last.problem.answers.items():
+        empty = [column for column, match in answer.places.items() if match is None and not row_number]
+        probabilities = probabilities * ~((records == record) & np.isin(columns, empty))
     spans = fields.spans.tolist()
     likely = np.flatnonzero(probabilities >= _LEAST_PROBABILITY)
     for number in likely[np.argsort(-probabilities[likely], kind="stable")].tolist():
@@ -82,4 +93,7 @@ def review(last: Round, current: Fields) -> Fields:
                 FieldValue(int(column), int(first), int(end), probability)
             )
     fields.spans[:] = spans
-    return fields
+    is_taken = (fields.spans[records, columns] == np.column_stack((firsts, lasts))).all(axis=1)
+    runners_up = np.zeros_like(fields.probabilities)
+    np.maximum.at(runners_up, (records, columns), np.where(is_taken, 0, np.minimum(probabilities, 0.5)))
+    return replace(fields, runners_up=runners_up)

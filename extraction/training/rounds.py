@@ -9,7 +9,7 @@ from extraction.crf.chain import Scores
 from extraction.crf.decode import Labelings
 from extraction.crf.model import Weights, score_chains
 from extraction.matching.find import Match
-from extraction.matching.labels import Label
+from extraction.matching.labels import BY_USER, Label
 from extraction.training.absence import judge_absence
 from extraction.training.clique import agreement_for
 from extraction.training.decoding import best_fields, decode
@@ -67,16 +67,12 @@ def next_round(last: Round, known: Fields, *, agree: bool) -> Round:
 def _train(
     problem: Problem, profiles: Profiles, known: Fields | None, start: Weights | None, *, agree: bool
 ) -> Round:
-    labelled = {label.record for label in problem.labels}
-    passed = (
-        [label for label in pass_labels(problem, known) if label.record not in labelled]
-        if known and len(problem.listings) > 1
-        else []
-    )
+    passed = _passed(problem, known) if known and len(problem.listings) > 1 else []
     common_odds = profiles.odds(known, with_rare_words=False)
     labels = judge_absence(problem, problem.labels + passed, common_odds.inside)
     separators = find_separators(problem, labels)
-    labels = [with_slack(problem, label, separators) for label in labels]
+    labels = [with_slack(problem, label, separators) for label in labels if label.example != BY_USER]
+    labels += problem.answer_labels
     chains = replace(problem.chains, prior=cut_at(separators, problem.chains.prior))
     examples = [label for label in labels if label.example is not None]
     sample = examples + _sample(problem, [label for label in labels if label.example is None])
@@ -93,6 +89,24 @@ def _train(
     return Round(
         problem, profiles, labels, separators, weights, odds, scores, labelings, best_fields(labelings)
     )
+
+
+def _passed(problem: Problem, known: Fields) -> list[Label]:
+    """Where the user has shown a column on a source, other sources only confirm what is read there."""
+    shown = {record for record, _ in problem.answers} | {label.record for label in problem.labels}
+    answered = {
+        (problem.sources[r], column) for (r, _), answer in problem.answers.items() for column in answer.places
+    }
+    labels = []
+    for label in pass_labels(problem, known):
+        if label.record not in shown:
+            source, spans = problem.sources[label.record], known.spans[label.record].tolist()
+            places = (
+                None if match and (source, column) in answered and list(match[:2]) != spans[column] else match
+                for column, match in enumerate(label.places)
+            )
+            labels.append(replace(label, places=tuple(places)))
+    return labels
 
 
 def _sample(problem: Problem, passed: list[Label]) -> list[Label]:

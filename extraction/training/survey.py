@@ -7,28 +7,22 @@ from collections.abc import Sequence
 from functools import cache
 
 from extraction.arrays import spread_evenly
-from extraction.matching.choose import Chosen, choose_records
+from extraction.matching.choose import choose_records
 from extraction.matching.context import Outline
 from extraction.matching.sightings import Values, sight
-from extraction.pages import Page
-from extraction.pages.entries import lay_out
 from extraction.training.auto import sketch
+from extraction.training.listing import Listing
 from extraction.training.passing import known_rows
-from extraction.training.problem import Listing, Problem
+from extraction.training.problem import Problem
 from extraction.types import Examples
 
 _ROUNDS = 3
 _MAX_KNOWN_ROWS = 1500
 
 
-def survey(examples: Examples, pages: Sequence[Page]) -> dict[int, Listing]:
+def survey(examples: Examples, outlines: Sequence[Outline]) -> dict[int, Listing]:
     """The listing of each page that has one, by the page's position."""
-
-    outlines = [Outline(page) for page in pages]
-
-    @cache
-    def listing_of(page: Page, records: tuple[Chosen, ...]) -> Listing:
-        return Listing([lay_out(page, record.parts) for record in records], records)
+    pages, listing_of = [outline.page for outline in outlines], cache(Listing)
 
     def choose(number: int, learned: dict[int, list[Values]]) -> Listing | None:
         rows = dict.fromkeys(row for source, rows in learned.items() if source != number for row in rows)

@@ -1,5 +1,6 @@
 """A training problem of two small overlapping sources."""
 
+from extraction.matching.context import Outline
 from extraction.pages import read_page
 from extraction.training.problem import Problem
 from extraction.training.survey import survey
@@ -10,4 +11,6 @@ from tests.support.pages import BOOKS, COLUMNS, bullets, snapshots
 def small_problem(*pages):
     pages = pages or (bullets(BOOKS[:7]), bullets(BOOKS[2:9], "{1}: <i>{0}</i>, {2}"))
     examples = Examples(COLUMNS, tuple(BOOKS[:3]))
-    return Problem(examples, list(survey(examples, list(map(read_page, snapshots(pages)))).values()))
+    return Problem(
+        examples, list(survey(examples, [Outline(read_page(page)) for page in snapshots(pages)]).values())
+    )
