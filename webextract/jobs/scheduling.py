@@ -11,23 +11,48 @@ from kombu.exceptions import OperationalError as BrokerError
 
 from webextract.celery import app
 from webextract.jobs.models import Job
-from webextract.projects.models import Project, Run, RunSource
+from webextract.projects import corrections
+from webextract.projects.models import Correction, Project, Run, RunSource
 from webextract.projects.runs import create_run, end_run, fail_source
 
 logger = logging.getLogger(__name__)
 
 
 @transaction.atomic
-def start_run(project: Project, *, refetch: bool = False) -> Run:
+def start_run(project: Project, *, refetch: bool = False, cause: Run.Cause = Run.Cause.SAVE) -> Run:
     project = Project.lock(project.pk)
-    # A worker that holds one of these finds its lease gone, and stores nothing.
-    Job.objects.filter(run__project=project).exclude(state=Job.State.ENDED).update(state=Job.State.ENDED)
-    run = create_run(project, refetch=refetch)
+    cancel_run(project)
+    run = create_run(project, refetch=refetch, cause=cause)
     for source in run.sources.filter(state=RunSource.State.WAITING):
         run.jobs.create(kind=Job.Kind.FETCH, source=source, state=Job.State.READY)
     run.jobs.create(kind=Job.Kind.LEARN, state=Job.State.BLOCKED)
     advance(run)
     return run
+
+
+@transaction.atomic
+def cancel_run(project: Project) -> None:
+    """Ends the run that is under way, if there is one. Pages that it has fetched stay stored."""
+    project = Project.lock(project.pk)
+    # A worker that holds one of these finds its lease gone, and stores nothing.
+    Job.objects.filter(run__project=project).exclude(state=Job.State.ENDED).update(state=Job.State.ENDED)
+    for run in project.runs.filter(state__in=Run.ACTIVE_STATES):
+        end_run(run, Run.State.CANCELLED)
+
+
+@transaction.atomic
+def correct(project: Project, correction: Correction, *, seen: Run | None, tab: str = "") -> Run:
+    """Adds a correction and learns from it. Raises ConflictError or InputError, as `corrections.add` does."""
+    project = Project.lock(project.pk)
+    corrections.add(project, correction, seen=seen, tab=tab)
+    return start_run(project, cause=Run.Cause.CORRECTION)
+
+
+@transaction.atomic
+def uncorrect(project: Project, correction: Correction) -> Run:
+    project = Project.lock(project.pk)
+    corrections.undo(project, correction)
+    return start_run(project, cause=Run.Cause.UNDO)
 
 
 def advance(run: Run) -> None:

@@ -5,44 +5,66 @@ from itertools import groupby
 from operator import itemgetter
 
 from extraction import types
-from webextract.projects.models import Cell, Record, Row, Run, RunSource
-from webextract.projects.runs import end_run, fail_source
+from webextract.projects.changes import Changes, compare
+from webextract.projects.keys import digest_of, search_form, sort_key
+from webextract.projects.lessons import Lessons
+from webextract.projects.models import Cell, Correction, Record, Row, Run, RunSource
+from webextract.projects.runs import drop_old_tables, end_run, fail_source, last_table
 
 BATCH_SIZE = 2_000
+MAX_QUESTIONS = 200
 
 RecordPlace = tuple[int, int]
 """The engine's name for a record: the positions of its source, and of it in that source."""
 
 
-def store_extraction(run: Run, extraction: types.Extraction, page_texts: Sequence[str]) -> None:
+def store_extraction(
+    run: Run, extraction: types.Extraction, page_texts: Sequence[str], lessons: Lessons | None = None
+) -> None:
     """Ends the run. `page_texts` has each source's visible text, which the spans point into."""
+    lessons = lessons or Lessons([], [], [])
+    run.lost_correction_ids = lessons.lost_ids(set(extraction.lost_corrections))
+    applied = [each for each in lessons.stored if each.pk not in run.lost_correction_ids]
     column_ids = {column["name"]: column["id"] for column in run.columns}
-    rows = Row.objects.bulk_create(
+    records = {
+        (source.position, record.position): record
+        for source, result, text in zip(run.sources.all(), extraction.sources, page_texts, strict=True)
+        for record in _store_source(source, result, text, column_ids)
+    }
+    contents = [
         (
-            Row(run=run, position=position, source_count=len({source for source, _ in row.records}))
-            for position, row in enumerate(extraction.rows)
-        ),
-        BATCH_SIZE,
-    )
-    row_pairs = list(zip(rows, extraction.rows, strict=True))
-    row_ids = {place: stored.pk for stored, row in row_pairs for place in row.records}
+            {column_ids[name]: cell.value for name, cell in row.cells.items()},
+            [records[place].digest for place in row.records],
+        )
+        for row in extraction.rows
+    ]
+    changes = compare(last_table(run.project), run, contents)
 
-    record_ids: dict[RecordPlace, int] = {}
-    for source, result, text in zip(run.sources.all(), extraction.sources, page_texts, strict=True):
-        for record in _store_source(source, result, text, column_ids, row_ids):
-            record_ids[source.position, record.position] = record.pk
-
+    edited = _digests(applied, Correction.Kind.OVERRIDE, Correction.Kind.REREAD)
+    confirmed = _digests(applied, Correction.Kind.CONFIRM)
+    rows = [_row(run, position, row, changes) for position, row in enumerate(extraction.rows)]
+    for stored, (_, digests) in zip(rows, contents, strict=True):
+        stored.is_edited = not edited.isdisjoint(digests)
+        stored.is_confirmed = not confirmed.isdisjoint(digests)
+    row_pairs = list(zip(Row.objects.bulk_create(rows, BATCH_SIZE), extraction.rows, strict=True))
+    for stored, row in row_pairs:
+        for place in row.records:
+            records[place].row = stored
+    Record.objects.bulk_create(records.values(), BATCH_SIZE)
     Cell.objects.bulk_create(
         (
-            _cell(stored, column_ids[name], cell, record_ids)
+            _cell(stored, column_ids[name], cell, records, changes.previous.get(stored.position, {}))
             for stored, row in row_pairs
             for name, cell in row.cells.items()
         ),
         BATCH_SIZE,
     )
-    run.row_count, run.key = len(rows), list(extraction.key)
-    run.save(update_fields=["row_count", "key"])
+
+    run.row_count, run.key, run.changes = len(rows), list(extraction.key), changes.summary
+    run.questions = list(_questions(extraction, records))
+    run.save(update_fields=["row_count", "key", "changes", "questions", "lost_correction_ids"])
     end_run(run, Run.State.DONE if rows else Run.State.FAILED, extraction.notes)
+    drop_old_tables(run.project)
 
 
 def table_values(run: Run) -> Iterator[list[str]]:
@@ -58,35 +80,26 @@ def table_values(run: Run) -> Iterator[list[str]]:
 
 
 def _store_source(
-    source: RunSource,
-    result: types.SourceResult,
-    text: str,
-    column_ids: Mapping[str, int],
-    row_ids: Mapping[RecordPlace, int],
-) -> list[Record]:
+    source: RunSource, result: types.SourceResult, text: str, column_ids: Mapping[str, int]
+) -> Iterator[Record]:
+    """Yields its records, unsaved, the rejected ones last."""
     source.used_count, source.rejected_count = len(result.records), len(result.rejected)
     source.examples_found = list(result.examples_found)
-    source.save(update_fields=["used_count", "rejected_count", "examples_found"])
+    source.regions, source.needs_example = list(map(vars, result.regions)), result.needs_example
+    source.save(update_fields=["used_count", "rejected_count", "examples_found", "regions", "needs_example"])
     if result.error:
         fail_source(source, result.error)
 
-    used = [
-        Record(
-            source=source,
-            row_id=row_ids.get((source.position, position)),
-            position=position,
-            excerpts=_excerpts(text, record.spans),
-            cells={str(column_ids[name]): _reading(reading) for name, reading in record.cells.items()},
-        )
-        for position, record in enumerate(result.records)
-    ]
-    rejected = [
-        Record(
-            source=source, position=position, excerpts=_excerpts(text, record.spans), rejection=record.reason
-        )
-        for position, record in enumerate(result.rejected, len(used))
-    ]
-    return Record.objects.bulk_create([*used, *rejected], BATCH_SIZE)
+    found: list[types.Record | types.RejectedRecord] = [*result.records, *result.rejected]
+    for position, record in enumerate(found):
+        ref = vars(record.ref)
+        stored = Record(source=source, position=position, ref=ref, digest=digest_of(ref))
+        stored.excerpts = _excerpts(text, record.spans)
+        if isinstance(record, types.Record):
+            stored.cells = {str(column_ids[name]): _reading(each) for name, each in record.cells.items()}
+        else:
+            stored.rejection = record.reason
+        yield stored
 
 
 def _excerpts(text: str, spans: Sequence[types.Span]) -> list[tuple[int, str]]:
@@ -105,14 +118,41 @@ def _reading(reading: types.Reading) -> dict[str, object]:
     return {"value": reading.value, "confidence": reading.confidence, "start": span.start, "end": span.end}
 
 
-def _cell(row: Row, column_id: int, cell: types.Cell, record_ids: Mapping[RecordPlace, int]) -> Cell:
+def _digests(corrections: Sequence[Correction], *kinds: Correction.Kind) -> set[str]:
+    return {digest_of(ref) for each in corrections if each.kind in kinds for ref in each.records}
+
+
+def _row(run: Run, position: int, row: types.Row, changes: Changes) -> Row:
+    sources = sorted({source for source, _ in row.records})
+    filled = [cell for cell in row.cells.values() if cell.value]
+    change = Row.Change.CHANGED if position in changes.previous else ""
+    return Row(
+        run=run,
+        position=position,
+        source_count=len(sources),
+        source_set=f",{','.join(map(str, sources))},",
+        confidence=min((cell.confidence for cell in filled), default=0),
+        is_disputed=any(cell.alternatives for cell in row.cells.values()),
+        has_empty=len(filled) < len(run.columns),
+        change=Row.Change.ADDED if position in changes.added else change,
+        search_text=search_form("\n".join(cell.value for cell in filled)),
+    )
+
+
+def _cell(
+    row: Row, column_id: int, cell: types.Cell, records: Mapping[RecordPlace, Record], was: Mapping[int, str]
+) -> Cell:
     def places(mentions: Sequence[types.Mention]) -> list[tuple[int, int, int]]:
-        return [(record_ids[each.source, each.record], each.span.start, each.span.end) for each in mentions]
+        return [(records[each.source, each.record].pk, each.span.start, each.span.end) for each in mentions]
 
     return Cell(
         row=row,
         column_id=column_id,
         value=cell.value,
+        sort_key=sort_key(cell.value),
+        origin=cell.origin,
+        is_changed=column_id in was,
+        previous=was.get(column_id, ""),
         confidence=cell.confidence,
         reading=cell.reading,
         support=cell.support,
@@ -123,3 +163,11 @@ def _cell(row: Row, column_id: int, cell: types.Cell, record_ids: Mapping[Record
             for rival in cell.alternatives
         ],
     )
+
+
+def _questions(
+    extraction: types.Extraction, records: Mapping[RecordPlace, Record]
+) -> Iterator[tuple[int, float]]:
+    for question in extraction.questions[:MAX_QUESTIONS]:
+        used = len(extraction.sources[question.source].records)
+        yield records[question.source, question.record + used * question.is_rejected].pk, question.gain

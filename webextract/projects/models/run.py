@@ -18,6 +18,13 @@ class Run(models.Model):
         DONE = "done"
         FAILED = "failed"
         CANCELLED = "cancelled"
+        LISTED = "listed"  # With no example yet, a run only finds the pages' lists.
+
+    class Cause(models.TextChoices):
+        SAVE = "save", "Examples or sources saved"
+        AGAIN = "again", "Run again"
+        CORRECTION = "correction", "Correction"
+        UNDO = "undo", "Correction undone"
 
     ACTIVE_STATES = (State.QUEUED, State.RUNNING)
 
@@ -25,6 +32,8 @@ class Run(models.Model):
     format = models.PositiveSmallIntegerField(default=RUN_FORMAT)
     columns = AnyJSONField(help_text="[{id, name, is_key}]")
     examples = AnyJSONField(help_text="A list of cells for each example, in the order of the columns.")
+    correction_ids = models.JSONField(default=list, help_text="The corrections that the project then had.")
+    cause = models.CharField(max_length=10, choices=Cause.choices, default=Cause.SAVE)
 
     state = models.CharField(max_length=10, choices=State.choices, default=State.QUEUED)
     stage = models.CharField(max_length=10, default="fetch")
@@ -35,6 +44,10 @@ class Run(models.Model):
     row_count = models.PositiveIntegerField(default=0)
     key = AnyJSONField(default=list, help_text="The names of the columns that identified a row.")
     notes = AnyJSONField(default=list, help_text="Messages for the user; for a failed run, why.")
+    questions = models.JSONField(default=list, help_text="[[record id, gain]], the most useful first.")
+    lost_correction_ids = models.JSONField(default=list, help_text="Those whose record or column has gone.")
+    changes = AnyJSONField(default=dict, help_text="{cells, added, removed, items}, since the table before.")
+    is_dropped = models.BooleanField(default=False, help_text="Its rows and records are no longer kept.")
 
     class Meta:
         ordering = ("-pk",)
@@ -79,6 +92,9 @@ class RunSource(models.Model):
     used_count = models.PositiveIntegerField(default=0)
     rejected_count = models.PositiveIntegerField(default=0)
     examples_found = AnyJSONField(default=list, help_text="Positions in the run's examples.")
+    regions = AnyJSONField(default=list, help_text="[{name, kind, size, included}]")
+    needs_example = models.BooleanField(default=False)
+    lists = AnyJSONField(default=list, help_text="[{size, texts}], to mark an example in, if it needs one.")
 
     class Meta:
         ordering = ("position",)

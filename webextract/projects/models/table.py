@@ -1,5 +1,8 @@
 """A run's result, a database row to each row and cell, so that SQL can page, sort and filter it."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.db import models
 
 from webextract.projects.fields import AnyJSONField, AnyTextField
@@ -7,9 +10,23 @@ from webextract.projects.models.run import Run, RunSource
 
 
 class Row(models.Model):
+    """Sums up its cells and records, so that a filter needs no join."""
+
+    class Change(models.TextChoices):
+        ADDED = "added"
+        CHANGED = "changed"
+
     run = models.ForeignKey(Run, models.CASCADE, related_name="rows", db_index=False)
     position = models.PositiveIntegerField()
     source_count = models.PositiveIntegerField()
+    source_set = models.TextField(default=",", help_text="Its sources' positions, as in “,0,2,”.")
+    confidence = models.FloatField(default=0, help_text="That of its weakest cell.")
+    is_disputed = models.BooleanField(default=False)
+    has_empty = models.BooleanField(default=False)
+    is_edited = models.BooleanField(default=False, help_text="The user set or reread one of its values.")
+    is_confirmed = models.BooleanField(default=False)
+    change = models.CharField(max_length=10, choices=Change.choices, blank=True)
+    search_text = AnyTextField(blank=True, help_text="Its values, with case and accents folded away.")
 
     class Meta:
         ordering = ("position",)
@@ -18,13 +35,26 @@ class Row(models.Model):
     def __str__(self) -> str:
         return f"Row {self.position + 1}"
 
+    @property
+    def source_positions(self) -> list[int]:
+        return [int(position) for position in self.source_set.split(",") if position]
+
 
 class Cell(models.Model):
-    """An empty cell is not stored."""
+    """An empty cell is not stored, unless the user emptied it."""
+
+    class Origin(models.TextChoices):
+        READ = "read"
+        CONFIRMED = "confirmed"
+        EDITED = "edited"
 
     row = models.ForeignKey(Row, models.CASCADE, related_name="cells", db_index=False)
     column_id = models.BigIntegerField(help_text="No foreign key, since a table outlives a removed column.")
     value = AnyTextField()
+    sort_key = AnyTextField(blank=True)
+    origin = models.CharField(max_length=10, choices=Origin.choices, default=Origin.READ)
+    is_changed = models.BooleanField(default=False, help_text="The table before had another value.")
+    previous = AnyTextField(blank=True)
     confidence = models.FloatField()
     reading = models.FloatField(help_text="The probability that the value was read rightly.")
     support = models.FloatField(help_text="The value's share of the sources' vote.")
@@ -45,6 +75,8 @@ class Record(models.Model):
     source = models.ForeignKey(RunSource, models.CASCADE, related_name="records")
     row = models.ForeignKey(Row, models.CASCADE, null=True, related_name="records")
     position = models.PositiveIntegerField()
+    ref = AnyJSONField(default=dict, help_text="{source, text, occurrence, row}: the engine's name for it.")
+    digest = models.CharField(max_length=16, db_index=True, blank=True, help_text="Of `ref`.")
     excerpts = AnyJSONField(help_text="[[start, text]], one for each span of the record.")
     cells = AnyJSONField(default=dict, help_text="{column id: {value, confidence, start, end}}")
     rejection = AnyTextField(blank=True, help_text="Why it was left out of the table, if it was.")
@@ -58,3 +90,17 @@ class Record(models.Model):
     @property
     def text(self) -> str:
         return " ".join(text for _, text in self.excerpts)
+
+    def place_of(self, reading: Mapping[str, Any]) -> tuple[int, int]:
+        """Where `text` has one of `cells`."""
+
+        def place(offset: int) -> int:
+            passed = 0
+            for start, text in self.excerpts:
+                if start <= offset <= start + len(text):
+                    return int(passed + offset - start)
+                passed += len(text) + 1
+            return 0
+
+        first = place(reading["start"])
+        return first, max(first, place(reading["end"]))

@@ -1,0 +1,183 @@
+"""Makes, adds and undoes corrections.
+
+The makers return an unsaved correction, or raise InputError. `jobs.scheduling.correct` and `uncorrect` add
+or undo one and start the run that learns from it.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.db.models import F, Max
+
+from extraction.types import MAX_CELL_LENGTH, MAX_EXAMPLES, InputError
+from webextract.projects.keys import digest_of
+from webextract.projects.models import Correction, Project, Record, Row, Run, RunSource
+
+Kind = Correction.Kind
+
+
+class ConflictError(Exception):
+    """The same thing was corrected elsewhere, and the table that the user saw did not show it."""
+
+    def __init__(self, rival: Correction) -> None:
+        super().__init__("This was corrected somewhere else after your table was made.")
+        self.rival = rival
+
+
+def reread(record: Record, spans: Mapping[int, tuple[int, int]]) -> Correction:
+    """`spans` gives, by column id, where `record.text` has the value. An empty span says it has none."""
+    if not spans:
+        raise InputError("Select the text of a value first.")
+    correction = Correction(kind=Kind.REREAD, records=[record.ref])
+    for column_id, (start, end) in spans.items():
+        if not 0 <= start <= end <= len(record.text):
+            raise InputError("That selection is not inside the record.")
+        value = _value(record.source.run, column_id, record.text[start:end])
+        correction.values[str(column_id)] = value
+        correction.occurrences[str(column_id)] = _fold(record.text[:start]).count(value) if value else 0
+    return correction
+
+
+def override(row: Row, column_id: int, value: str) -> Correction:
+    values = {str(column_id): _value(row.run, column_id, value)}
+    return Correction(kind=Kind.OVERRIDE, records=_refs(row), values=values)
+
+
+def confirm(row: Row) -> Correction:
+    return Correction(kind=Kind.CONFIRM, records=_refs(row), values=_values(row))
+
+
+def accept(record: Record) -> Correction:
+    """The record was read rightly."""
+    if not record.cells:
+        raise InputError("Mark the record’s values first.")
+    places = {int(column_id): record.place_of(cell) for column_id, cell in record.cells.items()}
+    columns = record.source.run.columns
+    correction = reread(record, {column["id"]: places.get(column["id"], (0, 0)) for column in columns})
+    correction.kind = Kind.ACCEPT
+    return correction
+
+
+def promote(row: Row) -> Correction:
+    """Makes the row one of the project's examples."""
+    return Correction(kind=Kind.EXAMPLE, records=_refs(row), values=_values(row))
+
+
+def reject(records: Sequence[Record]) -> Correction:
+    return Correction(kind=Kind.REJECT, records=[record.ref for record in records])
+
+
+def join(row: Row, other: Row) -> Correction:
+    if row.pk == other.pk:
+        raise InputError("Choose another row to merge this one with.")
+    return Correction(kind=Kind.JOIN, records=_refs(row), others=_refs(other))
+
+
+def separate(record: Record) -> Correction:
+    """Takes the record out of its row, into one of its own."""
+    others = [ref for ref in _refs(record.row) if ref != record.ref] if record.row else []
+    if not others:
+        raise InputError("This record shares its row with no other.")
+    return Correction(kind=Kind.SEPARATE, records=[record.ref], others=others)
+
+
+def choose_region(source: RunSource, name: str, *, included: bool) -> Correction:
+    if name not in [region["name"] for region in source.regions]:
+        raise InputError("The source has no such list or section.")
+    return Correction(kind=Kind.INCLUDE if included else Kind.EXCLUDE, source=source.name, region=name)
+
+
+def add(project: Project, correction: Correction, *, seen: Run | None, tab: str = "") -> Correction:
+    """The caller holds the project's lock. `seen` made the table that the user was looking at.
+
+    Raises ConflictError if a correction of the same thing is missing from that table and came from another
+    tab. With no `seen`, the new one simply holds over any such.
+    """
+    if seen:
+        known = set(seen.correction_ids)
+        for unseen in (each for each in project.corrections.all() if each.pk not in known):
+            if not (tab and unseen.tab == tab):
+                if _clash(correction, unseen):
+                    raise ConflictError(unseen)
+            elif correction.kind in (Kind.CONFIRM, Kind.EXAMPLE) and _share_records(correction, unseen):
+                # The user mended a value and vouched for its row before the table had caught up.
+                correction.values |= unseen.values
+    if correction.kind == Kind.EXAMPLE:
+        add_example(project, correction.values)
+    correction.project, correction.tab = project, tab
+    correction.save()
+    return correction
+
+
+def undo(project: Project, correction: Correction) -> None:
+    """The caller holds the project's lock."""
+    if correction.kind == Kind.EXAMPLE:
+        examples = list(project.examples.all())
+        cells = _example_cells(project, correction.values)
+        if promoted := [example for example in examples if example.cells == cells]:
+            if len(examples) == 1:
+                raise InputError("This is the project’s only example. Add another one first.")
+            promoted[-1].delete()
+            _count_revision(project)
+    correction.delete()
+
+
+def add_example(project: Project, values: Mapping[str, str]) -> None:
+    cells = _example_cells(project, values)
+    examples = [example.cells for example in project.examples.all()]
+    if not any(cells.values()):
+        raise InputError("An example needs at least one value.")
+    if cells in examples:
+        raise InputError("This row is an example already.")
+    if len(examples) >= MAX_EXAMPLES:
+        raise InputError(f"There are {MAX_EXAMPLES} examples already, which is the limit.")
+    if any(len(cell) > MAX_CELL_LENGTH for cell in cells.values()):
+        raise InputError(f"An example’s value can have {MAX_CELL_LENGTH:,} characters at most.")
+    last = project.examples.aggregate(last=Max("position", default=-1))["last"]
+    project.examples.create(position=last + 1, cells=cells)
+    _count_revision(project)
+
+
+def _example_cells(project: Project, values: Mapping[str, str]) -> dict[str, str]:
+    return {str(column.pk): values.get(str(column.pk), "") for column in project.columns.all()}
+
+
+def _count_revision(project: Project) -> None:
+    """An edit form that is open elsewhere holds the old examples."""
+    Project.objects.filter(pk=project.pk).update(revision=F("revision") + 1)
+
+
+def _clash(one: Correction, other: Correction) -> bool:
+    if Kind.EXAMPLE in (one.kind, other.kind):
+        return False
+    if not (one.records and other.records):
+        return (one.source, one.region) == (other.source, other.region)
+    if one.values and other.values and all(other.values.get(id_, v) == v for id_, v in one.values.items()):
+        return False
+    return _share_records(one, other)
+
+
+def _share_records(one: Correction, other: Correction) -> bool:
+    mine, theirs = (set(map(digest_of, each.records + each.others)) for each in (one, other))
+    return not mine.isdisjoint(theirs)
+
+
+def _refs(row: Row) -> list[dict[str, Any]]:
+    return list(row.records.order_by("source__position", "position").values_list("ref", flat=True))
+
+
+def _values(row: Row) -> dict[str, str]:
+    values = dict(row.cells.values_list("column_id", "value"))
+    return {str(column["id"]): values.get(column["id"], "") for column in row.run.columns}
+
+
+def _value(run: Run, column_id: int, text: str) -> str:
+    if column_id not in [column["id"] for column in run.columns]:
+        raise InputError("The table has no such column.")
+    if len(value := _fold(text)) > MAX_CELL_LENGTH:
+        raise InputError(f"A value can have {MAX_CELL_LENGTH:,} characters at most.")
+    return value
+
+
+def _fold(text: str) -> str:
+    return " ".join(text.split())

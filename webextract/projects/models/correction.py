@@ -1,0 +1,44 @@
+"""A user's word on a record, a cell or a row. It refers to no run, so it outlives them all."""
+
+from django.db import models
+from django.utils import timezone
+
+from webextract.projects.fields import AnyJSONField, AnyTextField
+from webextract.projects.models.project import Project
+
+
+class Correction(models.Model):
+    """One act of the user, and so one step to undo."""
+
+    class Kind(models.TextChoices):
+        REREAD = "reread", "Misread"
+        ACCEPT = "accept", "Read rightly"
+        OVERRIDE = "override", "Value set"
+        CONFIRM = "confirm", "Confirmed"
+        EXAMPLE = "example", "Made an example"
+        REJECT = "reject", "Rejected"
+        JOIN = "join", "Merged"
+        SEPARATE = "separate", "Split"
+        INCLUDE = "include", "Included"
+        EXCLUDE = "exclude", "Excluded"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="corrections")
+    kind = models.CharField(max_length=10, choices=Kind.choices)
+    records = AnyJSONField(default=list, help_text="[{source, text, occurrence, row}]: a record or a row's.")
+    others = AnyJSONField(default=list, help_text="The records that these are joined to or parted from.")
+    values = AnyJSONField(default=dict, help_text="{column id: text}")
+    occurrences = AnyJSONField(default=dict, help_text="{column id: which place in the record has the text}")
+    source = AnyTextField(blank=True, help_text="The name of the source whose region is chosen.")
+    region = AnyTextField(blank=True)
+    tab = models.CharField(max_length=40, blank=True, help_text="Names the browser tab that made it.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("pk",)
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()}: {self.subject}"
+
+    @property
+    def subject(self) -> str:
+        return str(self.records[0]["text"]) if self.records else self.region
