@@ -49,7 +49,8 @@ def run(arguments: argparse.Namespace) -> int:
         connections.close_all()
 
         server = create_server(get_wsgi_application(), sockets=[listener], threads=8)
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for stop in (signal.SIGINT, signal.SIGTERM):  # a shell starts background jobs with SIGINT ignored
+            signal.signal(stop, signal.default_int_handler)
         with nullcontext() if settings.BROKER_URL else embedded_worker():
             address = f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}/"
             print(f"WebExtract is running at {address} (Ctrl+C stops it)", flush=True)
