@@ -18,7 +18,7 @@ ROUTES = [f"/{route.pattern}" for route in urlpatterns]
 @pytest.mark.parametrize("number", ["7", "9" * 30])
 def test_a_missing_project_gets_a_plain_page(client, route, number):
     path = re.sub("<.*?>", number, route)
-    response = client.post(path) if route.endswith("/run/") else client.get(path)
+    response = client.post(path) if route.endswith(("/run/", "/duplicate/")) else client.get(path)
     assert response.status_code == 404
     assert "There is nothing here" in response.text
 
@@ -66,5 +66,5 @@ def test_the_migrations_match_the_models(transactional_db):
 def test_every_setting_and_route_is_documented():
     manual = (ROOT / "docs/deployment.md").read_text()
     variables = re.findall(r"WEBEXTRACT_[A-Z_]+", (ROOT / "webextract/settings.py").read_text())
-    for name in [*variables, *(route.replace("int:", "") for route in ROUTES)]:
+    for name in [*variables, *(re.sub("int:|slug:", "", route) for route in ROUTES)]:
         assert f"`{name}`" in manual

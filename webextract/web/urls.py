@@ -1,5 +1,6 @@
-from django.urls import path
+from django.urls import include, path
 
+from webextract.web import admin
 from webextract.web.views import editing, exports, projects, runs, sources, table
 
 urlpatterns = [
@@ -15,5 +16,10 @@ urlpatterns = [
     path("projects/<int:project_id>/run/", runs.run_again, name="run"),
     path("projects/<int:project_id>/sources/", sources.source_list, name="sources"),
     path("projects/<int:project_id>/sources/<int:source_id>/", sources.source_records, name="source"),
-    path("projects/<int:project_id>/table.csv", exports.table_csv, name="csv"),
+    path("projects/<int:project_id>/table.<slug:format>", exports.export_table, name="export"),
+    path("projects/<int:project_id>/export/", exports.export_project, name="project-export"),
+    path("projects/<int:project_id>/duplicate/", exports.duplicate_project, name="project-duplicate"),
+    path("projects/import/", exports.import_project, name="project-import"),
+    path("admin/", admin.site.urls),
+    path("api/", include("webextract.api.urls")),
 ]

@@ -1,27 +1,82 @@
-"""Downloads of the table."""
+"""Getting a table or a whole project out, and a project back in."""
 
 from io import BytesIO
 
-from django.http import FileResponse, Http404, HttpRequest
-from django.shortcuts import get_object_or_404
-from django.utils.text import slugify
-from django.views.decorators.http import require_safe
+from django.db import transaction
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
 
-from extraction.formats import write_csv
+from extraction.formats import FILE_FORMATS
+from extraction.types import InputError
+from webextract.jobs.scheduling import start_run
+from webextract.projects.archive import import_archive
+from webextract.projects.copying import duplicate
+from webextract.projects.exports import File, archive_file, table_file
+from webextract.projects.filters import TableFilter
 from webextract.projects.models import Project
-from webextract.projects.results import table_values
 from webextract.projects.runs import last_table
+from webextract.web.views.overview import locked_project
 
 
 @require_safe
-def table_csv(request: HttpRequest, project_id: int) -> FileResponse:
-    project = get_object_or_404(Project, pk=project_id)
-    run = last_table(project)
-    if run is None:
+def export_table(request: HttpRequest, project_id: int, format: str) -> HttpResponseBase:
+    run = last_table(get_object_or_404(Project, pk=project_id))
+    if run is None or format not in FILE_FORMATS:
         raise Http404
+    try:
+        file = table_file(
+            run,
+            format,
+            TableFilter.from_query(request.GET),
+            with_confidence=_is_on(request, "confidence"),
+            with_sources=_is_on(request, "sources"),
+        )
+    except InputError as error:
+        return _refuse(request, "The table was not exported", error)
+    return download(file)
+
+
+@require_safe
+def export_project(request: HttpRequest, project_id: int) -> HttpResponseBase:
+    try:
+        return download(archive_file(get_object_or_404(Project, pk=project_id)))
+    except InputError as error:
+        return _refuse(request, "The project was not exported", error)
+
+
+@require_POST
+def import_project(request: HttpRequest) -> HttpResponse:
+    uploads = request.FILES.getlist("file")
+    try:
+        if not uploads:
+            raise InputError("Choose a .webextract file.")
+        with transaction.atomic():
+            project = import_archive(uploads[0].read())
+            start_run(project)
+    except InputError as error:
+        return _refuse(request, "The project was not imported", error)
+    return redirect(project)
+
+
+@require_POST
+@transaction.atomic
+def duplicate_project(request: HttpRequest, project_id: int) -> HttpResponse:
+    copy = duplicate(locked_project(project_id))
+    start_run(copy)
+    return redirect(copy)
+
+
+def download(file: File) -> FileResponse:
     return FileResponse(
-        BytesIO(write_csv(run.column_names, table_values(run), for_spreadsheet=True)),
-        as_attachment=True,
-        filename=f"{slugify(project.name, allow_unicode=True) or 'table'}.csv",
-        content_type="text/csv; charset=utf-8",
+        BytesIO(file.body), as_attachment=True, filename=file.name, content_type=file.media_type
     )
+
+
+def _is_on(request: HttpRequest, name: str) -> bool:
+    return request.GET.get(name, "").lower() in ("1", "true", "on")
+
+
+def _refuse(request: HttpRequest, heading: str, error: InputError) -> HttpResponse:
+    return render(request, "refused_file.html", {"heading": heading, "cause": str(error)}, status=400)

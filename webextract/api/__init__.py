@@ -1,0 +1,1 @@
+"""The REST API (docs/api.md): thin over the operations that the pages use."""

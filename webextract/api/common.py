@@ -1,0 +1,71 @@
+"""What the API's features share."""
+
+from dataclasses import replace
+from typing import Annotated, Any, Generic, TypeVar
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from ninja import Schema
+from ninja.errors import HttpError
+from pydantic import BaseModel, ConfigDict, Field
+
+from extraction.types import Examples
+from webextract.projects.editing import Draft, example_rows
+from webextract.projects.models import Project, Run, Source
+from webextract.projects.runs import last_table
+
+MAX_PAGE_SIZE = 1_000
+
+Item = TypeVar("Item")
+Number = Annotated[int, Field(ge=0, lt=2**53)]
+
+
+class Body(BaseModel):
+    """A misspelt key is an error, not a silent default."""
+
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class Answer(BaseModel):
+    model_config = ConfigDict(from_attributes=True, use_attribute_docstrings=True)
+
+
+class Page(Answer, Generic[Item]):
+    count: int
+    """Of all pages."""
+    items: list[Item]
+
+
+class Paging(Schema):
+    limit: int = Field(100, ge=1, le=MAX_PAGE_SIZE)
+    offset: Number = 0
+
+    def of(self, queryset: QuerySet[Any]) -> dict[str, Any]:
+        return {"count": queryset.count(), "items": list(queryset[self.offset : self.offset + self.limit])}
+
+
+def table_of(project_id: int, run_id: int | None) -> Run:
+    """That run, or else the newest one that made a table."""
+    project = get_object_or_404(Project, pk=project_id)
+    run = last_table(project) if run_id is None else get_object_or_404(project.runs, pk=run_id)
+    if run is None or run.state != Run.State.DONE:
+        raise HttpError(409, "There is no table. The run says whether it is under way, or why it failed.")
+    if run.is_dropped:
+        raise HttpError(410, "This run's table is no longer kept.")
+    return run
+
+
+def draft_of(project: Project, **changes: Any) -> Draft:
+    """The project as it is, but for the changes."""
+    columns = list(project.columns.all())
+    if "examples" not in changes:
+        rows = tuple(map(tuple, example_rows(project, columns)))
+        changes["examples"] = Examples(tuple(column.name for column in columns), rows)
+    current = Draft(
+        name=project.name,
+        examples=changes["examples"],
+        column_ids=[column.pk for column in columns],
+        key_column_ids=[column.pk for column in columns if column.is_key],
+        urls=list(project.sources.filter(kind=Source.Kind.URL).values_list("name", flat=True)),
+    )
+    return replace(current, **changes)

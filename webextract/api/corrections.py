@@ -1,0 +1,176 @@
+"""Adding, listing and undoing corrections."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from django.db import transaction
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Query, Router, Status
+from pydantic import Field, RootModel
+
+from extraction.types import InputError
+from webextract.api.common import Answer, Body, Number, Page, Paging, table_of
+from webextract.api.runs import RunOut, run_out
+from webextract.jobs.scheduling import correct, uncorrect
+from webextract.projects import corrections
+from webextract.projects.models import Correction, Project, Record, Row, Run
+from webextract.projects.runs import last_table
+from webextract.web.views.overview import locked_project
+
+router = Router(tags=["Corrections"])
+
+Made = tuple[Correction, Run]
+"""A correction, and the run whose table it was made on."""
+
+
+class Reread(Body):
+    """The record was misread. The model learns from this."""
+
+    kind: Literal["reread"]
+    record: Number
+    spans: dict[str, tuple[int, int]]
+    """By column name, the value's start and end in the record's text. An empty span says it has none."""
+
+    def make(self, project: Project) -> Made:
+        record = _record(project, self.record)
+        spans = {_column_id(record.source.run, name): span for name, span in self.spans.items()}
+        return corrections.reread(record, spans), record.source.run
+
+
+class Override(Body):
+    """The sources are wrong: the cell shows this value."""
+
+    kind: Literal["override"]
+    row: Number
+    column: str
+    value: str
+
+    def make(self, project: Project) -> Made:
+        row = _row(project, self.row)
+        return corrections.override(row, _column_id(row.run, self.column), self.value), row.run
+
+
+class OnRow(Body):
+    """The row is right, or is to become an example."""
+
+    kind: Literal["confirm", "example"]
+    row: Number
+
+    def make(self, project: Project) -> Made:
+        row = _row(project, self.row)
+        return corrections.confirm(row) if self.kind == "confirm" else corrections.promote(row), row.run
+
+
+class OnRecord(Body):
+    """The record was read rightly, is not one of the wanted things, or belongs in a row of its own."""
+
+    kind: Literal["accept", "reject", "separate"]
+    record: Number
+
+    def make(self, project: Project) -> Made:
+        record = _record(project, self.record)
+        if self.kind == "reject":
+            return corrections.reject([record]), record.source.run
+        maker = corrections.accept if self.kind == "accept" else corrections.separate
+        return maker(record), record.source.run
+
+
+class Join(Body):
+    """The two rows are one."""
+
+    kind: Literal["join"]
+    row: Number
+    other: Number
+
+    def make(self, project: Project) -> Made:
+        row, other = _row(project, self.row), _row(project, self.other)
+        if row.run_id != other.run_id:
+            raise InputError("The two rows are of different runs.")
+        return corrections.join(row, other), row.run
+
+
+class ChooseRegion(Body):
+    """One of a source's regions, as the run of the newest table lists them."""
+
+    kind: Literal["include", "exclude"]
+    source: Number
+    """Its position in that run."""
+    region: str
+
+    def make(self, project: Project) -> Made:
+        run = table_of(project.pk, None)
+        source = get_object_or_404(run.sources, position=self.source)
+        return corrections.choose_region(source, self.region, included=self.kind == "include"), run
+
+
+class NewCorrection(RootModel[Any]):
+    root: Annotated[Reread | Override | OnRow | OnRecord | Join | ChooseRegion, Field(discriminator="kind")]
+
+
+class CorrectionOut(Answer):
+    id: int
+    kind: Correction.Kind
+    subject: str
+    """The record's text, or the region's name."""
+    values: dict[str, str]
+    """By column name."""
+    is_lost: bool
+    """In the newest table, its record, column or region was no longer there."""
+    created_at: datetime
+
+
+class Corrected(Answer):
+    correction: int
+    run: RunOut
+
+
+@router.get("/{int:project_id}/corrections", response=Page[CorrectionOut])
+def list_corrections(request: HttpRequest, project_id: int, paging: Query[Paging]) -> Any:
+    """Oldest first."""
+    project = get_object_or_404(Project, pk=project_id)
+    names = {str(column.pk): column.name for column in project.columns.all()}
+    lost = set(table.lost_correction_ids) if (table := last_table(project)) else set()
+    page = paging.of(project.corrections.all())
+    page["items"] = [
+        vars(each)
+        | {
+            "subject": each.subject,
+            "values": {name: each.values[id_] for id_, name in names.items() if id_ in each.values},
+            "is_lost": each.pk in lost,
+        }
+        for each in page["items"]
+    ]
+    return page
+
+
+@router.post("/{int:project_id}/corrections", response={201: Corrected})
+@transaction.atomic
+def add_correction(request: HttpRequest, project_id: int, new: NewCorrection) -> Any:
+    """The answer is 409 if the same thing has been corrected since the row or record was made."""
+    project = locked_project(project_id)
+    correction, seen = new.root.make(project)
+    run = correct(project, correction, seen=seen)
+    return Status(201, {"correction": correction.pk, "run": project.runs.get(pk=run.pk)})
+
+
+@router.delete("/{int:project_id}/corrections/{int:correction_id}", response={202: RunOut})
+@transaction.atomic
+def undo_correction(request: HttpRequest, project_id: int, correction_id: int) -> Any:
+    project = locked_project(project_id)
+    return run_out(uncorrect(project, get_object_or_404(project.corrections, pk=correction_id)))
+
+
+def _row(project: Project, row_id: int) -> Row:
+    return get_object_or_404(Row, pk=row_id, run__project=project)
+
+
+def _record(project: Project, record_id: int) -> Record:
+    return get_object_or_404(Record, pk=record_id, source__run__project=project)
+
+
+def _column_id(run: Run, name: str) -> int:
+    for column in run.columns:
+        if column["name"] == name:
+            return int(column["id"])
+    raise InputError(f"The table has no column “{name}”.")

@@ -1,0 +1,88 @@
+"""A project's columns and example rows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Router
+from ninja.errors import HttpError
+from pydantic import Field
+
+from extraction.types import Examples, InputError
+from webextract.api.common import Answer, Body, Number, draft_of
+from webextract.api.runs import RunOut, run_out
+from webextract.jobs.scheduling import start_run
+from webextract.projects.editing import example_rows, save_project
+from webextract.projects.models import Project
+from webextract.web.views.overview import locked_project
+
+router = Router(tags=["Examples"])
+
+Rows = list[list[str]]
+
+
+class ColumnIn(Body):
+    name: str
+    id: Number | None = None
+    """The stored column that this one continues, so that its corrections follow a new name."""
+
+
+class ColumnOut(Answer):
+    id: int
+    name: str
+
+
+class ExamplesIn(Body):
+    columns: list[ColumnIn]
+    rows: Rows
+    """One text for each column; an empty one leaves the cell out."""
+    key: list[str] = Field(default_factory=list)
+    revision: Number | None = None
+    """As it was read. If the project has been saved since, the answer is 409."""
+
+
+class ExamplesOut(Answer):
+    columns: list[ColumnOut]
+    rows: Rows
+    key: list[str]
+    revision: int
+
+
+@router.get("/{int:project_id}/examples", response=ExamplesOut)
+def get_examples(request: HttpRequest, project_id: int) -> Any:
+    project = get_object_or_404(Project, pk=project_id)
+    columns = list(project.columns.all())
+    return {
+        "columns": columns,
+        "rows": example_rows(project, columns),
+        "key": [column.name for column in columns if column.is_key],
+        "revision": project.revision,
+    }
+
+
+@router.put("/{int:project_id}/examples", response={202: RunOut})
+@transaction.atomic
+def replace_examples(request: HttpRequest, project_id: int, new: ExamplesIn) -> Any:
+    """Takes what GET gives."""
+    project = locked_project(project_id)
+    if new.revision not in (None, project.revision):
+        raise HttpError(409, "The project was saved after you read it. Read its examples again.")
+    examples = checked_examples([column.name for column in new.columns], new.rows)
+    save_project(draft_of(project, examples=examples, column_ids=[each.id for each in new.columns]), project)
+    set_key(project, new.key)
+    return run_out(start_run(project))
+
+
+def checked_examples(columns: Sequence[str], rows: Rows) -> Examples:
+    return Examples(tuple(map(str.strip, columns)), tuple(tuple(map(str.strip, row)) for row in rows))
+
+
+def set_key(project: Project, names: Sequence[str]) -> None:
+    ids = dict(project.columns.values_list("name", "pk"))
+    for name in names:
+        if name not in ids:
+            raise InputError(f"The key names “{name}”, which is not a column.")
+    project.columns.update(is_key=False)
+    project.columns.filter(pk__in={ids[name] for name in names}).update(is_key=True)

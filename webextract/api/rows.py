@@ -1,0 +1,160 @@
+"""The table's rows, and the records that they were merged from."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Query, Router, Schema
+from pydantic import Field
+
+from extraction.types import MAX_SOURCES, InputError
+from webextract.api.common import Answer, Number, Page, Paging, table_of
+from webextract.projects.filters import TableFilter, filtered_rows
+from webextract.projects.models import Cell, Project, Record, Row, Run
+
+router = Router(tags=["Rows"])
+
+
+class RowFilter(Schema):
+    """The table page's filters. The page ignores a wrong value; a program is told of it."""
+
+    run: Number | None = Field(None, description="By default, the newest run that made a table.")
+    q: str = Field("", description="Words that the row holds, whatever their case and accents.")
+    at_least: int = Field(0, ge=0, le=100, description="The weakest cell's confidence, in per cent.")
+    below: int | None = Field(None, ge=0, le=100, description="Likewise.")
+    source: int | None = Field(None, ge=0, lt=MAX_SOURCES, description="A source's position in the run.")
+    only: str = Field("", pattern=r"^([0-9]{1,2}(,[0-9]{1,2})*)?$", description="Exactly these, as in 0,2.")
+    disputed: bool = False
+    empty: bool = False
+    edited: bool = False
+    confirmed: bool = False
+    changed: bool = False
+    sort: str = Field(
+        "", description="A column's id, position, confidence or sources; with - before it, descending."
+    )
+
+    def for_table(self, run: Run) -> TableFilter:
+        orders = ["position", "confidence", "sources", *(str(column["id"]) for column in run.columns)]
+        if self.sort and self.sort.removeprefix("-") not in orders:
+            raise InputError(f"sort must be one of {', '.join(orders)}, with or without - before it.")
+        return TableFilter.from_query(self.model_dump())
+
+
+class AlternativeOut(Answer):
+    value: str
+    support: float
+
+
+class CellOut(Answer):
+    value: str
+    confidence: float
+    origin: Cell.Origin
+    alternatives: list[AlternativeOut]
+    """The values that lost the vote."""
+
+
+class RowOut(Answer):
+    id: int
+    """Each run has its own rows and records, with new ids."""
+    run: int
+    confidence: float
+    """Of its weakest cell."""
+    cells: dict[str, CellOut]
+    """By column name; an empty cell is absent."""
+    sources: list[int]
+    """Positions in the run's sources."""
+
+
+class ReadingOut(Answer):
+    value: str
+    confidence: float
+    start: int
+    """In code points of the record's text."""
+    end: int
+
+
+class RecordOut(Answer):
+    id: int
+    row: int | None
+    source: int
+    text: str
+    cells: dict[str, ReadingOut]
+    rejection: str
+    """Why it is not in the table, if it isn't."""
+
+
+class RowDetail(RowOut):
+    records: list[RecordOut]
+
+
+@router.get("/{int:project_id}/rows", response=Page[RowOut])
+def list_rows(request: HttpRequest, project_id: int, wanted: Query[RowFilter], paging: Query[Paging]) -> Any:
+    run = table_of(project_id, wanted.run)
+    page = paging.of(filtered_rows(run, wanted.for_table(run)).prefetch_related("cells"))
+    return page | {"items": [_row(run, row) for row in page["items"]]}
+
+
+@router.get("/{int:project_id}/rows/{int:row_id}", response=RowDetail)
+def get_row(request: HttpRequest, project_id: int, row_id: int) -> Any:
+    row = get_object_or_404(Row, pk=row_id, run__project=get_object_or_404(Project, pk=project_id))
+    return _row(row.run, row) | {"records": [_record(row.run, each) for each in _records(row.run, row=row)]}
+
+
+@router.get("/{int:project_id}/records", response=Page[RecordOut])
+def list_records(
+    request: HttpRequest,
+    project_id: int,
+    paging: Query[Paging],
+    run: Number | None = None,
+    source: Number | None = None,
+    rejected: bool | None = None,
+) -> Any:
+    """The sources' list entries, used or rejected."""
+    table = table_of(project_id, run)
+    records = _records(table) if source is None else _records(table, source__position=source)
+    if rejected is not None:
+        records = records.exclude(rejection="") if rejected else records.filter(rejection="")
+    page = paging.of(records)
+    return page | {"items": [_record(table, record) for record in page["items"]]}
+
+
+@router.get("/{int:project_id}/questions", response=Page[RecordOut])
+def list_questions(request: HttpRequest, project_id: int) -> Any:
+    """The review queue: the records whose answer would fix the most, first."""
+    run = table_of(project_id, None)
+    records = _records(run).in_bulk([record_id for record_id, _ in run.questions])
+    items = [_record(run, records[record_id]) for record_id, _ in run.questions]
+    return {"count": len(items), "items": items}
+
+
+def _records(run: Run, **conditions: Any) -> QuerySet[Record]:
+    records = Record.objects.filter(source__run=run, **conditions).prefetch_related("source")
+    return records.order_by("source__position", "position")
+
+
+def _row(run: Run, row: Row) -> dict[str, Any]:
+    cells = {cell.column_id: cell for cell in row.cells.all() if cell.value}
+    return {
+        "id": row.pk,
+        "run": run.pk,
+        "confidence": row.confidence,
+        "cells": {column["name"]: cells[column["id"]] for column in run.columns if column["id"] in cells},
+        "sources": row.source_positions,
+    }
+
+
+def _record(run: Run, record: Record) -> dict[str, Any]:
+    cells = {}
+    for column in run.columns:
+        if reading := record.cells.get(str(column["id"])):
+            start, end = record.place_of(reading)
+            cells[column["name"]] = reading | {"start": start, "end": end}
+    return {
+        "id": record.pk,
+        "row": record.row_id,
+        "source": record.source.position,
+        "text": record.text,
+        "cells": cells,
+        "rejection": record.rejection,
+    }

@@ -1,0 +1,92 @@
+"""Starting, watching and cancelling runs."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from django.db import transaction
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Query, Router, Status
+from ninja.errors import HttpError
+
+from webextract.api.common import Answer, Page, Paging
+from webextract.jobs import scheduling
+from webextract.projects.models import Project, Run, RunSource
+from webextract.web.views.overview import locked_project
+
+router = Router(tags=["Runs"])
+
+
+class RunOut(Answer):
+    id: int
+    state: Run.State
+    is_active: bool
+    """Poll until this is false."""
+    stage: str
+    cause: Run.Cause
+    created_at: datetime
+    finished_at: datetime | None
+    row_count: int
+    notes: list[str]
+    """Messages for the user; for a failed run, why."""
+
+
+class RegionOut(Answer):
+    name: str
+    kind: Literal["section", "list"]
+    size: int
+    included: bool
+
+
+class RunSourceOut(Answer):
+    position: int
+    name: str
+    state: RunSource.State
+    error: str
+    used_count: int
+    rejected_count: int
+    examples_found: list[int]
+    needs_example: bool
+    regions: list[RegionOut]
+
+
+class RunDetail(RunOut):
+    columns: list[str]
+    key: list[str]
+    sources: list[RunSourceOut]
+
+
+@router.get("/{int:project_id}/runs", response=Page[RunOut])
+def list_runs(request: HttpRequest, project_id: int, paging: Query[Paging]) -> Any:
+    """Newest first."""
+    return paging.of(get_object_or_404(Project, pk=project_id).runs.all())
+
+
+@router.post("/{int:project_id}/runs", response={202: RunOut})
+@transaction.atomic
+def start_run(request: HttpRequest, project_id: int, refetch: bool = False) -> Any:
+    """Takes the place of a run that is under way. Without `refetch`, it reads the stored snapshots."""
+    return run_out(scheduling.start_run(locked_project(project_id), refetch=refetch, cause=Run.Cause.AGAIN))
+
+
+@router.get("/{int:project_id}/runs/{int:run_id}", response=RunDetail)
+def get_run(request: HttpRequest, project_id: int, run_id: int) -> Any:
+    run = get_object_or_404(get_object_or_404(Project, pk=project_id).runs, pk=run_id)
+    extras = {"columns": run.column_names, "sources": list(run.sources.all())}
+    return vars(run) | extras | {"is_active": run.is_active}
+
+
+@router.post("/{int:project_id}/runs/{int:run_id}/cancel", response=RunOut)
+@transaction.atomic
+def cancel_run(request: HttpRequest, project_id: int, run_id: int) -> Any:
+    project = locked_project(project_id)
+    if not get_object_or_404(project.runs, pk=run_id).is_active:
+        raise HttpError(409, "The run has ended already.")
+    scheduling.cancel_run(project)
+    return project.runs.get(pk=run_id)
+
+
+def run_out(run: Run) -> Any:
+    """The answer to a change: the run that it started."""
+    run.refresh_from_db()
+    return Status(202, run)

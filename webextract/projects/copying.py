@@ -1,0 +1,179 @@
+"""A project as plain data that names no database row, and a new project made from that.
+
+It holds all that a run reads. The same inputs give the same table, so a copy needs only a run of its own.
+"""
+
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from typing import Annotated, Self, TypeVar
+
+from django.db import transaction
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
+
+from extraction.types import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_EXAMPLES, MAX_SOURCES, Examples
+from webextract.projects.editing import example_rows
+from webextract.projects.models import Column, Correction, Example, Project, Source
+
+MAX_CORRECTIONS = 50_000
+MAX_NAME_LENGTH = 120
+
+Value = TypeVar("Value")
+
+
+def _plausible(moment: datetime) -> datetime:
+    if not 1970 <= moment.year < 9000:
+        raise ValueError("the year is out of range")
+    return moment.astimezone(UTC)
+
+
+Moment = Annotated[AwareDatetime, AfterValidator(_plausible)]
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+Text = Annotated[str, Field(max_length=MAX_CELL_LENGTH)]
+Items = Annotated[list[Value], Field(fail_fast=True)]
+
+
+class _Data(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class ColumnData(_Data):
+    name: str
+    is_key: bool = False
+
+
+class SnapshotData(_Data):
+    content_type: str
+    url: str
+    taken_at: Moment
+
+
+class SourceData(_Data):
+    kind: Source.Kind
+    name: str = Field(min_length=1)
+    refusal: str = ""
+    snapshot: SnapshotData | None = None
+
+    @model_validator(mode="after")
+    def _can_be_read(self) -> Self:
+        if self.kind != Source.Kind.URL and not (self.snapshot or self.refusal):
+            raise ValueError("an upload or a paste needs its snapshot")
+        return self
+
+
+class RecordData(_Data):
+    source: str
+    text: str
+    occurrence: Count = 0
+    row: Count = 0
+
+
+class CorrectionData(_Data):
+    kind: Correction.Kind
+    records: Items[RecordData] = []
+    others: Items[RecordData] = []
+    values: dict[int, str] = {}
+    """By the column's position. One that has been removed has a negative number."""
+    occurrences: dict[int, Count] = {}
+    source: str = ""
+    region: str = ""
+    created_at: Moment
+
+    @model_validator(mode="after")
+    def _has_its_parts(self) -> Self:
+        kinds = Correction.Kind
+        if self.kind in (kinds.INCLUDE, kinds.EXCLUDE):
+            is_whole = bool(self.source) and not self.records
+        elif self.kind in (kinds.JOIN, kinds.SEPARATE):
+            is_whole = bool(self.records and self.others)
+        else:
+            is_whole = bool(self.records and (self.values or self.kind == kinds.REJECT))
+        if not is_whole:
+            raise ValueError(f"a correction of the kind “{self.kind}” lacks a part")
+        return self
+
+
+class ProjectData(_Data):
+    name: str = Field(min_length=1, max_length=MAX_NAME_LENGTH)
+    columns: Items[ColumnData] = Field(max_length=MAX_COLUMNS)
+    examples: Items[Items[Text]] = Field(max_length=MAX_EXAMPLES)
+    sources: Items[SourceData] = Field(max_length=MAX_SOURCES)
+    corrections: Items[CorrectionData] = Field(default=[], max_length=MAX_CORRECTIONS)
+
+    @model_validator(mode="after")
+    def _has_usable_examples(self) -> Self:
+        names = tuple(column.name for column in self.columns)
+        if names or self.examples:
+            # A project that starts from its pages has no example yet; its columns are checked all the same.
+            Examples(names, tuple(map(tuple, self.examples)) or (("any",) * len(names),))
+        return self
+
+
+def describe(project: Project) -> tuple[ProjectData, Callable[[int], bytes]]:
+    """The data, and what reads a snapshot by its source's position. The caller holds the project's lock."""
+    columns = list(project.columns.all())
+    positions = {str(column.pk): position for position, column in enumerate(columns)}
+    sources = list(project.sources.select_related("snapshot").defer("snapshot__body", "snapshot__page"))
+
+    def by_position(values: Mapping[str, Value]) -> dict[int, Value]:
+        return {positions.get(key, -abs(int(key))): value for key, value in values.items()}
+
+    def read_snapshot(position: int) -> bytes:
+        return bytes(project.sources.values_list("snapshot__body", flat=True).get(pk=sources[position].pk))
+
+    data = ProjectData(
+        name=project.name,
+        columns=[ColumnData.model_validate(column, from_attributes=True) for column in columns],
+        examples=example_rows(project, columns),
+        sources=[SourceData.model_validate(source, from_attributes=True) for source in sources],
+        corrections=[
+            CorrectionData.model_validate(
+                vars(each)
+                | {"values": by_position(each.values), "occurrences": by_position(each.occurrences)}
+            )
+            for each in project.corrections.all()
+        ],
+    )
+    return data, read_snapshot
+
+
+@transaction.atomic
+def restore(data: ProjectData, read_snapshot: Callable[[int], bytes]) -> Project:
+    """A new project, for which the caller starts a run."""
+    project = Project.objects.create(name=data.name, revision=1)
+    columns = Column.objects.bulk_create(
+        Column(project=project, position=position, **column.model_dump())
+        for position, column in enumerate(data.columns)
+    )
+    ids = {column.position: str(column.pk) for column in columns}
+
+    def by_id(values: Mapping[int, Value]) -> dict[str, Value]:
+        return {ids.get(position, str(-abs(position))): value for position, value in values.items()}
+
+    Example.objects.bulk_create(
+        Example(project=project, position=position, cells=by_id(dict(enumerate(row))))
+        for position, row in enumerate(data.examples)
+    )
+    for position, source in enumerate(data.sources):
+        snapshot = None
+        if source.snapshot:
+            snapshot = project.snapshots.create(body=read_snapshot(position), **source.snapshot.model_dump())
+        project.sources.create(
+            position=position, snapshot=snapshot, **source.model_dump(exclude={"snapshot"})
+        )
+    Correction.objects.bulk_create(
+        Correction(
+            project=project,
+            **each.model_dump() | {"values": by_id(each.values), "occurrences": by_id(each.occurrences)},
+        )
+        for each in data.corrections
+    )
+    return project
+
+
+@transaction.atomic
+def duplicate(project: Project) -> Project:
+    """A new project, for which the caller starts a run."""
+    data, read_snapshot = describe(Project.lock(project.pk))
+    suffix = " (copy)"
+    name = data.name[: MAX_NAME_LENGTH - len(suffix)] + suffix
+    return restore(data.model_copy(update={"name": name}), read_snapshot)

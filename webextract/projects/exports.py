@@ -1,0 +1,75 @@
+"""A table, or a whole project, as a file to download."""
+
+import io
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+from django.utils.text import slugify
+
+from extraction.formats import FILE_FORMATS, Table, TableCell, TableRow
+from webextract.projects.archive import EXTENSION, write_archive
+from webextract.projects.filters import TableFilter, filtered_rows
+from webextract.projects.models import Cell, Project, Run
+
+ROWS_PER_QUERY = 900
+MAX_NAME_LENGTH = 60
+
+_ZIP = "application/zip"
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    media_type: str
+    body: bytes
+
+
+def table_file(
+    run: Run,
+    extension: str,
+    wanted: TableFilter | None = None,
+    *,
+    with_confidence: bool = False,
+    with_sources: bool = False,
+) -> File:
+    """In one of FILE_FORMATS. Raises InputError if that cannot hold the table."""
+    table = Table(run.column_names, _rows(run, wanted or TableFilter()), with_confidence, with_sources)
+    file_format = FILE_FORMATS[extension]
+    return File(_name(run.project, "table", extension), file_format.media_type, file_format.write(table))
+
+
+def archive_file(project: Project) -> File:
+    # Not called a ZIP file, which some browsers would unpack.
+    return File(_name(project, "project", EXTENSION), "application/octet-stream", write_archive(project))
+
+
+def bundle(name: str, files: Mapping[int, File]) -> File:
+    """One file as it is, or several in a ZIP file, where their ids keep equal names apart."""
+    if len(files) == 1:
+        return next(iter(files.values()))
+    body = io.BytesIO()
+    with zipfile.ZipFile(body, "w", zipfile.ZIP_DEFLATED) as folder:
+        for number, file in files.items():
+            folder.writestr(f"{number}-{file.name}", file.body)
+    return File(f"{name}.zip", _ZIP, body.getvalue())
+
+
+def _name(project: Project, fallback: str, extension: str) -> str:
+    return f"{slugify(project.name, allow_unicode=True)[:MAX_NAME_LENGTH] or fallback}.{extension}"
+
+
+def _rows(run: Run, wanted: TableFilter) -> Iterator[TableRow]:
+    columns = {column["id"]: column["name"] for column in run.columns}
+    sources = {str(position): name for position, name in run.sources.values_list("position", "name")}
+    rows = iter(filtered_rows(run, wanted).values_list("pk", "source_set"))
+    while batch := dict(islice(rows, ROWS_PER_QUERY)):
+        cells: defaultdict[int, dict[str, TableCell]] = defaultdict(dict)
+        stored = Cell.objects.filter(row__in=list(batch)).exclude(value="")
+        fields = stored.values_list("row", "column_id", "value", "confidence", "origin")
+        for row_id, column_id, value, confidence, origin in fields:
+            cells[row_id][columns[column_id]] = TableCell(value, confidence, origin)
+        for row_id, source_set in batch.items():
+            yield TableRow(cells[row_id], [sources[at] for at in source_set.split(",") if at])

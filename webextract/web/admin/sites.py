@@ -1,0 +1,55 @@
+"""An admin site with no sign-in: like the pages, it is open to whoever uses this machine."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.models import User
+from django.db.models import Sum
+from django.http import HttpRequest
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, URLResolver
+
+from webextract.projects.models import Project, Run, Snapshot, Source
+from webextract.web.admin.storage import SNAPSHOT_BYTES, database_bytes
+
+_ACCOUNT_VIEWS = ("login", "logout", "password_change", "password_change_done")
+
+
+class LocalAdminSite(admin.AdminSite):
+    site_header = site_title = "WebExtract admin"
+    index_title = "Datasets"
+    enable_nav_sidebar = False
+    empty_value_display = "–"
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        guarded: Callable[..., Any] = super().admin_view(view, cacheable)
+
+        @wraps(guarded)
+        def as_local_user(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            # The admin asks a user for its permissions, and logs deletions under one.
+            request.user, _ = User.objects.get_or_create(
+                username="local",
+                defaults={"is_staff": True, "is_superuser": True, "password": make_password(None)},
+            )
+            return guarded(request, *args, **kwargs)
+
+        return as_local_user
+
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        return [url for url in super().get_urls() if getattr(url, "name", "") not in _ACCOUNT_VIEWS]
+
+    def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
+        totals = {
+            "projects": Project.objects.count(),
+            "sources": Source.objects.count(),
+            "snapshots": Snapshot.objects.count(),
+            "snapshot_bytes": Snapshot.objects.aggregate(size=Sum(SNAPSHOT_BYTES, default=0))["size"],
+            "runs": Run.objects.count(),
+            "active_runs": Run.objects.filter(state__in=Run.ACTIVE_STATES).count(),
+            "failed_runs": Run.objects.filter(state=Run.State.FAILED).count(),
+            "database_bytes": database_bytes(),
+        }
+        return super().index(request, {"totals": totals})
