@@ -8,7 +8,7 @@ from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Status
-from pydantic import Field, StringConstraints
+from pydantic import ConfigDict, Field, StringConstraints
 
 from extraction.types import MAX_SOURCES
 from webextract.api.common import Answer, Body, Page, Paging
@@ -17,6 +17,7 @@ from webextract.api.sources import NewSource, add_sources
 from webextract.jobs.scheduling import start_run
 from webextract.projects.copying import MAX_NAME_LENGTH, duplicate
 from webextract.projects.editing import Draft, save_project
+from webextract.projects.fields import storable
 from webextract.projects.models import Project, Run
 from webextract.web.views.overview import locked_project
 
@@ -28,6 +29,19 @@ class Name(Body):
 
 
 class NewProject(Name):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "example": {
+                "name": "Novels",
+                "columns": ["Title", "Year"],
+                "examples": [["Emma", "1815"], ["Kim", "1901"]],
+                "sources": [
+                    {"name": "Mine", "text": "Emma (1815)\nKim (1901)\nDracula (1897)\nBeloved (1987)"}
+                ],
+            }
+        }
+    )
+
     columns: list[str]
     examples: Rows
     key: list[str] = Field(default_factory=list)
@@ -50,7 +64,7 @@ class ProjectOut(Answer):
 @router.get("", response=Page[ProjectOut])
 def list_projects(request: HttpRequest, paging: Query[Paging], q: str = "") -> Any:
     """Newest first. `q` is a part of the name."""
-    return paging.of(_projects().filter(name__icontains=q.replace("\x00", "")[:MAX_NAME_LENGTH]))
+    return paging.of(_projects().filter(name__icontains=storable(q)[:MAX_NAME_LENGTH]))
 
 
 @router.post("", response={201: ProjectOut})

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from extraction.types import MAX_SOURCES, InputError
 from webextract.api.common import Answer, Number, Page, Paging, table_of
+from webextract.projects.fields import storable
 from webextract.projects.filters import TableFilter, filtered_rows
 from webextract.projects.models import Cell, Project, Record, Row, Run
 
@@ -38,7 +39,7 @@ class RowFilter(Schema):
         orders = ["position", "confidence", "sources", *(str(column["id"]) for column in run.columns)]
         if self.sort and self.sort.removeprefix("-") not in orders:
             raise InputError(f"sort must be one of {', '.join(orders)}, with or without - before it.")
-        return TableFilter.from_query(self.model_dump())
+        return TableFilter.from_query(storable(self.model_dump()))
 
 
 class AlternativeOut(Answer):

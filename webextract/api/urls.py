@@ -12,7 +12,7 @@ from webextract.projects.corrections import ConflictError
 api = NinjaAPI(
     title="WebExtract API",
     version="1",
-    description="Every change to a project starts a run. Poll it until it has ended, then read the rows.",
+    description="A change to examples, sources or corrections starts a run. Poll it, then read the rows.",
     urls_namespace="api",
     # The validator is another host.
     docs=Swagger(settings={"validatorUrl": None, "defaultModelsExpandDepth": 0}),
@@ -35,7 +35,11 @@ def _conflict(request: HttpRequest, error: Exception | type[Exception]) -> HttpR
 
 def _malformed(request: HttpRequest, error: ValidationError | type[ValidationError]) -> HttpResponse:
     assert isinstance(error, ValidationError)
-    faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors[:10])
+    faults = []
+    for fault in error.errors[:10]:
+        # A place in the body starts with the name of the view's parameter, which callers never see.
+        place = fault["loc"][2 if fault["loc"][0] == "body" else 1 :] or ["body"]
+        faults.append(f"{'.'.join(map(str, place))}: {fault['msg']}")
     return _error(request, 422, "; ".join(faults))
 
 

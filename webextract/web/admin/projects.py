@@ -45,7 +45,7 @@ class ProjectAdmin(DatasetAdmin):
     )
     list_filter = (StateFilter, "created_at")
     search_fields = ("name", "columns__name", "sources__name")
-    search_help_text = "By the name of the project, a column or a source."
+    search_help_text = "Search by the name of the project, a column or a source"
     ordering = ("-pk",)
     fields = ("name", "column_names", *list_display[1:])
     actions = ("rerun", "refetch", "export_xlsx", "export_csv", "export_projects", "purge")

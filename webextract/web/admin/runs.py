@@ -25,7 +25,7 @@ class RunAdmin(DatasetAdmin):
     list_display = ("__str__", "project_link", "state", "rows", "failures", "created_at", "took", "note")
     list_filter = ("state", "created_at")
     search_fields = ("=id", "project__name", "notes", "sources__error")
-    search_help_text = "By the run's number, its project, its notes or a source's error."
+    search_help_text = "Search by the run's number, its project, its notes or a source's error"
     fields = ("project_link", "state", "rows", "column_list", "created_at", "took", "all_notes")
     inlines = (RunSourceInline,)
     actions = ("rerun", "export_xlsx", "export_csv", "purge")

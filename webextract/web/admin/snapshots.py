@@ -31,7 +31,7 @@ class SnapshotAdmin(DatasetAdmin):
     list_display = ("title", "project_link", "use", "content_type", "storage", "taken_at")
     list_filter = (UseFilter, "taken_at")
     search_fields = ("source_name", "url", "project__name")
-    search_help_text = "By address or file name, or project."
+    search_help_text = "Search by address or file name, or project"
     ordering = ("-pk",)
     fields = ("title", "url", *list_display[1:], "preview")
     actions = ("purge",)

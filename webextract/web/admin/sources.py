@@ -27,7 +27,7 @@ class SourceAdmin(DatasetAdmin):
     list_display = ("title", "project_link", "kind", "outcome", "records", "storage", "taken")
     list_filter = (SourceStateFilter, "kind")
     search_fields = ("name", "project__name", "error")
-    search_help_text = "By address or file name, project or error."
+    search_help_text = "Search by address or file name, project or error"
     ordering = ("-project_id", "position")
     fields = ("name", *list_display[1:])
     actions = ("rerun", "refetch")
