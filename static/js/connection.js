@@ -1,10 +1,10 @@
-// Tells the user when a request in the background fails, which would otherwise show nothing.
+// Requests in the background. One that fails is told to the user, since it would otherwise show nothing.
 
 const toast = document.querySelector("#toast");
 
 export function showProblem(message) {
   toast.textContent = message;
-  toast.hidden = false;
+  toast.hidden = !message;
 }
 
 export const UNREACHABLE = "WebExtract does not answer. Check that it is still running; this page keeps what you typed.";
@@ -15,8 +15,21 @@ export function explanationIn(html) {
   return page.querySelector("[data-explanation]")?.textContent ?? "The request was refused.";
 }
 
+/** The response, or null once the user has been told why there is none. */
+export async function request(url, options) {
+  try {
+    const response = await fetch(url, options);
+    if (response.ok) return response;
+    showProblem(explanationIn(await response.text()));
+  } catch {
+    showProblem(UNREACHABLE);
+  }
+  return null;
+}
+
+toast.addEventListener("click", () => showProblem(""));
 document.addEventListener("htmx:sendError", () => showProblem(UNREACHABLE));
 document.addEventListener("htmx:responseError", (event) => showProblem(explanationIn(event.detail.xhr.responseText)));
 document.addEventListener("htmx:afterRequest", (event) => {
-  if (event.detail.successful) toast.hidden = true;
+  if (event.detail.successful && toast.textContent === UNREACHABLE) showProblem("");
 });

@@ -61,7 +61,7 @@ function fill(rows, top, left) {
   const widest = rows.reduce((most, row) => Math.max(most, row.length), 0);
   if (!growTo(top + rows.length, left + widest)) return;
   rows.forEach((row, down) => row.forEach((value, across) => (inputAt(top + down, left + across).value = value)));
-  offerPromotion();
+  changed();
 }
 
 /** Puts these rows, the first of which names the columns, in place of all that the grid holds. */
@@ -72,8 +72,36 @@ export function replaceAll(rows) {
   fill(rows, 0, 0);
 }
 
-function offerPromotion() {
+/** The inputs that name the columns. Each stays with its column when that moves. */
+export const columnNames = () => inputsOf(table.rows[0]);
+
+/** Gives the name to the first unused column, or to a new one. Returns its input, unless the grid is full. */
+export function claimColumn(name) {
+  let column = columnNames().findIndex((_, position) => [...table.rows].every((row) => !inputsOf(row)[position].value.trim()));
+  if (column < 0 && growTo(height(), width() + 1)) column = width() - 1;
+  if (column >= 0) fill([[name]], 0, column);
+  return columnNames()[column];
+}
+
+/** The first blank example, or a new one, unless the grid is full. */
+export function claimRow() {
+  return [...table.tBodies[0].rows].find(isBlank) ?? (growTo(height() + 1, width()) ? table.rows[height() - 1] : null);
+}
+
+export function setCell(row, nameInput, value) {
+  inputsOf(row)[placeOf(nameInput)[1]].value = value;
+}
+
+// The neighbour moves instead of the column, whose grip would lose the focus and the pointer.
+function moveColumn(column, step) {
+  if (column + step < 0 || column + step >= width()) return;
+  for (const { cells } of table.rows) cells[column][step > 0 ? "before" : "after"](cells[column + step]);
+  refresh();
+}
+
+function changed() {
   promoteButton.hidden = !isBlank(table.rows[0]) || isBlank(table.rows[1]);
+  document.dispatchEvent(new Event("grid-changed"));
 }
 
 function refresh() {
@@ -86,7 +114,10 @@ function refresh() {
       button.title = button.ariaLabel = number ? `Remove example ${number}` : `Remove column ${column + 1}`;
     });
   }
-  offerPromotion();
+  table.querySelectorAll("[data-grip]").forEach((grip, column) => {
+    grip.title = grip.ariaLabel = `Move column ${column + 1}: drag, or press the arrow keys`;
+  });
+  changed();
 }
 
 /** The place that a key leads to. Tab passes over the remove buttons, which Shift+Tab still reaches. */
@@ -126,7 +157,30 @@ table.addEventListener("click", (event) => {
   inputAt(Math.min(row, height() - 1), Math.min(column, width() - 1)).focus();
 });
 
-table.addEventListener("input", offerPromotion);
+table.addEventListener("input", changed);
+
+table.addEventListener("keydown", (event) => {
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!step || !event.target.matches("[data-grip]")) return;
+  event.preventDefault();
+  moveColumn(placeOf(event.target)[1], step);
+});
+
+table.addEventListener("pointerdown", (event) => {
+  const grip = event.target.closest("[data-grip]");
+  if (!grip) return;
+  const heading = grip.closest("th");
+  grip.setPointerCapture(event.pointerId);
+  heading.classList.add("moving");
+  grip.onpointermove = ({ clientX }) => {
+    const { left, right } = heading.getBoundingClientRect();
+    if (clientX < left || clientX > right) moveColumn(heading.cellIndex, clientX < left ? -1 : 1);
+  };
+  grip.onlostpointercapture = () => {
+    grip.onpointermove = null;
+    heading.classList.remove("moving");
+  };
+});
 
 document.querySelector("#add-row").addEventListener("click", () => {
   if (growTo(height() + 1, width())) inputAt(height() - 1, 0).focus();

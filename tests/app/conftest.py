@@ -1,9 +1,11 @@
 import pytest
 from bs4 import BeautifulSoup
 from django.urls import resolve
+from playwright.sync_api import sync_playwright
 
 from extraction.fetch import parse_networks
 from tests.support.novels import form_fields, serve_both
+from tests.support.processes import environment, find_program, webextract_server
 from tests.support.site import LOOPBACK, Site
 from webextract.celery import app
 from webextract.jobs.models import Job
@@ -68,6 +70,39 @@ def edit(client):
         return client.post(f"/projects/{project.pk}/edit/", form_fields(**current | changes))
 
     return edit
+
+
+@pytest.fixture
+def evidence(view):
+    """The panel for one of the table page's `td` elements."""
+    return lambda project, cell: view(project, f"rows/{cell.parent['data-row']}/{cell['data-column']}/")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = find_program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    with webextract_server(environment(tmp_path_factory.mktemp("data"))) as process:
+        yield process
+
+
+@pytest.fixture
+def page(browser, server):
+    """At the empty form. In any tab, a console error or a request to another host fails the test."""
+    permissions, problems = ["clipboard-read", "clipboard-write"], []
+    with browser.new_context(base_url=server.url, permissions=permissions) as context:
+        context.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        context.on("weberror", lambda error: problems.append(error.error.message))
+        context.on("request", lambda sent: sent.url.startswith(server.url) or problems.append(sent.url))
+        page = context.new_page()
+        page.goto("/projects/new/")
+        yield page
+        assert problems == []
 
 
 @pytest.fixture

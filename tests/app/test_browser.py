@@ -1,64 +1,9 @@
 """The real server, used through Chromium."""
 
-from pathlib import Path
+from playwright.sync_api import expect
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
-
-from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, as_table, csv_rows, serve_both
-from tests.support.processes import PATIENCE_SECONDS, environment, find_program, webextract_server
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = find_program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
-    with webextract_server(environment(tmp_path_factory.mktemp("data"))) as process:
-        yield process
-
-
-@pytest.fixture
-def page(browser, server):
-    """At the empty form. A console error, which a breach of the CSP is too, fails the test."""
-    with browser.new_context(
-        base_url=server.url, permissions=["clipboard-read", "clipboard-write"]
-    ) as context:
-        page, problems = context.new_page(), []
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        page.on("pageerror", lambda error: problems.append(error.message))
-        page.on("request", lambda request: request.url.startswith(server.url) or problems.append(request.url))
-        page.goto("/")
-        page.get_by_role("link", name="New project").click()
-        page.get_by_label("Name of column 1").wait_for()
-        yield page
-        assert problems == []
-
-
-def paste(page, label, text):
-    page.evaluate("text => navigator.clipboard.writeText(text)", text)
-    page.get_by_label(label, exact=True).press("ControlOrMeta+v")
-
-
-def copied(rows):
-    return "".join("\t".join(row) + "\r\n" for row in rows)
-
-
-def grid(page):
-    return page.locator("#grid tr").evaluate_all(
-        "rows => rows.map(row => [...row.querySelectorAll('[type=text]')].map(input => input.value))"
-    )
-
-
-def finished_table(page):
-    expect(page.get_by_role("button", name="Run again")).to_be_visible(timeout=PATIENCE_SECONDS * 1000)
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download CSV").click()
-    return csv_rows(Path(download.value.path()).read_bytes())
+from tests.support.browser import copied, finished_table, grid, paste
+from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, as_table, serve_both
 
 
 def test_from_the_empty_form_to_the_downloaded_csv(page, site):
@@ -68,8 +13,10 @@ def test_from_the_empty_form_to_the_downloaded_csv(page, site):
     assert finished_table(page) == [COLUMNS, *NOVELS]
     expect(page.locator(".notice.warn")).to_contain_text("404")
 
-    page.get_by_role("link", name="Bram Stoker").click()
-    expect(page.get_by_label("Evidence", exact=True).locator("mark")).to_have_text(["Bram Stoker"] * 2)
+    page.get_by_role("gridcell", name="Bram Stoker").click()
+    expect(page.get_by_label("Evidence", exact=True).locator("mark.current")).to_have_text(
+        ["Bram Stoker"] * 2
+    )
     page.keyboard.press("Escape")
     expect(page.get_by_label("Evidence", exact=True)).to_be_hidden()
 
@@ -79,6 +26,7 @@ def test_from_the_empty_form_to_the_downloaded_csv(page, site):
     page.get_by_role("button", name="Save and run").click()
     assert finished_table(page) == [["Book", "Year"], *([title, year] for title, _, year in NOVELS)]
 
+    page.get_by_title("More").click()
     page.get_by_role("link", name="Delete project").click()
     page.get_by_role("button", name="Delete project").click()
     expect(page.get_by_role("button", name="Try the sample")).to_be_visible()
@@ -137,3 +85,13 @@ def test_an_examples_file_fills_the_grid(page):
     picker.set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": b"Title,Year\nEmma,1815\n"})
     expect(page.get_by_label("Name of column 1")).to_have_value("Title")
     assert grid(page) == [["Title", "Year"], ["Emma", "1815"]]
+
+
+def test_columns_move_by_keyboard_and_by_dragging(page):
+    paste(page, "Name of column 1", "a\tb\tc\n1\t2\t3")
+    page.get_by_role("button", name="Move column 3:").focus()
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("ArrowLeft")
+    assert grid(page)[:2] == [["c", "a", "b"], ["3", "1", "2"]]
+    page.get_by_role("button", name="Move column 2:").drag_to(page.get_by_label("Name of column 3"))
+    assert grid(page)[:2] == [["c", "b", "a"], ["3", "2", "1"]]

@@ -12,18 +12,21 @@ from webextract.web.urls import urlpatterns
 
 ROOT = Path(__file__).parents[2]
 ROUTES = [f"/{route.pattern}" for route in urlpatterns]
+WORK = ["run", "cancel", "correct", "corrections/1/undo", "renew/1"]
 
 
 @pytest.mark.parametrize("route", [route for route in ROUTES if "<" in route])
 @pytest.mark.parametrize("number", ["7", "9" * 30])
 def test_a_missing_project_gets_a_plain_page(client, route, number):
     path = re.sub("<.*?>", number, route)
-    response = client.post(path) if route.endswith(("/run/", "/duplicate/")) else client.get(path)
+    response = client.get(path)
+    if response.status_code == 405:
+        response = client.post(path)
     assert response.status_code == 404
     assert "There is nothing here" in response.text
 
 
-@pytest.mark.parametrize("path", ["/projects/sample/", "/projects/1/run/"])
+@pytest.mark.parametrize("path", ["/projects/sample/", *(f"/projects/1/{end}/" for end in WORK)])
 def test_a_link_cannot_start_work(client, path):
     assert client.get(path).status_code == 405
 
@@ -64,7 +67,7 @@ def test_the_migrations_match_the_models(transactional_db):
 
 
 def test_every_setting_and_route_is_documented():
-    manual = (ROOT / "docs/deployment.md").read_text()
+    manual = "".join((ROOT / "docs" / name).read_text() for name in ("deployment.md", "guide.md"))
     variables = re.findall(r"WEBEXTRACT_[A-Z_]+", (ROOT / "webextract/settings.py").read_text())
     for name in [*variables, *(re.sub("int:|slug:", "", route) for route in ROUTES)]:
         assert f"`{name}`" in manual

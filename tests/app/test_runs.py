@@ -4,6 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from extraction.pages import load_page, storage
 from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, as_table, csv_rows, serve_both
+from tests.support.prize import SHORTLISTED
 from webextract.projects.models import Cell, Project, Record, Snapshot
 
 
@@ -30,9 +31,9 @@ def test_the_sample_runs_offline_and_learns_the_page_that_has_no_example(client,
 def test_progress_shows_until_the_run_ends(client, create, site, view, work):
     project = create(serve_both(site))
     assert view(project).select_one(".progress [aria-current]").text == "Read the sources"
-    assert site.url("/list") in client.get(f"/projects/{project.pk}/progress/").text
+    assert f"{site.port}/list" in client.get(f"/projects/{project.pk}/progress/").text
     work()
-    assert client.get(f"/projects/{project.pk}/progress/")["HX-Refresh"] == "true"
+    assert client.get(f"/projects/{project.pk}/progress/")["HX-Trigger"] == '{"run-ended": {}}'
     assert not view(project).select(".progress")
 
 
@@ -48,7 +49,8 @@ def test_each_failed_source_is_named_with_its_cause_and_the_rest_make_the_table(
     site.page("/robots.txt", "User-agent: *\nDisallow: /private", content_type="text/plain")
     project = create([*causes, *serve_both(site)], uploads=SimpleUploadedFile("scan.pdf", b"%PDF-1.7\0\0"))
     work()
-    shown = {card.h2.text.strip(): card.text for card in view(project, "sources/").select(".sources > li")}
+    cards = view(project, "sources/").select(".sources > li")
+    shown = {card.h2.a["href"] if card.h2.a else card.h2.bdi.text: card.text for card in cards}
     for name, cause in (causes | {"scan.pdf": "PDF"}).items():
         assert cause in shown[name]
     assert "5 of 7 sources gave nothing" in view(project).text
@@ -118,6 +120,77 @@ def test_a_table_keeps_its_own_columns_until_the_next_one_is_made(client, edit, 
     assert download(client, project) == [COLUMNS, *NOVELS]
     work()
     assert download(client, project) == [["Book", "Writer"], *(novel[:2] for novel in NOVELS)]
+
+
+def test_a_cancelled_run_fetches_nothing_and_can_be_run_again(client, create, site, view, work):
+    project = create(serve_both(site))
+    client.post(f"/projects/{project.pk}/cancel/")
+    work()
+    assert site.requests == []
+    assert "This run was cancelled" in view(project).text
+    assert [badge.text for badge in view(project, "sources/").select(".sources .badge")] == ["Not read"] * 2
+    client.post(f"/projects/{project.pk}/run/")
+    work()
+    assert download(client, project) == [COLUMNS, *NOVELS]
+    assert [badge.text for badge in view(project, "history/").select("tbody .badge")] == [
+        "8 rows",
+        "Cancelled",
+    ]
+
+
+def test_a_refused_source_can_be_tried_again_or_pasted(client, create, edit, site, view, work):
+    project = create([site.page("/list", as_list(NOVELS[:6])), site.page("/closed", status=403)])
+    work()
+    renew = f"/projects/{project.pk}/renew/{project.sources.last().pk}/"
+    client.post(renew)
+    work()
+    assert site.paths.count("/closed") == 2
+    assert "Paste the page" in client.post(renew, {"paste": " "}).json()["error"]
+    client.post(renew, {"paste": as_table(NOVELS[1:])})
+    work()
+    assert "pasted" in view(project, "sources/").select_one("#source-1 header").text
+    edit(project, refetch="on")
+    work()
+    assert download(client, project) == [COLUMNS, *NOVELS]
+
+
+def test_a_source_that_cannot_be_learned_asks_for_an_example(create, site, view, work):
+    apart = site.page("/apart", as_table(SHORTLISTED))
+    project = create([*serve_both(site), apart])
+    work()
+    link = view(project, "sources/").find("a", string="Mark an example")
+    assert "Waterland" in view(project, link["href"]).select_one("[data-list]").text
+
+
+def test_an_address_alone_leads_to_its_records(client, create, site, view, work):
+    project = create([site.page("/list", as_list(NOVELS))], columns=[], examples=[], mark="1")
+    work()
+    records = view(project, client.get(project.get_absolute_url()).url).select(
+        "[data-list]:not([hidden]) > *"
+    )
+    assert [record.text for record in records] == [f"{t} by {author} ({year})" for t, author, year in NOVELS]
+
+
+def test_an_address_alone_that_fails_says_why(create, site, view, work):
+    project = create([site.page("/closed", status=403)], columns=[], examples=[], mark="1")
+    work()
+    assert "No source shows a list" in view(project).text
+    assert "403" in view(project, "sources/").text
+
+
+def test_projects_are_found_by_name_column_or_source(create, view):
+    first = create(["https://lists.test/prix"], name="Été")
+    create(["https://lists.test/trees"], columns=["Species"], examples=[["Ash"]], name="Wood")
+
+    def found(words):
+        return [link.text for link in view(first, f"/?q={words}").select(".projects h2")]
+
+    assert (found("ETE"), found("species"), found("lists prix"), found("oak")) == (
+        ["Été"],
+        ["Wood"],
+        ["Été"],
+        [],
+    )
 
 
 def test_deleting_asks_first_and_leaves_nothing(client, project):

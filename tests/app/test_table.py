@@ -37,31 +37,34 @@ def store(create):
     return store
 
 
-def test_a_cell_shows_its_sources_and_its_rivals(create, site, view, work):
+def test_a_cell_shows_its_sources_and_its_rivals(create, evidence, site, view, work):
     misdated = [[title, author, "1899" if title == "Dracula" else year] for title, author, year in NOVELS]
     pages = {"/a": as_list(NOVELS), "/b": as_table(NOVELS[1:]), "/c": as_list(misdated[:5])}
     project = create([site.page(path, page) for path, page in pages.items()])
     work()
-    (disputed,) = view(project).select(".cell:has(.disputed)")
+    (disputed,) = view(project).select("td:has(.disputed)")
     assert disputed.bdi.text == "1897"
-    evidence = view(project, disputed["href"]).select_one(".evidence")
-    assert evidence.select_one(".rival bdi").text == "1899"
-    assert [(quote.mark.text, quote.a.text) for quote in evidence.select("figure")] == [
-        ("1897", site.url("/a")),
-        ("1897", site.url("/b")),
-        ("1899", site.url("/c")),
+    panel = evidence(project, disputed)
+    assert panel.select_one(".rival bdi").text == "1899"
+    assert [([mark.text for mark in quote("mark")], quote.a["href"]) for quote in panel("figure")] == [
+        (["Dracula", "Bram Stoker", "1899"], site.url("/c")),
+        (["Dracula", "Bram Stoker", "1897"], site.url("/a")),
+        (["1897", "Bram Stoker", "Dracula"], site.url("/b")),
     ]
+    assert "fetched" in panel.figcaption.text
+    stored = view(project, panel.find("a", string="On the page")["href"])
+    assert stored.select_one(".snapshot mark").text == "Dracula by Bram Stoker (1899)"
 
 
-def test_a_quote_has_an_ellipsis_only_where_text_is_left_out(create, view):
+def test_a_quote_has_an_ellipsis_only_where_text_is_left_out(create, evidence, view):
     project = create(columns=["Title"], examples=[["Emma"]], paste="A page")
     year, title, author = types.Span(0, 4), types.Span(9, 13), types.Span(14, 20)
     record = types.Record("", (year, title, author), {"Title": types.Reading("Emma", 1.0, title)})
     row = types.Row({"Title": types.Cell("Emma", 1.0, 1.0, 1.0, (types.Mention(0, 0, title),))}, ((0, 0),))
     extraction = types.Extraction(("Title",), (row,), (types.SourceResult("Pasted page 1", (record,)),))
     store_extraction(project.runs.get(), extraction, ["1815\nKim\nEmma\nAusten"])
-    quote = view(project, view(project).select_one(".cell")["href"]).blockquote
-    assert (quote.text, quote.mark.text) == ("1815 … Emma\nAusten", "Emma")
+    quote = evidence(project, view(project).select_one("td")).blockquote
+    assert (quote.text, quote.mark.text) == ("1815 … Emma Austen", "Emma")
 
 
 def test_pages_hold_the_rows_in_order_at_a_constant_number_of_queries(store, view):
@@ -76,6 +79,58 @@ def test_pages_hold_the_rows_in_order_at_a_constant_number_of_queries(store, vie
     assert view(project, "?page=nonsense").select_one(".cell bdi").text == "Book 1"
 
 
+def shown(page):
+    return [value.text for value in page.select("td:first-of-type bdi")]
+
+
+def test_a_column_sorts_numbers_by_size_and_text_without_case_or_accents(store, view):
+    ordered = ["-12", "-5", "2.5", "9", "1,200", "apple", "Émile", "Part 2", "part 10", "Zola"]
+    project = store([*ordered[1::2], *ordered[::2]])
+    ascending = view(project, view(project).select_one("thead a")["href"])
+    assert shown(ascending) == ordered
+    assert shown(view(project, ascending.select_one("[aria-sort=ascending] a")["href"])) == ordered[::-1]
+
+
+@pytest.mark.parametrize(
+    ("query", "titles"),
+    [
+        ("q=BRONTE+jane", ["Jane Eyre"]),
+        ("q=%25", []),
+        ("q=%00", []),
+        ("disputed=1", ["Dracula"]),
+        ("empty=1", ["Beloved"]),
+        ("edited=1", []),
+        ("source=1&q=i&sort=-position", ["Kim", "Treasure Island"]),
+        ("only=0", ["Mrs Dalloway", "Things Fall Apart", "Beloved"]),
+        ("below=0", []),
+        ("source=x&below=-1&sort=nonsense&only=,&q=emma", ["Emma"]),
+    ],
+)
+def test_filters_choose_the_rows(create, query, site, titles, view, work):
+    misdated = [[title, author, "1899" if title == "Dracula" else year] for title, author, year in NOVELS]
+    undated = as_list(NOVELS).replace(" (1987)", "")
+    project = create([site.page("/a", undated), site.page("/b", as_table(misdated[:5]))])
+    work()
+    assert shown(view(project, f"?{query}")) == titles
+
+
+def test_the_threshold_parts_the_rows_as_the_histogram_shows(store, view):
+    project = store(["Emma", "Kim"])
+    project.runs.get().rows.filter(position=1).update(confidence=1.0)
+    bars = [bar.text for bar in view(project).select(".histogram title") if ": 0 rows" not in bar.text]
+    assert bars == ["50–55%: 1 row", "95–100%: 1 row"]
+    assert (shown(view(project, "?below=55")), shown(view(project, "?at_least=55"))) == (["Emma"], ["Kim"])
+
+
+def test_each_bar_of_the_overlap_leads_to_its_rows(project, view):
+    bars = view(project, "sources/").select(".combination a")
+    assert [bar.text for bar in bars] == ["5", "2", "1"]
+    assert [shown(view(project, bar["href"])) for bar in bars[1:]] == [
+        ["Things Fall Apart", "Beloved"],
+        ["Emma"],
+    ]
+
+
 def test_notes_show_beside_a_table(store, view):
     assert "A note for the user." in view(store(["Emma"])).select_one(".notice").text
 
@@ -85,20 +140,21 @@ def test_a_source_shows_what_it_rejected_and_why(store, view):
     sources = view(project, "sources/")
     assert "2 rejected: Too short." in sources.text
     used, rejected = (view(project, link["href"]) for link in sources.select(".figures a"))
-    assert [cell.text for cell in used.select("tbody bdi")] == ["🙂 Emma!", "Emma"]
-    assert [cell.text for cell in rejected.select("tbody .cell")] == ["🙂", "Too short."] * 2
+    assert (used.blockquote.text, used.mark.text) == ("🙂 Emma!", "Emma")
+    assert [part.text for part in rejected.select(".records li > div > *")] == ["🙂", "Too short."] * 2
 
 
-def test_markup_stays_text_and_the_highlight_stays_in_place(store, view):
+def test_markup_stays_text_and_the_highlight_stays_in_place(evidence, store, view):
     markup = "<em id=injected>שלום</em>"
     project = store([markup], column=markup, name=markup, rejected=[markup])
     source = f"sources/{project.runs.get().sources.get().pk}/"
-    cell = view(project).select_one(".cell")["href"]
-    for path in ("/", "", "edit/", "delete/", "sources/", source, f"{source}?show=rejected", cell):
-        page = view(project, path)
+    panel = evidence(project, view(project).td)
+    dialogs = [button["data-dialog"] for button in panel.select("[data-dialog]")]
+    paths = ("/", "", "edit/", "delete/", "sources/", source, f"{source}?show=rejected", *dialogs)
+    for page in (panel, *(view(project, path) for path in paths)):
         assert not page.select("#injected")
         assert markup in page.text
-    assert view(project, cell).mark.text == markup
+    assert panel.mark.text == markup
 
 
 def test_the_download_is_made_for_spreadsheets(client, store):
@@ -113,7 +169,8 @@ def test_the_download_is_made_for_spreadsheets(client, store):
 def test_a_cell_is_found_only_under_its_own_project(client, store):
     project, other = store(["Emma"]), store(["Kim"])
     cell = other.runs.get().rows.get().cells.get()
-    assert client.get(f"/projects/{project.pk}/cells/{cell.pk}/").status_code == 404
+    for owner, status in ((other, 200), (project, 404)):
+        assert client.get(f"/projects/{owner.pk}/rows/{cell.row_id}/{cell.column_id}/").status_code == status
 
 
 @pytest.mark.parametrize(

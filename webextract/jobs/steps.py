@@ -1,14 +1,21 @@
 """What the two kinds of job do: call the engine, and store what it returns."""
 
+from collections.abc import Sequence
+
 from django.conf import settings
 
 from extraction.fetch import FetchPolicy, fetch_url
 from extraction.pages import Page, dump_page, load_page, read_page
 from extraction.pipeline import extract_pages
-from extraction.types import FailedSource, SourceError
+from extraction.preview import likely_lists
+from extraction.types import MAX_CELL_LENGTH, FailedSource, SourceError
 from webextract.jobs.leases import Lease
-from webextract.projects.models import RunSource, Snapshot, Source
+from webextract.projects.lessons import Lessons
+from webextract.projects.models import Run, RunSource, Snapshot, Source
 from webextract.projects.results import store_extraction
+from webextract.projects.runs import end_run
+
+OFFERED_RECORDS = 50
 
 
 def fetch_source(lease: Lease) -> None:
@@ -39,11 +46,50 @@ def learn_table(lease: Lease) -> None:
     run = lease.job.run
     lease.report("match")
     pages = [_page_of(source) for source in run.sources.all()]
-    extraction = extract_pages(run.examples_for_engine(), pages, key=run.chosen_key, progress=lease.report)
+    if not run.examples:
+        _offer_lists(lease, pages)
+        return
+    lessons = Lessons.of(run)
+    extraction = extract_pages(
+        run.examples_for_engine(),
+        pages,
+        key=run.chosen_key,
+        corrections=lessons.for_engine,
+        progress=lease.report,
+    )
+    lists = _lists(pages, [result.needs_example for result in extraction.sources])
+    texts = ["" if isinstance(page, FailedSource) else page.text for page in pages]
     with lease.ending():
-        store_extraction(
-            run, extraction, ["" if isinstance(page, FailedSource) else page.text for page in pages]
-        )
+        _store_lists(run, lists)
+        store_extraction(run, extraction, texts, lessons)
+
+
+def _offer_lists(lease: Lease, pages: Sequence[Page | FailedSource]) -> None:
+    """All that a run can do before there is an example."""
+    lists = _lists(pages, [True] * len(pages))
+    with lease.ending():
+        _store_lists(lease.job.run, lists)
+        if any(lists):
+            end_run(lease.job.run, Run.State.LISTED)
+        else:
+            end_run(lease.job.run, Run.State.FAILED, ["No source shows a list to mark an example in."])
+
+
+def _lists(pages: Sequence[Page | FailedSource], wanted: Sequence[bool]) -> list[list[list[str]]]:
+    return [
+        likely_lists(page) if is_wanted and isinstance(page, Page) else []
+        for page, is_wanted in zip(pages, wanted, strict=True)
+    ]
+
+
+def _store_lists(run: Run, lists: Sequence[list[list[str]]]) -> None:
+    for source, own in zip(run.sources.all(), lists, strict=True):
+        if own:
+            source.lists = [
+                {"size": len(texts), "texts": [text[:MAX_CELL_LENGTH] for text in texts[:OFFERED_RECORDS]]}
+                for texts in own
+            ]
+            source.save(update_fields=["lists"])
 
 
 def _page_of(source: RunSource) -> Page | FailedSource:

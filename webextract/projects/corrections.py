@@ -95,13 +95,15 @@ def add(project: Project, correction: Correction, *, seen: Run | None, tab: str 
     """
     if seen:
         known = set(seen.correction_ids)
-        for unseen in (each for each in project.corrections.all() if each.pk not in known):
-            if not (tab and unseen.tab == tab):
-                if _clash(correction, unseen):
-                    raise ConflictError(unseen)
-            elif correction.kind in (Kind.CONFIRM, Kind.EXAMPLE) and _share_records(correction, unseen):
+        unseen = [each for each in project.corrections.all() if each.pk not in known]
+        own = [each for each in unseen if tab and each.tab == tab]
+        for earlier in own:
+            if correction.kind in (Kind.CONFIRM, Kind.EXAMPLE) and _share_records(correction, earlier):
                 # The user mended a value and vouched for its row before the table had caught up.
-                correction.values |= unseen.values
+                correction.values |= earlier.values
+        for rival in reversed(unseen):
+            if rival not in own and _clash(correction, rival):
+                raise ConflictError(rival)
     if correction.kind == Kind.EXAMPLE:
         add_example(project, correction.values)
     correction.project, correction.tab = project, tab

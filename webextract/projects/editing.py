@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 
 from django.db import transaction
 
@@ -14,7 +15,10 @@ class Draft:
     """What a project is to become."""
 
     name: str
-    examples: types.Examples
+    examples: types.Examples | None
+    """None until the user has marked the first one on a page."""
+    bare_columns: Sequence[str] = ()
+    """The columns' names while there are no examples."""
     column_ids: Sequence[int | None] = ()
     """For each column of the examples, the stored column that it continues, if any."""
     key_column_ids: Collection[int] = ()
@@ -23,6 +27,10 @@ class Draft:
     new_uploads: Sequence[types.Snapshot | types.FailedSource] = ()
     new_pastes: Sequence[types.Snapshot] = ()
     removed_source_ids: Collection[int] = ()
+
+    @property
+    def columns(self) -> Sequence[str]:
+        return self.examples.columns if self.examples else self.bare_columns
 
 
 @transaction.atomic
@@ -36,7 +44,7 @@ def save_project(draft: Draft, project: Project | None = None) -> Project:
     project.examples.all().delete()
     Example.objects.bulk_create(
         Example(project=project, position=position, cells=dict(zip(map(str, column_ids), row, strict=True)))
-        for position, row in enumerate(draft.examples.rows)
+        for position, row in enumerate(draft.examples.rows if draft.examples else ())
     )
     _save_sources(project, draft)
     return project
@@ -44,6 +52,13 @@ def save_project(draft: Draft, project: Project | None = None) -> Project:
 
 def example_rows(project: Project, columns: Sequence[Column]) -> list[list[str]]:
     return [[example.cells[str(column.pk)] for column in columns] for example in project.examples.all()]
+
+
+def replace_page(source: Source, pasted: types.Snapshot | None) -> None:
+    """With None, the next run fetches the source again. Its name stays, and so do its corrections."""
+    source.snapshot = Snapshot.store(source.project_id, pasted) if pasted else None
+    source.refusal = ""
+    source.save(update_fields=["snapshot", "refusal"])
 
 
 def _save_columns(project: Project, draft: Draft) -> list[int]:
@@ -56,7 +71,7 @@ def _save_columns(project: Project, draft: Draft) -> list[int]:
     # A column that comes back under its old name, as from an examples file, is still that column.
     by_name = {column.name: column for column in unclaimed.values()}
     column_ids = []
-    for position, name in enumerate(draft.examples.columns):
+    for position, name in enumerate(draft.columns):
         column = claimed.get(position) or by_name.get(name) or Column(project=project)
         column.position, column.name, column.is_key = position, name, column.pk in draft.key_column_ids
         column.save()
@@ -73,7 +88,12 @@ def _save_sources(project: Project, draft: Draft) -> None:
         *(_new_source(project, Source.Kind.UPLOAD, upload) for upload in draft.new_uploads),
         *(_new_source(project, Source.Kind.PASTE, paste) for paste in draft.new_pastes),
     ]
+    names: set[str] = set()
     for position, source in enumerate(sources):
+        # Corrections know a source by its name.
+        numbered = (f"{source.name} ({number})" for number in count(2))
+        source.name = next(name for name in chain([source.name], numbered) if name not in names)
+        names.add(source.name)
         source.position = position
         source.save()
     project.sources.exclude(pk__in=[source.pk for source in sources]).delete()

@@ -1,23 +1,46 @@
 """Where a cell's value, and each of its rivals, was read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
 
-from webextract.projects.models import Cell, Record, RunSource
+from django.db.models import F
+
+from extraction.pages import load_page
+from webextract.projects.models import Cell, Record, Row, Snapshot
+
+MAX_QUOTES = 120
+PASSAGE_LENGTH = 30_000
+COLOURS = 6
+
+
+@dataclass(frozen=True)
+class Field:
+    """What a record has for one column, and where `Record.text` has it."""
+
+    column_id: int
+    name: str
+    colour: int
+    value: str = ""
+    start: int = 0
+    end: int = 0
 
 
 @dataclass(frozen=True)
 class Piece:
     text: str
-    is_value: bool = False
+    field: Field | None = None
 
 
 @dataclass(frozen=True)
 class Quote:
-    """One record's text, cut so that the value can be highlighted."""
+    """One record's text, cut so that its fields can be highlighted."""
 
-    source: RunSource
+    record: Record
     pieces: list[Piece]
+    taken_at: datetime | None
+    was_fetched: bool
 
 
 @dataclass(frozen=True)
@@ -27,29 +50,86 @@ class Candidate:
     quotes: list[Quote]
 
 
-def candidates_for(cell: Cell) -> list[Candidate]:
-    """The cell's own value first, then those that lost the vote."""
-    votes = [{"value": cell.value, "support": cell.support, "mentions": cell.mentions}, *cell.alternatives]
-    records = Record.objects.select_related("source").in_bulk(
-        {record_id for vote in votes for record_id, _, _ in vote["mentions"]}
+@dataclass(frozen=True)
+class Evidence:
+    own: list[Quote]
+    rivals: list[Candidate]
+    silent: list[Quote]
+    """The row's records that give no value for the column."""
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A stretch of a snapshot's visible text."""
+
+    before: str
+    marked: str
+    after: str
+    earlier: int | None
+    later: int | None
+    """Where the neighbouring passages start, if there are any."""
+
+
+def fields_of(record: Record, columns: Sequence[dict[str, Any]]) -> list[Field]:
+    fields = []
+    for position, column in enumerate(columns):
+        reading = record.cells.get(str(column["id"]))
+        found = (reading["value"], *record.place_of(reading)) if reading else ("", 0, 0)
+        fields.append(Field(column["id"], column["name"], position % COLOURS, *found))
+    return fields
+
+
+def pieces_of(record: Record, columns: Sequence[dict[str, Any]]) -> Iterator[Piece]:
+    """An ellipsis stands where text between the record's parts is left out."""
+    text, done = record.lines, 0
+    for field in sorted(fields_of(record, columns), key=lambda field: field.start):
+        if done <= field.start < field.end:
+            yield Piece(text[done : field.start].replace("\n", " … "))
+            yield Piece(text[field.start : field.end], field)
+            done = field.end
+    yield Piece(text[done:].replace("\n", " … "))
+
+
+def evidence_for(row: Row, cell: Cell | None) -> Evidence:
+    records = (
+        row.records.select_related("source")
+        .defer("source__lists", "source__regions")
+        .annotate(taken_at=F("source__snapshot__taken_at"), address=F("source__snapshot__url"))
+        .order_by("source__position", "position")
     )
-    return [
-        Candidate(
-            vote["value"],
-            vote["support"],
-            [
-                Quote(records[record_id].source, list(_pieces(records[record_id], start, end)))
-                for record_id, start, end in vote["mentions"]
-            ],
+    quotes = {
+        record.pk: Quote(
+            record, list(pieces_of(record, row.run.columns)), record.taken_at, bool(record.address)
         )
-        for vote in votes
+        for record in records[:MAX_QUOTES]
+    }
+
+    def take(mentions: Sequence[Sequence[int]]) -> list[Quote]:
+        return [quotes.pop(record_id) for record_id, _, _ in mentions if record_id in quotes]
+
+    own = take(cell.mentions) if cell else []
+    rivals = [
+        Candidate(rival["value"], rival["support"], take(rival["mentions"]))
+        for rival in (cell.alternatives if cell else ())
     ]
+    return Evidence(own, rivals, list(quotes.values()))
 
 
-def _pieces(record: Record, start: int, end: int) -> Iterator[Piece]:
-    for position, (offset, text) in enumerate(record.excerpts):
-        if position:
-            yield Piece(" … ")
-        first, last = max(start - offset, 0), max(end - offset, 0)
-        pieces = (Piece(text[:first]), Piece(text[first:last], is_value=True), Piece(text[last:]))
-        yield from (piece for piece in pieces if piece.text)
+def passage_of(snapshot: Snapshot, record: Record | None, start: int) -> Passage | None:
+    """Around the record, or else from `start`. None until this version of the engine has read the page."""
+    page = load_page(bytes(snapshot.page)) if snapshot.page else None
+    if page is None:
+        return None
+    first = last = start
+    if record:
+        # A heading that the record draws on comes before its own text.
+        first, own = record.excerpts[-1]
+        last, start = first + len(own), max(first - PASSAGE_LENGTH // 2, 0)
+    end = max(start + PASSAGE_LENGTH, last)
+    return Passage(
+        page.text[start:first],
+        page.text[first:last],
+        page.text[last:end],
+        max(start - PASSAGE_LENGTH, 0) if start else None,
+        end if end < len(page.text) else None,
+    )

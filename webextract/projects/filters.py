@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
+from webextract.projects.fields import storable
 from webextract.projects.keys import search_form
 from webextract.projects.models import Cell, Row, Run
 
@@ -52,7 +53,7 @@ class TableFilter:
 
         flags = {name: text(name).lower() in ("1", "true", "on") for name in FLAGS}
         return cls(
-            q=text("q"),
+            q=storable(text("q")),
             at_least=_number(text("at_least")) or 0,
             below=_number(text("below")),
             source=_number(text("source")),

@@ -14,12 +14,13 @@ from django.utils.text import Truncator
 
 from extraction.fetch import snapshot_from_paste, snapshot_from_upload
 from extraction.fetch.urls import normalize_url
-from extraction.types import MAX_SOURCES, FailedSource, InputError, Snapshot, SourceError
+from extraction.types import MAX_COLUMNS, MAX_SOURCES, FailedSource, InputError, Snapshot, SourceError
 from webextract.projects.editing import Draft
 from webextract.projects.models import Project, Source
 from webextract.web.grid import Grid
 
 MAX_NAME_LENGTH = 120
+UNNAMED = "Untitled project"
 
 _BARE_HOST = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)")
 _BETWEEN_URLS = re.compile(r"[\r\n]|[ \t](?=https?://)")
@@ -40,6 +41,7 @@ class ProjectForm(forms.Form):
     key = IdsField(required=False)
     remove = IdsField(required=False)
     refetch = forms.BooleanField(required=False)
+    mark = forms.BooleanField(required=False)
     revision = forms.IntegerField(required=False)
 
     def __init__(
@@ -59,7 +61,7 @@ class ProjectForm(forms.Form):
         else:
             self.grid = Grid.of_project(project) if project else Grid.blank()
         initial = {
-            "name": project.name if project else "",
+            "name": project.name if project and project.name != UNNAMED else "",
             "urls": "\n".join(source.name for source in sources if source.kind == Source.Kind.URL),
             "key": [str(column.pk) for column in self.stored_columns if column.is_key],
         }
@@ -89,10 +91,11 @@ class ProjectForm(forms.Form):
     def draft(self) -> Draft:
         """For a valid form."""
         grid = self.grid.trimmed()
-        examples = grid.examples()
+        names = [column.name for column in grid.columns]
         return Draft(
-            name=self.cleaned_data["name"] or Truncator(", ".join(examples.columns)).chars(MAX_NAME_LENGTH),
-            examples=examples,
+            name=self.cleaned_data["name"] or Truncator(", ".join(names) or UNNAMED).chars(MAX_NAME_LENGTH),
+            examples=grid.examples() if grid.rows else None,
+            bare_columns=names,
             column_ids=[column.id for column in grid.columns],
             key_column_ids=self.cleaned_data["key"],
             urls=self.cleaned_data["urls"],
@@ -103,6 +106,8 @@ class ProjectForm(forms.Form):
 
     def _check_examples(self) -> None:
         grid = self.grid.trimmed()
+        if self.cleaned_data.get("mark") and not grid.rows and len(grid.columns) <= MAX_COLUMNS:
+            return
         if not grid.columns:
             self.add_error(None, "Name your columns in the grid, and give an example row below them.")
             return

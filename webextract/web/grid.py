@@ -31,7 +31,10 @@ class Grid:
     @classmethod
     def of_project(cls, project: Project) -> "Grid":
         columns = list(project.columns.all())
-        return cls([GridColumn(column.name, column.pk) for column in columns], example_rows(project, columns))
+        if not columns:
+            return cls.blank()
+        rows = example_rows(project, columns) or [[""] * len(columns)]
+        return cls([GridColumn(column.name, column.pk) for column in columns], rows)
 
     @classmethod
     def of_form(cls, data: QueryDict) -> "Grid":

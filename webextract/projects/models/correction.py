@@ -40,5 +40,9 @@ class Correction(models.Model):
         return f"{self.get_kind_display()}: {self.subject}"
 
     @property
+    def source_name(self) -> str:
+        return str(self.records[0]["source"]) if self.records else self.source
+
+    @property
     def subject(self) -> str:
         return str(self.records[0]["text"]) if self.records else self.region

@@ -23,6 +23,7 @@ class Run(models.Model):
     class Cause(models.TextChoices):
         SAVE = "save", "Examples or sources saved"
         AGAIN = "again", "Run again"
+        SOURCE = "source", "Source fetched or pasted again"
         CORRECTION = "correction", "Correction"
         UNDO = "undo", "Correction undone"
 
@@ -58,6 +59,14 @@ class Run(models.Model):
     @property
     def is_active(self) -> bool:
         return self.state in self.ACTIVE_STATES
+
+    @property
+    def is_retraining(self) -> bool:
+        return self.cause in (self.Cause.CORRECTION, self.Cause.UNDO)
+
+    @property
+    def seconds(self) -> float | None:
+        return (self.finished_at - self.created_at).total_seconds() if self.finished_at else None
 
     @property
     def column_names(self) -> tuple[str, ...]:

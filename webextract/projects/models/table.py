@@ -91,6 +91,11 @@ class Record(models.Model):
     def text(self) -> str:
         return " ".join(text for _, text in self.excerpts)
 
+    @property
+    def lines(self) -> str:
+        """`text` with a line for each excerpt, and each character in the same place."""
+        return "\n".join(text.replace("\n", " ").replace("\r", " ") for _, text in self.excerpts)
+
     def place_of(self, reading: Mapping[str, Any]) -> tuple[int, int]:
         """Where `text` has one of `cells`."""
 

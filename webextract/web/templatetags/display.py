@@ -1,6 +1,7 @@
 """How numbers and times are shown."""
 
 import math
+import re
 from datetime import datetime, timedelta
 
 from django import template
@@ -22,6 +23,17 @@ def percent(share: float) -> str:
 @register.filter
 def confidence_level(confidence: float) -> str:
     return "high" if confidence >= SURE else "medium" if confidence >= LIKELY else "low"
+
+
+@register.filter
+def short_name(name: str) -> str:
+    """A source's name without the part that every address has."""
+    return re.sub(r"^https?://(www\.)?", "", name)
+
+
+@register.filter
+def duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds < 60 else f"{seconds // 60:.0f} min {seconds % 60 // 1:.0f} s"
 
 
 @register.filter

@@ -11,7 +11,7 @@ from extraction.formats import read_examples
 from extraction.types import MAX_COLUMNS, MAX_EXAMPLES, InputError
 from webextract.jobs.scheduling import start_run
 from webextract.projects.editing import save_project
-from webextract.projects.models import Project
+from webextract.projects.models import Project, Run, RunSource
 from webextract.projects.runs import last_table
 from webextract.web.forms import ProjectForm
 from webextract.web.views.overview import locked_project
@@ -56,5 +56,15 @@ def _save_and_run(request: HttpRequest, project_id: int | None) -> HttpResponse:
 
 def _render_form(request: HttpRequest, form: ProjectForm) -> HttpResponse:
     table = last_table(form.project) if form.project else None
-    context = {"form": form, "project": form.project, "table": table, "limits": LIMITS}
+    context: dict[str, object] = {"form": form, "project": form.project, "table": table, "limits": LIMITS}
+    context["has_examples"] = has_examples = form.project is not None and form.project.examples.exists()
+    if form.project and ("mark" in request.GET or not has_examples):
+        context["markable"] = _markable(form.project, request.GET.get("mark", ""))
     return render(request, "projects/form.html", context)
+
+
+def _markable(project: Project, position: str) -> list[RunSource]:
+    """The sources whose lists are on offer; the one asked for comes first."""
+    run = project.runs.exclude(state__in=(*Run.ACTIVE_STATES, Run.State.CANCELLED)).first()
+    sources = [source for source in run.sources.all() if source.lists] if run else []
+    return sorted(sources, key=lambda source: str(source.position) != position)

@@ -1,11 +1,13 @@
 """What the pages of one project share: its heading, tabs and the state of its newest run."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from webextract.projects.models import Project, Run, RunSource
+from webextract.projects.models import Correction, Project, Record, Run, RunSource
+from webextract.projects.review import open_questions
 from webextract.projects.runs import last_table
 
 STAGES = {
@@ -30,8 +32,6 @@ class Overview:
     project: Project
     run: Run
     """The newest, in whatever state."""
-    sources: list[RunSource]
-    """Of that run."""
     table: Run | None
 
     @classmethod
@@ -40,11 +40,39 @@ class Overview:
         run = project.runs.first()
         if run is None:
             raise Http404
-        return cls(project, run, list(run.sources.all()), last_table(project))
+        return cls(project, run, last_table(project))
+
+    @cached_property
+    def report(self) -> Run:
+        """The run whose notes and sources are shown. They stay in place while a correction is learned."""
+        unfinished = (*Run.ACTIVE_STATES, Run.State.CANCELLED)
+        if self.run.is_retraining and self.run.state in unfinished:
+            return self.project.runs.exclude(state__in=unfinished).first() or self.run
+        return self.run
+
+    @cached_property
+    def sources(self) -> list[RunSource]:
+        return list(self.report.sources.all())
 
     @property
     def failed_sources(self) -> list[RunSource]:
         return [source for source in self.sources if source.state == RunSource.State.FAILED]
+
+    @property
+    def doubtful_sources(self) -> list[RunSource]:
+        return [source for source in self.sources if source.needs_example and not source.error]
+
+    @cached_property
+    def questions(self) -> list[tuple[Record, float]]:
+        return open_questions(self.table) if self.table else []
+
+    @property
+    def lost_count(self) -> int:
+        return len(set(self.table.lost_correction_ids) & set(self.run.correction_ids)) if self.table else 0
+
+    @cached_property
+    def last_correction(self) -> Correction | None:
+        return self.project.corrections.last()
 
     @property
     def stages(self) -> list[tuple[str, str]]:

@@ -9,7 +9,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from webextract.jobs.scheduling import start_run
 from webextract.projects.editing import save_project
-from webextract.projects.models import Project, Run
+from webextract.projects.keys import search_form
+from webextract.projects.models import Column, Project, Run, Source
 from webextract.projects.sample import sample_draft
 from webextract.web.views.overview import locked_project
 
@@ -29,8 +30,23 @@ def project_list(request: HttpRequest) -> HttpResponse:
         .prefetch_related("columns")
         .order_by("-last_run_at", "-pk")
     )
+    search = request.GET.get("q", "").strip()
+    if search:
+        projects = projects.filter(pk__in=_matching(search))
     page = Paginator(projects, PROJECTS_PER_PAGE).get_page(request.GET.get("page"))
-    return render(request, "projects/list.html" if page else "projects/welcome.html", {"page": page})
+    template = "projects/list.html" if page or search else "projects/welcome.html"
+    return render(request, template, {"page": page, "search": search})
+
+
+def _matching(search: str) -> list[int]:
+    """The projects whose name, columns and sources hold all the words. SQLite cannot fold accents."""
+    texts = {project_id: [name] for project_id, name in Project.objects.values_list("pk", "name")}
+    for model in (Column, Source):
+        for project_id, name in model.objects.values_list("project_id", "name"):
+            texts.setdefault(project_id, []).append(name)
+    words = search_form(search).split()
+    folded = ((project_id, search_form(" ".join(names))) for project_id, names in texts.items())
+    return [project_id for project_id, text in folded if all(word in text for word in words)]
 
 
 @require_POST

@@ -1,52 +1,101 @@
-"""How each source fared, and its records."""
+"""How each source fared, its records and its stored page, and the ways on when it failed."""
 
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import Count
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
-from webextract.projects.models import Record, RunSource, Snapshot
-from webextract.web.views.overview import Overview
+from extraction.fetch import snapshot_from_paste
+from extraction.types import SourceError
+from webextract.jobs.scheduling import start_run
+from webextract.projects.editing import replace_page
+from webextract.projects.evidence import passage_of, pieces_of
+from webextract.projects.models import Record, Run, RunSource, Snapshot, Source
+from webextract.projects.summaries import overlap_of
+from webextract.web.views.overview import Overview, locked_project
 
 RECORDS_PER_PAGE = 100
+LISTED_EXAMPLES = 12
 
 
 @require_safe
 def source_list(request: HttpRequest, project_id: int) -> HttpResponse:
     overview = Overview.of(project_id)
-    snapshot_ids = [source.snapshot_id for source in overview.sources]
-    taken_at = dict(Snapshot.objects.filter(pk__in=snapshot_ids).values_list("pk", "taken_at"))
+    snapshot_ids = [source.snapshot_id or 0 for source in overview.sources]
+    snapshots = Snapshot.objects.only("taken_at", "url").in_bulk(snapshot_ids)
     rejections = list(
-        Record.objects.filter(source__run=overview.run)
+        Record.objects.filter(source__run=overview.report)
         .exclude(rejection="")
         .values("source_id", "rejection")
         .annotate(count=Count("pk"))
         .order_by("-count", "rejection")
     )
+    examples = [" · ".join(filter(None, row)) for row in overview.report.examples[:LISTED_EXAMPLES]]
     cards = [
         {
             "source": source,
-            "taken_at": taken_at.get(source.snapshot_id or 0),
+            "snapshot": snapshots.get(source.snapshot_id or 0),
             "rejections": [each for each in rejections if each["source_id"] == source.pk],
+            "examples": [(text, position in source.examples_found) for position, text in enumerate(examples)],
+            "left_out": sum(not region["included"] for region in source.regions),
         }
         for source in overview.sources
     ]
-    return render(request, "sources/list.html", {"overview": overview, "cards": cards})
+    context: dict[str, object] = {"overview": overview, "cards": cards}
+    if overview.table and len((overlap := overlap_of(overview.table)).sources) > 1:
+        context["overlap"] = overlap
+    return render(request, "sources/list.html", context)
 
 
 @require_safe
 def source_records(request: HttpRequest, project_id: int, source_id: int) -> HttpResponse:
-    source = get_object_or_404(RunSource.objects.select_related("run"), pk=source_id, run__project=project_id)
+    overview = Overview.of(project_id)
+    asked = get_object_or_404(RunSource, pk=source_id, run__project=project_id)
+    # The address outlasts its run, so that the page can follow a correction into the next.
+    source = next((each for each in overview.sources if each.name == asked.name), asked)
     shows_rejected = request.GET.get("show") == "rejected"
     records = source.records.exclude(rejection="") if shows_rejected else source.records.filter(rejection="")
     page = Paginator(records, RECORDS_PER_PAGE).get_page(request.GET.get("page"))
-    column_ids = [str(column["id"]) for column in source.run.columns]
     context = {
-        "overview": Overview.of(project_id),
+        "overview": overview,
         "source": source,
         "shows_rejected": shows_rejected,
         "page": page,
-        "records": [(record, [record.cells.get(column_id) for column_id in column_ids]) for record in page],
+        "records": [(record, list(pieces_of(record, source.run.columns))) for record in page],
     }
     return render(request, "sources/records.html", context)
+
+
+@require_safe
+def source_text(request: HttpRequest, project_id: int, source_id: int) -> HttpResponse:
+    source = get_object_or_404(RunSource, pk=source_id, run__project=project_id)
+    if source.snapshot is None:
+        raise Http404
+    record = source.records.filter(digest=request.GET.get("record", "")[:16].replace("\0", "")).first()
+    start = request.GET.get("start", "")[:12]
+    passage = passage_of(source.snapshot, record, int(start) if start.isdecimal() else 0)
+    context = {"overview": Overview.of(project_id), "source": source, "passage": passage}
+    return render(request, "sources/text.html", context)
+
+
+@require_POST
+@transaction.atomic
+def renew_source(request: HttpRequest, project_id: int, source_id: int) -> HttpResponse:
+    """Fetches the source again, or takes the page that the user pasted in its place."""
+    project = locked_project(project_id)
+    source = project.sources.filter(pk=source_id).first()
+    if source is None:
+        return JsonResponse({"error": "This source has been removed. Load the page again."})
+    if text := request.POST.get("paste", "").strip():
+        try:
+            replace_page(source, snapshot_from_paste(source.name, text))
+        except SourceError as error:
+            return JsonResponse({"error": str(error)})
+    elif "paste" in request.POST or source.kind != Source.Kind.URL:
+        return JsonResponse({"error": "Paste the page’s text or HTML first."})
+    else:
+        replace_page(source, None)
+    start_run(project, cause=Run.Cause.SOURCE)
+    return JsonResponse({})

@@ -1,42 +1,106 @@
-"""The merged table, and the evidence for one of its cells."""
+"""The merged table, with its filters."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
-from django.views.decorators.vary import vary_on_headers
 
-from webextract.projects.evidence import candidates_for
-from webextract.projects.models import Cell, Row, Run
+from webextract.projects.filters import TableFilter, filtered_rows
+from webextract.projects.models import Cell, Record, Row, Run
+from webextract.projects.summaries import BIN_PERCENT, confidence_histogram, flag_counts
 from webextract.web.views.overview import Overview
 
 ROWS_PER_PAGE = 100
+FLAG_LABELS = {
+    "disputed": "Sources differ",
+    "empty": "Empty cell",
+    "edited": "Edited",
+    "confirmed": "Confirmed",
+    "changed": "Just changed",
+}
+
+
+@dataclass(frozen=True)
+class Heading:
+    key: str
+    label: str
+    order: str
+    """As `aria-sort` names it; empty unless the table is sorted by this."""
+    query: str
+    """For the order that follows: ascending, descending, none."""
+
+
+@dataclass(frozen=True)
+class Line:
+    row: Row
+    cells: list[tuple[int, Cell | None]]
+    digests: list[str]
+    """Of its records: by these the page finds the selected row again in the next table."""
 
 
 @require_safe
 def table(request: HttpRequest, project_id: int) -> HttpResponse:
     overview = Overview.of(project_id)
+    if overview.run.state == Run.State.LISTED:
+        return redirect(reverse("edit", args=[project_id], query={"mark": ""}))
     context: dict[str, object] = {"overview": overview}
     if run := overview.table:
-        rows = run.rows.prefetch_related("cells")
+        wanted = TableFilter.from_query(request.GET)
+        rows = filtered_rows(run, wanted).prefetch_related("cells")
         page = Paginator(rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
-        context |= {"page": page, "rows": [(row, _cells_in_order(run, row)) for row in page]}
+        counts, sources = (
+            flag_counts(run),
+            list(run.sources.filter(used_count__gt=0).only("run", "position", "name")),
+        )
+        context |= {
+            "page": page,
+            "lines": list(_lines(run, list(page))),
+            "wanted": wanted,
+            "headings": [_heading(str(column["id"]), column["name"], wanted) for column in run.columns],
+            "confidence_heading": _heading("confidence", "Confidence", wanted),
+            "sources_heading": _heading("sources", "Sources", wanted),
+            "flags": [
+                (name, label, counts[name], getattr(wanted, name)) for name, label in FLAG_LABELS.items()
+            ],
+            "table_sources": sources,
+            "only_sources": [source for source in sources if source.position in wanted.only],
+            "bins": _bins(run),
+        }
     return render(request, "table/table.html", context)
 
 
-@require_safe
-@vary_on_headers("HX-Request")
-def cell_evidence(request: HttpRequest, project_id: int, cell_id: int) -> HttpResponse:
-    cell = get_object_or_404(
-        Cell.objects.select_related("row__run"), pk=cell_id, row__run__project=project_id
+def _lines(run: Run, rows: Sequence[Row]) -> Iterator[Line]:
+    digests: dict[int | None, list[str]] = {}
+    for row_id, digest in Record.objects.filter(row__in=rows).order_by("pk").values_list("row_id", "digest"):
+        digests.setdefault(row_id, []).append(digest)
+    for row in rows:
+        cells = {cell.column_id: cell for cell in row.cells.all()}
+        in_order = [(column["id"], cells.get(column["id"])) for column in run.columns]
+        yield Line(row, in_order, digests.get(row.pk, [])[:8])
+
+
+def _heading(key: str, label: str, wanted: TableFilter) -> Heading:
+    order, following = {key: ("ascending", f"-{key}"), f"-{key}": ("descending", "")}.get(
+        wanted.sort, ("", key)
     )
-    names = {column["id"]: column["name"] for column in cell.row.run.columns}
-    context = {"cell": cell, "column_name": names[cell.column_id], "candidates": candidates_for(cell)}
-    if "HX-Request" in request.headers:
-        return render(request, "table/evidence.html", context)
-    return render(request, "table/cell.html", context | {"overview": Overview.of(project_id)})
+    return Heading(key, label, order, urlencode(replace(wanted, sort=following).as_query()))
 
 
-def _cells_in_order(run: Run, row: Row) -> list[Cell | None]:
-    cells = {cell.column_id: cell for cell in row.cells.all()}
-    return [cells.get(column["id"]) for column in run.columns]
+def _bins(run: Run) -> list[dict[str, float]]:
+    """On a root scale, since the few doubtful rows matter most."""
+    counts = confidence_histogram(run)
+    return [
+        {
+            "start": step * BIN_PERCENT,
+            "end": (step + 1) * BIN_PERCENT,
+            "share": step * BIN_PERCENT / 100,
+            "count": count,
+            "height": round(10 + 90 * (count / max(counts)) ** 0.5) if count else 0,
+        }
+        for step, count in enumerate(counts)
+    ]

@@ -1,0 +1,70 @@
+// Sends the forms marked data-act, which make or undo a correction, and opens the dialogs that hold some.
+
+import { request, showProblem } from "./connection.js";
+import { renew } from "./live.js";
+
+const dialog = document.querySelector("#dialog");
+const conflictDialog = document.querySelector("#conflict");
+const headers = { "X-CSRFToken": document.querySelector("[data-csrf]").dataset.csrf };
+// Tells the server this tab's own corrections from those made elsewhere.
+const tab = crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+// One at a time and in order, so that a quick typist loses none.
+let queue = Promise.resolve();
+
+async function post(form, body) {
+  const response = await request(form.getAttribute("action"), { method: "POST", body, headers });
+  return response?.json();
+}
+
+function userInsists(html) {
+  conflictDialog.innerHTML = html;
+  conflictDialog.returnValue = "";
+  conflictDialog.showModal();
+  return new Promise((resolve) => {
+    conflictDialog.addEventListener("close", () => resolve(conflictDialog.returnValue === "overwrite"), { once: true });
+  });
+}
+
+function refuse(form, message) {
+  const place = form.querySelector("[data-problem]");
+  if (!place) return showProblem(message);
+  place.textContent = message;
+  place.hidden = false;
+}
+
+async function act(form, body) {
+  showProblem("");
+  let answer = await post(form, body);
+  if (answer?.conflict && (await userInsists(answer.conflict))) {
+    body.set("overwrite", "1");
+    answer = await post(form, body);
+  }
+  if (!answer) return;
+  if (answer.error) return refuse(form, answer.error);
+  dialog.close();
+  if (!form.matches(".marker")) form.reset();
+  document.dispatchEvent(new CustomEvent("acted", { detail: { body, isSaved: !answer.conflict } }));
+  await renew({ byUser: true });
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!form.matches("[data-act]")) return;
+  event.preventDefault();
+  if (form.ariaBusy) return;
+  form.ariaBusy = "true";
+  const body = new FormData(form, event.submitter);
+  body.set("tab", tab);
+  queue = queue.then(() => act(form, body)).catch(reportError).finally(() => (form.ariaBusy = null));
+});
+
+document.addEventListener("click", async (event) => {
+  const opener = event.target.closest("[data-dialog]");
+  const response = opener && (await request(opener.dataset.dialog));
+  if (!response) return;
+  dialog.innerHTML = await response.text();
+  htmx.process(dialog);
+  document.dispatchEvent(new Event("dialog-filled"));
+  dialog.showModal();
+});

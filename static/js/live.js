@@ -1,0 +1,62 @@
+// Renews the parts of a page that are marked data-live, and leaves the user's place and typing alone.
+
+import { request } from "./connection.js";
+
+const shapeOf = (page) => page.querySelector("[data-shape]")?.dataset.shape;
+const hasTyping = (part) => [...part.querySelectorAll("textarea")].some((box) => box.value !== box.defaultValue);
+
+let turn = 0;
+let isWaiting = false;
+let isRequested = false;
+
+/** With `byUser`, the parts marked data-live="on-request" are renewed too. */
+export async function renew({ byUser = false } = {}) {
+  const mine = ++turn;
+  isWaiting = true;
+  isRequested ||= byUser;
+  const response = await request(location.href);
+  const html = await response?.text();
+  if (mine !== turn) return;
+  isWaiting = false;
+  if (!response) return;
+  const page = new DOMParser().parseFromString(html, "text/html");
+  if (response.redirected) location.assign(response.url);
+  else if (shapeOf(page) !== shapeOf(document)) location.reload();
+  else swapIn(page);
+}
+
+/** Shows another address of the same page. */
+export function follow(url) {
+  history.replaceState(null, "", url);
+  return renew({ byUser: true });
+}
+
+function swapIn(page) {
+  const focused = document.activeElement;
+  for (const part of document.querySelectorAll("[data-live]")) {
+    const fresh = page.getElementById(part.id);
+    const isHeld = (part.dataset.live === "on-request" && !isRequested) || part.querySelector(".menu[open]");
+    if (!fresh || isHeld) continue;
+    for (const details of part.querySelectorAll("details[id][open]")) page.getElementById(details.id)?.setAttribute("open", "");
+    if (hasTyping(part)) {
+      for (const box of part.querySelectorAll("textarea[id]")) page.getElementById(box.id)?.replaceWith(box);
+    }
+    part.dataset.live = fresh.dataset.live;
+    part.replaceChildren(...fresh.childNodes);
+    htmx.process(part);
+  }
+  isRequested = false;
+  if (!focused.isConnected || focused !== document.activeElement) {
+    (document.getElementById(focused.id) ?? document.querySelector("main [data-live] [autofocus]"))?.focus({ preventScroll: true });
+  }
+  document.dispatchEvent(new CustomEvent("renewed", { detail: { focused } }));
+}
+
+document.addEventListener("run-ended", () => isWaiting || renew());
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-follow]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  follow(link.href);
+});

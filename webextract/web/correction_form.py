@@ -1,0 +1,94 @@
+"""What the pages send to make a correction."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from extraction.types import InputError
+from webextract.projects import corrections
+from webextract.projects.evidence import fields_of
+from webextract.projects.models import Correction, Project, Record, Row, Run, RunSource
+
+_SPAN = re.compile(r"(\d{1,18}):(\d{1,9}):(\d{1,9})")
+_STALE = "This table has been replaced by newer ones. Load the page again."
+
+
+def _id() -> forms.IntegerField:
+    return forms.IntegerField(required=False, min_value=0, max_value=2**63 - 1)
+
+
+class CorrectionForm(forms.Form):
+    """`span` may come many times, as “column id:start:end”."""
+
+    act = forms.CharField()
+    row = _id()
+    other = _id()
+    record = _id()
+    source = _id()
+    column = _id()
+    value = forms.CharField(required=False, strip=False)
+    tab = forms.CharField(required=False, max_length=40)
+
+    def __init__(self, project: Project, data: QueryDict) -> None:
+        super().__init__(data)
+        self.project = project
+        self.spans = {
+            int(match[1]): (int(match[2]), int(match[3]))
+            for text in data.getlist("span")
+            if (match := _SPAN.fullmatch(text))
+        }
+
+    def correction(self) -> tuple[Correction, Run]:
+        """With the run whose result the user was looking at. Raises InputError."""
+        if not self.is_valid():
+            raise InputError("That correction cannot be read. Load the page again.")
+        data: dict[str, Any] = self.cleaned_data
+        if data["record"] is not None:
+            records = Record.objects.filter(source__run__project=self.project)
+            if not (record := records.filter(pk=data["record"]).first()):
+                raise InputError(_STALE)
+            return self._of_record(data["act"], record), record.source.run
+        if data["source"] is not None and data["act"] in ("include", "exclude"):
+            if not (source := RunSource.objects.filter(run__project=self.project, pk=data["source"]).first()):
+                raise InputError(_STALE)
+            included = data["act"] == "include"
+            return corrections.choose_region(source, data["value"], included=included), source.run
+        row = self._row(data["row"])
+        return self._of_row(data["act"], row), row.run
+
+    def _of_record(self, act: str, record: Record) -> Correction:
+        read = {f.column_id: (f.start, f.end) for f in fields_of(record, record.source.run.columns)}
+        changed = {column_id: span for column_id, span in self.spans.items() if span != read.get(column_id)}
+        match act:
+            case "reread" if changed:
+                return corrections.reread(record, changed)
+            case "reread":
+                raise InputError("Nothing has changed yet. Select the right text, then choose its column.")
+            case "answer":
+                return corrections.reread(record, self.spans) if changed else corrections.accept(record)
+            case "reject":
+                return corrections.reject([record])
+            case "separate":
+                return corrections.separate(record)
+        raise InputError("That cannot be done to a record.")
+
+    def _of_row(self, act: str, row: Row) -> Correction:
+        match act:
+            case "override":
+                return corrections.override(row, self.cleaned_data["column"], self.cleaned_data["value"])
+            case "confirm":
+                return corrections.confirm(row)
+            case "promote":
+                return corrections.promote(row)
+            case "reject":
+                return corrections.reject(list(row.records.all()))
+            case "join":
+                return corrections.join(row, self._row(self.cleaned_data["other"]))
+        raise InputError("That cannot be done to a row.")
+
+    def _row(self, row_id: int | None) -> Row:
+        if not (row := Row.objects.filter(run__project=self.project, pk=row_id or 0).first()):
+            raise InputError(_STALE)
+        return row

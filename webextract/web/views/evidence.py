@@ -1,0 +1,51 @@
+"""The evidence for a cell, and the dialogs in which it is corrected."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from webextract.projects.evidence import evidence_for, fields_of
+from webextract.projects.models import Cell, Record, Row
+from webextract.projects.review import merge_partners
+
+
+@require_safe
+def cell_evidence(request: HttpRequest, project_id: int, row_id: int, column_id: int) -> HttpResponse:
+    row = get_object_or_404(Row.objects.select_related("run"), pk=row_id, run__project=project_id)
+    column = next((column for column in row.run.columns if column["id"] == column_id), None)
+    if column is None:
+        raise Http404
+    cell = row.cells.filter(column_id=column_id).first()
+    context = {
+        "project_id": project_id,
+        "row": row,
+        "column": column,
+        "cell": cell,
+        "evidence": evidence_for(row, cell),
+        "can_split": row.records.count() > 1,
+    }
+    return render(request, "table/evidence.html", context)
+
+
+@require_safe
+def record_marker(request: HttpRequest, project_id: int, record_id: int) -> HttpResponse:
+    records = Record.objects.select_related("source__run")
+    record = get_object_or_404(records, pk=record_id, source__run__project=project_id)
+    fields = fields_of(record, record.source.run.columns)
+    context = {"project_id": project_id, "record": record, "fields": fields}
+    return render(request, "corrections/reread.html", context)
+
+
+@require_safe
+def merge_choices(request: HttpRequest, project_id: int, row_id: int) -> HttpResponse:
+    row = get_object_or_404(Row.objects.select_related("run"), pk=row_id, run__project=project_id)
+    search = request.GET.get("q", "").strip()
+    rows = [row, *merge_partners(row, search)]
+    cells = Cell.objects.filter(row__in=rows).values_list("row_id", "column_id", "value")
+    values = {(owner, column_id): value for owner, column_id, value in cells}
+    own, *partners = (
+        (each, [value for column in row.run.columns if (value := values.get((each.pk, column["id"])))])
+        for each in rows
+    )
+    context = {"project_id": project_id, "row": row, "values": own[1], "partners": partners, "search": search}
+    return render(request, "corrections/merge.html", context)
