@@ -4,6 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, serve_both
+from webextract.projects.editing import Draft, save_project
 from webextract.projects.models import Project
 
 
@@ -90,6 +91,17 @@ def test_sources_are_uploaded_added_and_removed(api, new_project, client, work, 
     api("DELETE", f"{path}/sources/{sources[url]['id']}", status=202)
     work()
     assert values(path) == NOVELS[:4]
+
+
+def test_a_project_with_no_example_yet_takes_sources_is_copied_and_takes_examples(api, site, work, values):
+    path = f"/{save_project(Draft('Bare', None, bare_columns=COLUMNS)).pk}"
+    api("POST", f"{path}/sources", {"sources": [{"url": url} for url in serve_both(site)]}, 202)
+    work()
+    assert api("GET", path)["state"] == "listed"
+    copy = f"/{api('POST', f'{path}/duplicate', status=201)['id']}"
+    api("PUT", f"{copy}/examples", api("GET", f"{copy}/examples") | {"rows": EXAMPLES}, 202)
+    work()
+    assert values(copy) == NOVELS
 
 
 def test_a_run_is_cancelled_once_and_the_table_stays(api, path, values):

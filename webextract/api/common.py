@@ -58,12 +58,12 @@ def table_of(project_id: int, run_id: int | None) -> Run:
 def draft_of(project: Project, **changes: Any) -> Draft:
     """The project as it is, but for the changes."""
     columns = list(project.columns.all())
-    if "examples" not in changes:
-        rows = tuple(map(tuple, example_rows(project, columns)))
-        changes["examples"] = Examples(tuple(column.name for column in columns), rows)
+    names = tuple(column.name for column in columns)
+    rows = tuple(map(tuple, example_rows(project, columns)))
     current = Draft(
         name=project.name,
-        examples=changes["examples"],
+        examples=Examples(names, rows) if rows else None,
+        bare_columns=names,
         column_ids=[column.pk for column in columns],
         key_column_ids=[column.pk for column in columns if column.is_key],
         urls=list(project.sources.filter(kind=Source.Kind.URL).values_list("name", flat=True)),

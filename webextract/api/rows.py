@@ -10,9 +10,9 @@ from pydantic import Field
 
 from extraction.types import MAX_SOURCES, InputError
 from webextract.api.common import Answer, Number, Page, Paging, table_of
-from webextract.projects.fields import storable
 from webextract.projects.filters import TableFilter, filtered_rows
 from webextract.projects.models import Cell, Project, Record, Row, Run
+from webextract.projects.review import open_questions
 
 router = Router(tags=["Rows"])
 
@@ -39,7 +39,7 @@ class RowFilter(Schema):
         orders = ["position", "confidence", "sources", *(str(column["id"]) for column in run.columns)]
         if self.sort and self.sort.removeprefix("-") not in orders:
             raise InputError(f"sort must be one of {', '.join(orders)}, with or without - before it.")
-        return TableFilter.from_query(storable(self.model_dump()))
+        return TableFilter.from_query(self.model_dump())
 
 
 class AlternativeOut(Answer):
@@ -124,8 +124,7 @@ def list_records(
 def list_questions(request: HttpRequest, project_id: int) -> Any:
     """The review queue: the records whose answer would fix the most, first."""
     run = table_of(project_id, None)
-    records = _records(run).in_bulk([record_id for record_id, _ in run.questions])
-    items = [_record(run, records[record_id]) for record_id, _ in run.questions]
+    items = [_record(run, record) for record, _ in open_questions(run)]
     return {"count": len(items), "items": items}
 
 

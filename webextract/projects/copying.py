@@ -101,10 +101,9 @@ class ProjectData(_Data):
 
     @model_validator(mode="after")
     def _has_usable_examples(self) -> Self:
-        names = tuple(column.name for column in self.columns)
-        if names or self.examples:
-            # A project that starts from its pages has no example yet; its columns are checked all the same.
-            Examples(names, tuple(map(tuple, self.examples)) or (("any",) * len(names),))
+        # A project that starts from its pages has none yet.
+        if self.examples:
+            Examples(tuple(column.name for column in self.columns), tuple(map(tuple, self.examples)))
         return self
 
 
@@ -121,7 +120,7 @@ def describe(project: Project) -> tuple[ProjectData, Callable[[int], bytes]]:
         return bytes(project.sources.values_list("snapshot__body", flat=True).get(pk=sources[position].pk))
 
     data = ProjectData(
-        name=project.name,
+        name=project.name[:MAX_NAME_LENGTH],
         columns=[ColumnData.model_validate(column, from_attributes=True) for column in columns],
         examples=example_rows(project, columns),
         sources=[SourceData.model_validate(source, from_attributes=True) for source in sources],

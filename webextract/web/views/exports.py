@@ -14,7 +14,6 @@ from webextract.jobs.scheduling import start_run
 from webextract.projects.archive import import_archive
 from webextract.projects.copying import duplicate
 from webextract.projects.exports import File, archive_file, table_file
-from webextract.projects.fields import storable
 from webextract.projects.filters import TableFilter
 from webextract.projects.models import Project
 from webextract.projects.runs import last_table
@@ -30,7 +29,7 @@ def export_table(request: HttpRequest, project_id: int, format: str) -> HttpResp
         file = table_file(
             run,
             format,
-            TableFilter.from_query(storable(request.GET.dict())),
+            TableFilter.from_query(request.GET),
             with_confidence=_is_on(request, "confidence"),
             with_sources=_is_on(request, "sources"),
         )
