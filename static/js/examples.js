@@ -35,6 +35,7 @@ function assign(name) {
   spans.set(name, { start, end });
   setCell(row, name, textOf(selected));
   redraw(box);
+  section.querySelector("#marked").hidden = false;
   box.focus();
 }
 

@@ -75,9 +75,11 @@ async function press(key) {
   control?.select?.();
 }
 
-sheet.addEventListener("click", ({ target }) => {
+// The first click opens the panel, so a second may land on another cell.
+sheet.addEventListener("mousedown", (event) => event.detail > 1 && event.preventDefault());
+sheet.addEventListener("click", ({ target, detail }) => {
   const chosen = target.closest("[data-column]");
-  if (!chosen) return;
+  if (!chosen || detail > 1) return;
   select(chosen);
   open();
   chosen.scrollIntoView({ block: "nearest", inline: "nearest" });

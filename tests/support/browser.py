@@ -19,7 +19,7 @@ _ENDS_OF = """(box, text) => {
     letter.setStart(texts.currentNode, place);
     letter.setEnd(texts.currentNode, place + 1);
     const { x, y, width, height } = letter.getBoundingClientRect();
-    return [x + width / 2, y + height / 2];
+    return [x + width / 2, y + height / 2].map(Math.round);
   };
   const start = box.textContent.indexOf(text);
   return [pointAt(start + 1), pointAt(start + text.length - 2)];
@@ -47,7 +47,7 @@ def drag_over(box, text):
     start, end = box.evaluate(_ENDS_OF, text)
     box.page.mouse.move(*start)
     box.page.mouse.down()
-    box.page.mouse.move(*end, steps=3)
+    box.page.mouse.move(*end)
     box.page.mouse.up()
 
 
@@ -100,4 +100,4 @@ def finished_table(page):
 def assert_accessible(page):
     findings = Axe().run(page).response["violations"]
     serious = [each for each in findings if each["impact"] in ("serious", "critical")]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+    assert not serious, [(each["id"], each["nodes"][0]["html"]) for each in serious]

@@ -59,6 +59,10 @@ class Overview:
         return [source for source in self.sources if source.state == RunSource.State.FAILED]
 
     @property
+    def finished_count(self) -> int:
+        return sum(source.state in (RunSource.State.READ, RunSource.State.FAILED) for source in self.sources)
+
+    @property
     def doubtful_sources(self) -> list[RunSource]:
         return [source for source in self.sources if source.needs_example and not source.error]
 
