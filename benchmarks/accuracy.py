@@ -17,17 +17,19 @@ from unittest.mock import patch
 
 from benchmarks.corpus import KINDS, Trial, as_scored, judged_by, scorer, task_folders
 from extraction.pipeline import warm_up
-from extraction.training import auto, rounds
+from extraction.training import rounds
+from extraction.training.methods import auto
+from extraction.training.objective import Agreement
 from extraction.training.profiles import Odds
 
 _FIGURES = ("field_f1", "table_f1", "row_f1", "merged_share", "seconds")
 _PARTS: dict[str, tuple[Any, str, Any]] = {
-    "agreement": (rounds, "agreement_for", lambda *_: None),
+    "agreement": (rounds, "agreement_for", lambda *_: Agreement()),
     "passing": (rounds, "pass_labels", lambda *_: []),
     "self-training": (rounds, "_own_readings", lambda *_: []),
     "profiles": (Odds, "added_to", lambda _, scores: scores),
     "separators": (rounds, "cut_at", lambda _, prior: prior),
-    "referee": (auto, "review", lambda last, _: last.fields),
+    "referee": (auto, "review", lambda last, *_: last.fields),
 }
 
 

@@ -62,8 +62,8 @@ class Trial:
         columns = tuple(self.task.columns)
         return Examples(columns, tuple(tuple(row[c] for c in columns) for row in self.seeds.values()))
 
-    def run(self, method: str = "auto") -> Extraction:
-        return extract_pages(self.examples, self.pages, method=method)
+    def run(self, method: str = "auto", **options: Any) -> Extraction:
+        return extract_pages(self.examples, self.pages, method=method, **options)
 
 
 def fold_of(trial: Trial) -> int:

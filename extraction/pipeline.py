@@ -7,14 +7,14 @@ from pathlib import Path
 from extraction.corrections import ChooseRegion, Correction
 from extraction.fetch import FetchPolicy, load_sources, parse_networks
 from extraction.matching.context import Outline
-from extraction.options import check_key, check_method
+from extraction.options import check_options
 from extraction.pages import Page, read_page
 from extraction.table.amendments import amend_rows
 from extraction.table.merge import merge
-from extraction.table.notes import example_notes
-from extraction.table.sources import read_sources
-from extraction.training import TRAINERS
+from extraction.table.notes import example_notes, rule_notes
+from extraction.table.sources import Readout, read_sources
 from extraction.training.answers import pin_corrections
+from extraction.training.methods import train
 from extraction.training.problem import Problem
 from extraction.training.scope import scope_of
 from extraction.training.survey import survey
@@ -25,7 +25,6 @@ from extraction.types import (
     FailedSource,
     InputError,
     Progress,
-    Question,
     Snapshot,
     SourceError,
     SourceResult,
@@ -40,6 +39,9 @@ def extract(
     *,
     method: str = "auto",
     key: Sequence[str] = (),
+    rules: str = "",
+    cliques: str = "segments",
+    strength: float | None = None,
     allowed_networks: str = "",
     progress: Progress | None = None,
 ) -> Extraction:
@@ -50,11 +52,20 @@ def extract(
     """
     if isinstance(sources, str | Path) or not 1 <= len(sources) <= MAX_SOURCES:
         raise InputError(f"Give a list of 1 to {MAX_SOURCES} sources.")
-    method, key = check_method(method), check_key(examples, key)
+    check_options(examples, method, key, rules, cliques, strength)
     if progress:
         progress("fetch", f"Reading {len(sources)} source{'s' * (len(sources) > 1)}")
     snapshots = load_sources(sources, FetchPolicy(allowed_networks=parse_networks(allowed_networks)))
-    return extract_pages(examples, list(map(_read, snapshots)), method=method, key=key, progress=progress)
+    return extract_pages(
+        examples,
+        list(map(_read, snapshots)),
+        method=method,
+        key=key,
+        rules=rules,
+        cliques=cliques,
+        strength=strength,
+        progress=progress,
+    )
 
 
 def extract_pages(
@@ -63,10 +74,13 @@ def extract_pages(
     *,
     method: str = "auto",
     key: Sequence[str] = (),
+    rules: str = "",
+    cliques: str = "segments",
+    strength: float | None = None,
     corrections: Sequence[Correction] = (),
     progress: Progress | None = None,
 ) -> Extraction:
-    method, key = check_method(method), check_key(examples, key)
+    options = check_options(examples, method, key, rules, cliques, strength)
     report = progress or (lambda stage, text: None)
     # Sorted, so that the table does not depend on the order in which things were given.
     readable = {number: page for number, page in enumerate(pages) if isinstance(page, Page)}
@@ -82,31 +96,32 @@ def extract_pages(
     scopes = {n: scope_of(outlines[i], surveyed.get(i), corrections) for i, n in enumerate(order)}
     listings = {number: scope.listing for number, scope in scopes.items() if scope.listing}
     answers = pin_corrections(corrections, examples.columns, list(listings.values()))
-    problem = Problem(ordered, list(listings.values()), answers.by_row)
+    problem = Problem(ordered, list(listings.values()), answers.by_row, options)
 
-    sources = [_unread(page) for page in pages]
-    questions: list[Question] = []
+    read = Readout()
     if listings and problem.labels:
         report("agree", f"Comparing {len(problem.entries):,} records")
         report("train", f"Learning from {len(problem.labels)} records and {len(problem.cliques):,} cliques")
-        results, questions = read_sources(
-            problem, TRAINERS[method](problem), [scopes[n].excluded for n in listings]
-        )
-        questions = [replace(question, source=list(listings)[question.source]) for question in questions]
-        for number, result in zip(listings, results, strict=True):
-            sources[number] = replace(
-                result, examples_found=tuple(sorted(row_numbers[n] for n in result.examples_found))
-            )
+        read = read_sources(problem, train(problem), {n: scopes[n].excluded for n in listings}, row_numbers)
+    sources = [read.sources.get(number) or _unread(page) for number, page in enumerate(pages)]
     for number, scope in scopes.items():
         sources[number] = replace(sources[number], regions=sources[number].regions + scope.lists)
 
     report("merge", "Merging the records")
-    table, key = merge(ordered, sources, order, key, answers.found)
+    table, key = merge(ordered, sources, order, options.key, answers.found)
     table, lost = amend_rows(table, sources, examples.columns, answers.found)
-    lost = sorted({*lost, *answers.lost, *_lost_regions(corrections, sources)})
-    notes = example_notes(examples, list(readable.values()), sources)
     return Extraction(
-        examples.columns, table, tuple(sources), method, key, notes, tuple(questions), tuple(lost)
+        examples.columns,
+        table,
+        tuple(sources),
+        method,
+        key,
+        example_notes(examples, list(readable.values()), sources) + rule_notes(options.rules, sources),
+        read.questions,
+        tuple(sorted({*lost, *answers.lost, *_lost_regions(corrections, sources)})),
+        read.rules,
+        read.suggestions,
+        read.training,
     )
 
 
@@ -115,7 +130,9 @@ def warm_up() -> None:
     pages = [
         Snapshot("", f"<li>Ash{mark}1<li>Birch{mark}2<li>Cedar{mark}3".encode()) for mark in (", ", ": ")
     ]
-    extract_pages(Examples(("tree", "rank"), (("Birch", "2"),)), list(map(_read, pages)))
+    extract_pages(
+        Examples(("tree", "rank"), (("Birch", "2"),)), list(map(_read, pages)), rules="rank has 2 words"
+    )
 
 
 def _read(snapshot: Snapshot | FailedSource) -> Page | FailedSource:

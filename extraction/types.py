@@ -4,7 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-METHODS = ("auto", "clique", "base")
+METHODS = (
+    "auto", "base", "clique", "node", "pair", "full-bp", "trw1", "trw1-em", "pr-em", "staged",
+    "collective-inference", "factored-crf", "factored-hmm", "ibt", "codl",
+)  # fmt: skip
+CLIQUE_KINDS = ("segments", "unigrams")
+MAX_STRENGTH = 100
 
 MAX_COLUMNS = 30
 MAX_EXAMPLES = 500
@@ -112,6 +117,8 @@ class Record:
     cells: dict[str, Reading]
     """By column name; an empty cell is absent."""
     ref: RecordRef = RecordRef("", "")
+    flag: str = ""
+    """Why it could not be decoded under the rules, if it couldn't."""
 
 
 @dataclass(frozen=True)
@@ -209,6 +216,38 @@ class Question:
 
 
 @dataclass(frozen=True)
+class RuleReport:
+    """What one rule did."""
+
+    text: str
+    line: int
+    penalty: float | None
+    """As given or learned; None for a hard rule."""
+    changed: int
+    """How many records were read otherwise because of it."""
+    violations: tuple[tuple[int, int], ...]
+    """The (source, record) positions that still break it."""
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A rule that the examples obey."""
+
+    text: str
+    obeyed: float
+    """The share of the records that obey it too."""
+
+
+@dataclass(frozen=True)
+class Training:
+    """How much the sources overlap, and how training ended."""
+
+    clusters: int = 0
+    cliques_per_record: float = 0.0
+    converged: bool = True
+
+
+@dataclass(frozen=True)
 class Extraction:
     """A run's result. With no rows, `notes` and the sources' errors say why."""
 
@@ -225,3 +264,6 @@ class Extraction:
     """The most useful first."""
     lost_corrections: tuple[int, ...] = ()
     """Positions of the corrections whose record, column, text or region is no longer there."""
+    rules: tuple[RuleReport, ...] = ()
+    suggestions: tuple[Suggestion, ...] = ()
+    training: Training = Training()

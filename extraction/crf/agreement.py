@@ -8,13 +8,15 @@ the difference is linear in what enters at the stretch's two ends, so all of a r
 outward together, in one sweep each way.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from extraction.arrays import Floats, Ints
+from extraction.arrays import Floats, Ints, offsets_of
 from extraction.crf.chain import Layout, Posterior, Scores
 from extraction.crf.compiled import kernel
+from extraction.matching.cliques import Clique
 
 _TINY = 1e-280
 
@@ -26,34 +28,105 @@ class CliqueArrays(NamedTuple):
     records: Ints
     tokens: Ints
     lengths: Ints
-    weights: Floats
+
+
+class Fused(NamedTuple):
+    """Each clique's distribution over labelings, as Markov chains laid end to end."""
+
+    marginals: Floats
+    steps: Floats
+
+
+def arrange_cliques(layout: Layout, records: Ints, cliques: Sequence[Clique]) -> CliqueArrays:
+    """`records` has the number by which the cliques know each record of the layout."""
+    position = {record: place for place, record in enumerate(records.tolist())}
+    members = [member for clique in cliques for member in clique.members]
+    holders = np.array([position[record] for record, _ in members], dtype=np.int64)
+    return CliqueArrays(
+        offsets_of([len(clique.members) for clique in cliques]),
+        holders,
+        layout.offsets[holders] + np.array([token for _, token in members], dtype=np.int64),
+        np.array([clique.length for clique in cliques], dtype=np.int64),
+    )
+
+
+class CliqueTerm:
+    """Σ log P(agree). With a `no_field_reward` below 1, agreeing on "no field" counts that much per token."""
+
+    def __init__(self, layout: Layout, cliques: CliqueArrays, no_field_reward: float = 1.0) -> None:
+        self.layout, self.cliques, self.no_field_reward = layout, cliques, no_field_reward
+
+    def __call__(self, scores: Scores, posterior: Posterior, weight: float, gradient: Scores) -> float:
+        total, fused = fuse(posterior, self.cliques, self.no_field_reward)
+        add_pull(self.layout, posterior, self.cliques, fused, weight, gradient)
+        return weight * total
+
+
+def fuse(
+    posterior: Posterior, cliques: CliqueArrays, no_field_reward: float = 1.0, *, mean: bool = False
+) -> tuple[float, Fused]:
+    """The normalised product of each clique's members, and the sum of the logs of what they were divided by.
+
+    With `mean`, the product is a geometric mean, and its log counts once per member.
+    """
+    size, labels = int(cliques.lengths.sum()), posterior.marginals.shape[1]
+    fused = Fused(np.empty((size, labels)), np.empty((size, labels, labels)))
+    rewards = np.append(no_field_reward, np.ones(labels - 1))
+    return _fuse_all(posterior, cliques, rewards, mean, fused), fused
 
 
 @kernel
-def add_agreement(
-    layout: Layout, posterior: Posterior, cliques: CliqueArrays, rewards: Floats, gradient: Scores
+def _fuse_all(
+    posterior: Posterior, cliques: CliqueArrays, rewards: Floats, mean: bool, fused: Fused
 ) -> float:
-    """Return Σ weight · log P(agree), and add its gradient.
+    total, place = 0.0, 0
+    for clique in range(len(cliques.lengths)):
+        firsts, length = (
+            cliques.tokens[cliques.offsets[clique] : cliques.offsets[clique + 1]],
+            cliques.lengths[clique],
+        )
+        root = len(firsts) if mean else 1
+        total += root * _fuse(
+            posterior, firsts, length, rewards, root, fused.marginals[place:], fused.steps[place:]
+        )
+        place += length
+    return total
 
-    Agreement on label y counts `rewards[y]` times per token; ones give the plain probability.
-    """
+
+@kernel
+def expected_log_probability(posterior: Posterior, cliques: CliqueArrays, fused: Fused) -> float:
+    """Σ over members of the fused chain's expectation of log P(the member's stretch takes y)."""
+    total, place, labels = 0.0, 0, fused.marginals.shape[1]
+    for clique in range(len(cliques.lengths)):
+        for first in cliques.tokens[cliques.offsets[clique] : cliques.offsets[clique + 1]]:
+            for j in range(labels):
+                total += fused.marginals[place, j] * np.log(posterior.marginals[first, j] + _TINY)
+            for k in range(1, cliques.lengths[clique]):
+                for i in range(labels):
+                    for j in range(labels):
+                        flow = fused.marginals[place + k - 1, i] * fused.steps[place + k, i, j]
+                        total += flow * np.log(posterior.steps[first + k, i, j] + _TINY)
+        place += cliques.lengths[clique]
+    return total
+
+
+@kernel
+def add_pull(
+    layout: Layout, posterior: Posterior, cliques: CliqueArrays, fused: Fused, weight: float, gradient: Scores
+) -> None:
+    """Add the gradient of `expected_log_probability`. At the members' own product it is that of agreement."""
     marginals = posterior.marginals
     tokens, labels = marginals.shape
-    longest = cliques.lengths.max() if len(cliques.lengths) else 0
-    fused_marginals = np.empty((longest, labels))
-    fused_steps = np.empty((longest, labels, labels))
     rightward = np.zeros((tokens, labels))
     leftward = np.zeros((tokens, labels))
     covered = np.zeros(tokens)
     touched = np.zeros(len(layout.sources), np.bool_)
-    total = 0.0
+    place = 0
     for clique in range(len(cliques.lengths)):
-        begin, stop = cliques.offsets[clique], cliques.offsets[clique + 1]
-        length, weight = cliques.lengths[clique], cliques.weights[clique]
-        total += weight * _fuse(
-            posterior, cliques.tokens[begin:stop], length, rewards, fused_marginals, fused_steps
-        )
-        for member in range(begin, stop):
+        length = cliques.lengths[clique]
+        fused_marginals, fused_steps = fused.marginals[place:], fused.steps[place:]
+        place += length
+        for member in range(cliques.offsets[clique], cliques.offsets[clique + 1]):
             record, first = cliques.records[member], cliques.tokens[member]
             touched[record] = True
             last = first + length - 1
@@ -75,26 +148,30 @@ def add_agreement(
     for record in range(len(touched)):
         if touched[record]:
             _spread(layout, posterior, record, leftward, rightward, covered, gradient)
-    return total
 
 
 @kernel
 def _fuse(
-    posterior: Posterior, firsts: Ints, length: int, rewards: Floats, marginals: Floats, steps: Floats
+    posterior: Posterior,
+    firsts: Ints,
+    length: int,
+    rewards: Floats,
+    root: int,
+    marginals: Floats,
+    steps: Floats,
 ) -> float:
     """Write the fused chain into `marginals` and `steps`, and return its log partition function."""
     labels = len(rewards)
     beta = np.ones(labels)
     log_total = 0.0
     for k in range(length - 1, 0, -1):
+        scale = 0.0
         for i in range(labels):
             for j in range(labels):
-                steps[k, i, j] = rewards[j] * beta[j]
-        for first in firsts:
-            for i in range(labels):
-                for j in range(labels):
-                    steps[k, i, j] *= posterior.steps[first + k, i, j]
-        scale = 0.0
+                product = 1.0
+                for first in firsts:
+                    product *= posterior.steps[first + k, i, j]
+                steps[k, i, j] = rewards[j] * beta[j] * (product if root == 1 else product ** (1 / root))
         for i in range(labels):
             row = _TINY
             for j in range(labels):
@@ -108,9 +185,10 @@ def _fuse(
         log_total += np.log(scale)
     scale = _TINY
     for j in range(labels):
-        marginals[0, j] = rewards[j] * beta[j]
+        product = 1.0
         for first in firsts:
-            marginals[0, j] *= posterior.marginals[first, j]
+            product *= posterior.marginals[first, j]
+        marginals[0, j] = rewards[j] * beta[j] * (product if root == 1 else product ** (1 / root))
         scale += marginals[0, j]
     for j in range(labels):
         marginals[0, j] /= scale

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from extraction.arrays import Ints
 from extraction.pages.entries import Entry
-from extraction.pages.words import bulk_of
+from extraction.words import bulk_of
 
 MAX_MEMBERS = 8
 """A product of more probabilities than this risks underflow, so larger cliques are split."""
@@ -67,6 +67,16 @@ def unigram_cliques(entries: Sequence[Entry], sources: Ints, wanted: set[int]) -
                 firsts[word].setdefault(source, (record, token))
     shared = (places for places in firsts.values() if not wanted.isdisjoint(places))
     return [clique for places in shared for clique in _cliques(list(places.values()), 1)]
+
+
+def token_cliques(cliques: Sequence[Clique]) -> list[Clique]:
+    """A clique for each token position, with all the members that any clique gives it."""
+    found: dict[Place, tuple[Place, ...]] = {}
+    for clique in sorted(cliques, key=lambda clique: len(clique.members)):
+        for offset in range(clique.length):
+            members = tuple((record, token + offset) for record, token in clique.members)
+            found |= dict.fromkeys(members, members)
+    return [Clique(members, 1) for members in dict.fromkeys(found.values())]
 
 
 def _cliques(places: list[Place], length: int) -> Iterator[Clique]:

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 from extraction.pages import Page
 from extraction.pages.entries import Entry
 from extraction.pages.gaps import GapKind
-from extraction.pages.words import bulk_of, words_of
+from extraction.words import bulk_of, words_of
 
 _LEAST_TYPO_RATIO = 84
 _LEAST_TYPO_LENGTH = 6

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from extraction.matching.find import Match, find_in_entry, specificity
 from extraction.matching.sightings import Values, is_convincing
 from extraction.pages.entries import Entry
-from extraction.pages.words import words_of
+from extraction.words import words_of
 
 _MAX_PLACES = 6
 _BEAM = 20
@@ -35,6 +35,16 @@ class Label:
     """By column, the log-odds that the record lacks a value that was not found. Empty where unknown."""
     slack: tuple[tuple[float, float], ...] = ()
     """By column, the cost of a field that starts before its match, and of one that ends after it."""
+    sequence: tuple[int, ...] = ()
+    """Every token's label, where all are known. It takes the place of `places`."""
+
+    def as_sequence(self, size: int) -> tuple[int, ...]:
+        """For learners that need whole labels: what was not matched counts as no field."""
+        labels = [0] * size
+        for label, match in enumerate(self.places, 1):
+            if match:
+                labels[match.first : match.last] = [label] * (match.last - match.first)
+        return self.sequence or tuple(labels)
 
 
 def label_examples(entries: Sequence[Entry], first_record: int, examples: Sequence[Values]) -> list[Label]:

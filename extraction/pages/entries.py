@@ -6,8 +6,8 @@ from itertools import accumulate
 
 from extraction.pages.gaps import CLOSERS, Gap, GapKind, describe_gap
 from extraction.pages.model import Break, Page, Parts, own_bounds
-from extraction.pages.words import shape_of
 from extraction.types import Span
+from extraction.words import shape_of
 
 _MAX_INLINE_DEPTH = 4
 

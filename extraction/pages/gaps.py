@@ -65,6 +65,11 @@ class Gap(NamedTuple):
     def strength(self) -> float:
         return STRENGTH[self.kind]
 
+    @property
+    def is_inside_phrase(self) -> bool:
+        """Whether it has no punctuation or markup, or only what binds a word together."""
+        return self.kind <= GapKind.JOINED or (self.kind <= GapKind.WORD_CHANGE and not self.text.strip())
+
 
 CLOSERS = dict(zip("([{“„«‹《〈「『【（［", ")]}”“»›》〉」』】）］", strict=True))
 

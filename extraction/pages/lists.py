@@ -7,7 +7,7 @@ from statistics import median
 
 from extraction.pages.model import HEADINGS, Break, CandidateList, Line, Page, Part, Parts
 from extraction.pages.tables import table_rows
-from extraction.pages.words import shape_of
+from extraction.words import shape_of
 
 MAX_RECORD_TOKENS = 600
 # How often each must stand in a line for that line to be a list. At 0, lines without it are records too.

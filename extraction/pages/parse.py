@@ -8,8 +8,8 @@ from bs4.element import NavigableString, PageElement, PreformattedString
 from w3lib.encoding import html_to_unicode
 
 from extraction.pages.model import HEADINGS, Break, Element, Line, Page, Token
-from extraction.pages.words import SYMBOLS, TOKEN
 from extraction.types import Snapshot, SourceError
+from extraction.words import SYMBOLS, TOKEN
 
 MAX_TOKENS = 1_000_000
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from extraction.pages.entries import Entry
 from extraction.pages.gaps import CLOSERS
-from extraction.pages.words import TOKEN
 from extraction.types import Span
+from extraction.words import TOKEN
 
 _OPENERS = {closer: opener for opener, closer in CLOSERS.items() if opener != "„"}
 _OWN_ENDING = re.compile(r"[+#]+(?!\w)|\s?(\.\.\.|…)|[?!？！]+")

@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.matching.similarity import close_pairs, rarities, scale_rows, term_matrix
-from extraction.pages.words import bulk_of, words_of
 from extraction.table.key import Listed, Pair
 from extraction.table.likeness import Likeness, is_respelled, likeness, plain_form, share_script
+from extraction.words import bulk_of, words_of
 
 _STABLE = 0.85
 _NEIGHBOURS = 8
+_TELLING_NAME = 15
 _LONG_NAME = 22
 _FEW_VALUES = 12
 _COMPARED = 30
@@ -151,9 +152,9 @@ class _Judge:
         elif any(levels.get(column) == Likeness.SAME for column in self.aliases):
             is_same = against < related
         elif name is not None and is_respelled(*(self.listed.rows[r][self.name] for r in (a, b))):
-            is_same = agreed > against
+            is_same = agreed > against or (self._is_long(a, b) and related > against)
         elif name == Likeness.RELATED and plain_form(self.listed.rows[a][self.name])[-1:].isdecimal():
-            is_same = not against and any(levels[c] == Likeness.SAME for c in levels.keys() - self.categories)
+            is_same = not against and any(levels[c] >= Likeness.PART for c in levels.keys() - self.categories)
         else:
             is_same = name == Likeness.PART and not against and related >= self._proof_needed(a, b)
         return (3 + (name or 0) + agreed + related / 2 - against) * is_same
@@ -180,7 +181,10 @@ class _Judge:
             and len(short) == len(long)
         ):
             return 0
-        return 1 if len(short) > 1 and short[0][0] == long[0][0] and short[-1] == long[-1] else 2
+        is_telling = bulk_of("".join(short)) >= _TELLING_NAME
+        return (
+            1 if is_telling or (len(short) > 1 and short[0][0] == long[0][0] and short[-1] == long[-1]) else 2
+        )
 
     def _is_long(self, a: int, b: int) -> bool:
         """Two things hardly share a long name by chance."""

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from extraction.pages.words import bulk_of, words_of
+from extraction.words import bulk_of, words_of
 
 _SUBTITLE = re.compile(r"\s*[:：(（\[/]\s*|\s[-–—]+\s|[—;,]\s*|[.?!]\s")
 _NUMERAL = re.compile(r"\d+|[ivx]{1,4}")
@@ -72,11 +72,12 @@ def share_script(one: str, other: str) -> bool:
 def is_respelled(one: str, other: str) -> bool:
     """Whether two names differ by a letter or so in the middle. A number or an ending would mark a sequel."""
     one, other = plain_form(one), plain_form(other)
-    if one[-1:] != other[-1:] or list(filter(str.isnumeric, one)) != list(filter(str.isnumeric, other)):
+    if one[-1:] != other[-1:] or one[:1] != other[:1]:
         return False
-    return (
-        bulk_of(one) >= 10 and one[0] == other[0] and fuzz.ratio(one, other) >= (87 if one.isascii() else 75)
-    )
+    ratio = fuzz.ratio(one, other)
+    if list(filter(str.isnumeric, one)) != list(filter(str.isnumeric, other)):
+        return len(one) >= 60 and ratio >= 96
+    return bulk_of(one) >= 10 and ratio >= (87 if one.isascii() else 75)
 
 
 def _is_shortened_number(short: tuple[str, ...], long: tuple[str, ...]) -> bool:

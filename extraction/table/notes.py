@@ -1,10 +1,12 @@
-"""What to tell the user about examples that were found on no page."""
+"""What to tell the user about examples that were found on no page, and rules that could not be met."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from rapidfuzz import fuzz, process, utils
 
 from extraction.pages import Page
+from extraction.rules import Rule
 from extraction.types import Examples, SourceResult
 
 _QUOTED = 120
@@ -31,6 +33,22 @@ def example_notes(
     if len(missing) > 10:
         notes.append(f"{len(missing) - 10} more examples match no record.")
     return tuple(notes)
+
+
+def rule_notes(rules: Sequence[Rule], sources: Sequence[SourceResult]) -> tuple[str, ...]:
+    flags = Counter(record.flag for source in sources for record in source.records if record.flag)
+    names = [source.name.casefold() for source in sources]
+    idle = (rule for rule in rules if not any(rule.source.casefold() in name for name in names))
+    return (
+        *(
+            f"{count} record{'s are' if count > 1 else ' is'} flagged: {flag}"
+            for flag, count in flags.most_common(5)
+        ),
+        *(
+            f"The rule on line {rule.line} did nothing: no source's name has “{rule.source}”."
+            for rule in idle
+        ),
+    )
 
 
 def _shorten(text: str) -> str:

@@ -7,10 +7,10 @@ import numpy as np
 
 from extraction.pages.entries import Entry
 from extraction.pages.values import Convention, value_span
-from extraction.pages.words import words_of
 from extraction.table.series import series_around
 from extraction.training.problem import Fields, FieldValue, Problem
 from extraction.types import Reading, Record, RejectedRecord
+from extraction.words import words_of
 
 _LEAST_CONFIDENCE = 0.4
 _SERIES_TRUST = 0.85

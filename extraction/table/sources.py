@@ -1,55 +1,77 @@
-"""What each source gave: its records, used or rejected, its regions, and the questions to ask of it."""
+"""What each source gave: its records, used or rejected, its sections, and the questions to ask of it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from extraction.table.amendments import amend_record
 from extraction.table.questions import is_doubtful, rank_questions
 from extraction.table.records import RecordReader
-from extraction.training.problem import Fields, Problem
-from extraction.types import Question, Record, Region, RejectedRecord, SourceResult
+from extraction.table.rule_reports import report_rules, suggest_rules
+from extraction.training.outcome import Outcome
+from extraction.training.problem import Problem
+from extraction.types import (
+    Question,
+    Record,
+    Region,
+    RejectedRecord,
+    RuleReport,
+    SourceResult,
+    Suggestion,
+    Training,
+)
 
 _NO_RECORDS = "None of the records in its list could be read."
 _EXCLUDED = "You excluded its section."
 
 
+@dataclass(frozen=True)
+class Readout:
+    sources: dict[int, SourceResult] = field(default_factory=dict)
+    questions: tuple[Question, ...] = ()
+    rules: tuple[RuleReport, ...] = ()
+    suggestions: tuple[Suggestion, ...] = ()
+    training: Training = field(default_factory=Training)
+
+
 def read_sources(
-    problem: Problem, fields: Fields, excluded: Sequence[set[str]]
-) -> tuple[list[SourceResult], list[Question]]:
-    """One result per listing. `excluded` has the names of each one's excluded sections."""
-    reader = RecordReader(problem, fields)
-    results = []
+    problem: Problem, outcome: Outcome, excluded: Mapping[int, set[str]], example_numbers: Sequence[int]
+) -> Readout:
+    """`excluded` has, for each listing in turn, its position among the user's sources and its excluded sections."""
+    reader, results = RecordReader(problem, outcome.fields), {}
     places: dict[int, tuple[int, int, bool]] = {}
-    for source, (listing, records) in enumerate(zip(problem.listings, problem.records_of, strict=True)):
+    for source, (position, left_out) in enumerate(excluded.items()):
+        listing, records = problem.listings[source], problem.records_of[source]
         used: list[Record] = []
         rejected: list[RejectedRecord] = []
-        for number, record in _amended(problem, reader, source, excluded[source]):
-            is_rejected = isinstance(record, RejectedRecord)
-            if listing.sections[number - records.start] not in excluded[source]:
-                places.setdefault(number, (source, len(rejected if is_rejected else used), is_rejected))
+        for number, record in _amended(problem, reader, source, left_out):
             if isinstance(record, Record):
-                used.append(record)
+                places.setdefault(number, (position, len(used), False))
+                used.append(replace(record, flag=outcome.findings.flags.get(number, "")))
             else:
+                if record.reason != _EXCLUDED:
+                    places.setdefault(number, (position, len(rejected), True))
                 rejected.append(record)
-        sizes = Counter(listing.sections)
-        sections = [
-            Region(name, "section", size, name not in excluded[source]) for name, size in sizes.items()
-        ]
+        sections = Counter(listing.sections).items()
         found = {label.example for label in problem.example_labels if label.record in records}
-        results.append(
-            SourceResult(
-                listing.page.name,
-                tuple(used),
-                tuple(rejected),
-                tuple(sorted(example for example in found if example is not None)),
-                None if used else _NO_RECORDS,
-                tuple(sections),
-                is_doubtful(problem, fields, source),
-            )
+        results[position] = SourceResult(
+            listing.page.name,
+            tuple(used),
+            tuple(rejected),
+            tuple(sorted(example_numbers[example] for example in found if example is not None)),
+            None if used else _NO_RECORDS,
+            tuple(Region(name, "section", size, name not in left_out) for name, size in sections),
+            is_doubtful(problem, outcome.fields, source),
         )
-    ranked = rank_questions(problem, fields)
-    return results, [Question(*places[record], gain) for record, gain in ranked if record in places]
+    ranked = rank_questions(problem, outcome.fields)
+    memberships = sum(len(clique.members) for clique in problem.cliques)
+    return Readout(
+        results,
+        tuple(Question(*places[record], gain) for record, gain in ranked if record in places),
+        tuple(report_rules(problem, outcome, {n: place[:2] for n, place in places.items() if not place[2]})),
+        tuple(suggest_rules(problem, outcome.fields)),
+        Training(len(problem.clusters), memberships / len(problem.entries), outcome.converged),
+    )
 
 
 def _amended(

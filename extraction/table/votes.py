@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from scipy.special import expit, logit
 
-from extraction.pages.words import TOKEN, shape_of, words_of
 from extraction.table.key import Listed
 from extraction.table.likeness import Likeness, likeness, plain_form
 from extraction.types import Alternative, Cell, Mention
+from extraction.words import TOKEN, shape_of, words_of
 
 _COPIED_SHARE = 0.8
 _LEAST_COPIED = 5

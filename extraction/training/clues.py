@@ -11,11 +11,11 @@ from extraction.crf.chain import infer
 from extraction.crf.spans import SpanOdds
 from extraction.crf.templates import GAP_TEMPLATES, TOKEN_TEMPLATES
 from extraction.pages.gaps import STRENGTH, GapKind
-from extraction.pages.words import words_of
 from extraction.training.candidates import propose
 from extraction.training.problem import Fields
 from extraction.training.record_clues import record_clues
 from extraction.training.rounds import Round
+from extraction.words import words_of
 
 Clue = tuple[str, np.ndarray]
 

@@ -41,6 +41,9 @@ def add_evidence(scores: Scores, firsts: Ints, lasts: Ints, labels: Sequence[Lab
     """Label i speaks of the tokens `firsts[i]:lasts[i]` of `scores`."""
     for first, last, label in zip(firsts, lasts, labels, strict=True):
         token, start, end = (array[first:last] for array in scores[:3])
+        if label.sequence:
+            token += FORBIDDEN * (1 - np.eye(token.shape[1])[list(label.sequence)])
+            continue
         for column, match in enumerate(label.places):
             field = column + 1
             if match is None:

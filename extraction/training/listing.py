@@ -14,7 +14,7 @@ from extraction.pages import Page
 from extraction.pages.entries import Entry, lay_out
 from extraction.types import RecordRef
 
-_TYPICAL = 0.6
+TYPICAL = 0.6
 _SAME_TEXT = 88
 _CLEAR_LEAD = 5
 
@@ -30,7 +30,7 @@ class Listing:
 
     @cached_property
     def features(self) -> SourceFeatures:
-        return describe_source(self.entries, [choice.likeness >= _TYPICAL for choice in self.choices])
+        return describe_source(self.entries, [choice.likeness >= TYPICAL for choice in self.choices])
 
     @cached_property
     def sections(self) -> list[str]:

@@ -14,8 +14,8 @@ from extraction.matching.sightings import Values, is_convincing
 from extraction.matching.similarity import close_pairs, rarities, scale_rows, term_matrix
 from extraction.pages.entries import Entry
 from extraction.pages.gaps import GapKind
-from extraction.pages.words import words_of
 from extraction.training.problem import Fields, Problem
+from extraction.words import words_of
 
 _LEAST_PROBABILITY = 0.5
 _LEAST_CONTAINMENT = 0.33

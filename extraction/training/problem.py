@@ -1,6 +1,7 @@
 """What every method is given, and what it gives back."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -9,12 +10,13 @@ import numpy as np
 
 from extraction.arrays import Floats, Ints, Mask, offsets_of
 from extraction.crf.features import Chains, GapTable, build_chains
-from extraction.matching.cliques import Clique, agreement_set
+from extraction.matching.cliques import Clique, agreement_set, unigram_cliques
 from extraction.matching.clusters import cluster_records
 from extraction.matching.labels import BY_USER, Label, label_examples
+from extraction.options import Options
 from extraction.pages.entries import Entry
 from extraction.training.answers import Answer
-from extraction.training.listing import Listing
+from extraction.training.listing import TYPICAL, Listing
 from extraction.types import Examples
 
 _ANSWER_WEIGHT = 1.5
@@ -30,6 +32,7 @@ class Problem:
     listings: Sequence[Listing]
     answers: Mapping[tuple[int, int], Answer] = field(default_factory=dict)
     """What the user has said, by record and row within it."""
+    options: Options = field(default_factory=Options)
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -92,7 +95,23 @@ class Problem:
 
     @cached_property
     def cliques(self) -> list[Clique]:
-        return agreement_set(self.entries, self.sources, self.clusters) if len(self.listings) > 1 else []
+        if len(self.listings) < 2:
+            return []
+        if self.options.cliques == "unigrams":
+            return unigram_cliques(self.entries, self.sources, set(range(len(self.listings))))
+        return agreement_set(self.entries, self.sources, self.clusters)
+
+    @cached_property
+    def learnable(self) -> list[int]:
+        """The records that look like those wanted, and so may be learned from without labels."""
+        choices = (choice for listing in self.listings for choice in listing.choices)
+        return [record for record, choice in enumerate(choices) if choice.likeness >= TYPICAL]
+
+    def with_labels(self, labels: list[Label]) -> "Problem":
+        """The same records, with all that has been worked out about them, under other labels."""
+        other = copy(self)
+        vars(other)["labels"] = labels
+        return other
 
 
 class FieldValue(NamedTuple):

@@ -1,17 +1,20 @@
 """Collective training in rounds. Each labels records with what the round before read on other sources."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from extraction.arrays import Mask, spread_evenly
+from extraction.crf.agreement import CliqueTerm
 from extraction.crf.chain import Scores
 from extraction.crf.decode import Labelings
 from extraction.crf.model import Weights, score_chains
 from extraction.matching.find import Match
 from extraction.matching.labels import BY_USER, Label
 from extraction.training.absence import judge_absence
-from extraction.training.clique import agreement_for
+from extraction.training.agreement import agreement_for
 from extraction.training.decoding import best_fields, decode
 from extraction.training.evidence import with_slack
 from extraction.training.objective import fit
@@ -37,6 +40,7 @@ class Round:
     """The examples' labels, and all the passed ones."""
     separators: Mask
     weights: Weights
+    converged: bool
     odds: Odds
     scores: Scores
     labelings: Labelings
@@ -53,19 +57,25 @@ class Round:
 
 
 def first_round(problem: Problem) -> Round:
-    return _train(problem, Profiles(problem), None, None, agree=False)
+    return _train(problem, Profiles(problem), None, (), None, agree=False)
 
 
-def next_round(last: Round, known: Fields, *, agree: bool) -> Round:
+def next_round(last: Round, known: Fields, mended: Collection[int] = (), *, agree: bool) -> Round:
     """Sources can agree that nothing is a field. If known values vanish so, train without agreement."""
-    trained = _train(last.problem, last.profiles, known, last.weights, agree=agree)
+    trained = _train(last.problem, last.profiles, known, mended, last.weights, agree=agree)
     if agree and (trained.fields.filled & known.filled).sum() < _COLLAPSED * known.filled.sum():
-        return next_round(last, known, agree=False)
+        return next_round(last, known, mended, agree=False)
     return trained
 
 
 def _train(
-    problem: Problem, profiles: Profiles, known: Fields | None, start: Weights | None, *, agree: bool
+    problem: Problem,
+    profiles: Profiles,
+    known: Fields | None,
+    mended: Collection[int],
+    start: Weights | None,
+    *,
+    agree: bool,
 ) -> Round:
     passed = _passed(problem, known) if known and len(problem.listings) > 1 else []
     common_odds = profiles.odds(known, with_rare_words=False)
@@ -77,17 +87,27 @@ def _train(
     examples = [label for label in labels if label.example is not None]
     sample = examples + _sample(problem, [label for label in labels if label.example is None])
     if known:
-        sample += _own_readings(problem, known, {label.record for label in sample})
+        sample += _own_readings(problem, known, mended, {label.record for label in sample})
     guided = replace(chains, prior=common_odds.added_to(chains.prior))
-    agreement = (
-        agreement_for(problem, sum(label.weight for label in sample), _NO_FIELD_REWARD) if agree else None
-    )
-    weights = fit(guided, sample, agreement, share=True, start=start)
+    agreement = None
+    if agree:
+        term = partial(CliqueTerm, no_field_reward=_NO_FIELD_REWARD)
+        agreement = replace(agreement_for(problem, sum(label.weight for label in sample)), term=term)
+    weights, converged = fit(guided, sample, agreement, share=True, start=start)
     odds = profiles.odds(known, with_rare_words=True)
     scores = odds.added_to(score_chains(chains, weights))
     labelings = decode(chains.layout, scores, examples)
     return Round(
-        problem, profiles, labels, separators, weights, odds, scores, labelings, best_fields(labelings)
+        problem,
+        profiles,
+        labels,
+        separators,
+        weights,
+        converged,
+        odds,
+        scores,
+        labelings,
+        best_fields(labelings),
     )
 
 
@@ -118,14 +138,21 @@ def _sample(problem: Problem, passed: list[Label]) -> list[Label]:
     return chosen
 
 
-def _own_readings(problem: Problem, known: Fields, labelled: set[int]) -> list[Label]:
-    """Each source's sure records as labels: they show which of its layout holds, whatever the words."""
+def _own_readings(
+    problem: Problem, known: Fields, mended: Collection[int], labelled: set[int]
+) -> list[Label]:
+    """Each source's sure records as labels: they show which of its layout holds, whatever the words.
+
+    Records that rules have mended are labels too, since they show what the model doesn't know yet.
+    """
     is_sure = np.where(known.filled, known.probabilities, 1).min(axis=1) * known.filled.any(axis=1) >= _SURE
     chosen = []
     for records in problem.records_of:
-        for record in [r for r in spread_evenly(records) if is_sure[r] and r not in labelled][
-            :_OWN_PER_SOURCE
-        ]:
+        free = [record for record in spread_evenly(records) if record not in labelled]
+        sure = [record for record in free if is_sure[record] and record not in mended]
+        for record in (
+            sure[:_OWN_PER_SOURCE] + [record for record in free if record in mended][:_OWN_PER_SOURCE]
+        ):
             places = tuple(
                 Match(first, last, 1.0) if last else None for first, last in known.spans[record].tolist()
             )

@@ -9,8 +9,8 @@ from extraction.arrays import Mask
 from extraction.crf.chain import Scores
 from extraction.matching.labels import Label
 from extraction.pages.gaps import GapKind
-from extraction.pages.words import words_of
 from extraction.training.problem import Problem
+from extraction.words import words_of
 
 _BESIDE = -1.0
 _INSIDE = 1.0

@@ -10,8 +10,8 @@ from extraction.arrays import spread_evenly
 from extraction.matching.choose import choose_records
 from extraction.matching.context import Outline
 from extraction.matching.sightings import Values, sight
-from extraction.training.auto import sketch
 from extraction.training.listing import Listing
+from extraction.training.methods.auto import sketch
 from extraction.training.passing import known_rows
 from extraction.training.problem import Problem
 from extraction.types import Examples

@@ -1,58 +1,144 @@
+"""Every agreement term, against enumeration and finite differences."""
+
 from collections import Counter
+from functools import partial
+from itertools import combinations, product
 from math import log, prod
 
 import numpy as np
 import pytest
 
-from extraction.arrays import offsets_of
-from extraction.crf.agreement import CliqueArrays, add_agreement
+from extraction.crf.agreement import CliqueTerm, arrange_cliques
 from extraction.crf.chain import infer
+from extraction.crf.graph import fuse_all, fuse_pairs
+from extraction.matching.cliques import Clique, token_cliques
+from extraction.training.methods.em import BhattacharyyaBound, TrwBound
+from extraction.training.methods.fused import FusedTerm, TrwTerm
 from tests.support.enumeration import distribution, finite_differences, random_chains
 
-LENGTHS = (5, 4, 5, 1)
-# (members as (record, first token), length, weight). They overlap, and touch both ends of records.
-CLIQUES = [
-    ([(0, 0), (1, 1)], 3, 1.0),
-    ([(0, 1), (1, 2), (2, 3)], 2, 0.5),
-    ([(0, 4), (2, 2), (3, 0)], 1, 2.0),
-    ([(1, 0), (2, 1)], 4, 0.7),
+# Three records in four cliques, which overlap each other and touch both ends of records:
+#   0: a b c d e      1: b c d a      2: c d e
+# Records 0 and 1 share "a" and "b c d" in opposite orders, so their fused graph has a cycle.
+LENGTHS = (5, 4, 3)
+CYCLIC = [
+    Clique(((0, 0), (1, 3)), 1),
+    Clique(((0, 1), (1, 0)), 3),
+    Clique(((0, 2), (1, 1), (2, 0)), 2),
+    Clique(((0, 2), (2, 0)), 3),
 ]
-
-pytestmark = [
-    pytest.mark.parametrize("seed", range(3)),
-    pytest.mark.parametrize("rewards", [np.ones(3), np.array([0.6, 1, 1])], ids=["plain", "fields favoured"]),
-]
+TREE = CYCLIC[1:]
+PairTerm = partial(FusedTerm, fuse=fuse_pairs)
+seeds = pytest.mark.parametrize("seed", range(3))
 
 
-def agreement(layout, scores, rewards):
-    members = np.array([member for members, _, _ in CLIQUES for member in members])
-    arrays = CliqueArrays(
-        offsets_of([len(members) for members, _, _ in CLIQUES]),
-        members[:, 0].copy(),
-        layout.offsets[members[:, 0]] + members[:, 1],
-        np.array([length for _, length, _ in CLIQUES]),
-        np.array([weight for _, _, weight in CLIQUES]),
-    )
+def built(term, layout, cliques):
+    return term(layout, arrange_cliques(layout, np.arange(3), cliques))
+
+
+def evaluate(term, layout, scores):
     gradient = scores.zeros()
-    return add_agreement(layout, infer(layout, scores), arrays, rewards, gradient), gradient
+    return term(scores, infer(layout, scores), 1.0, gradient), gradient
 
 
-def test_the_probability_of_agreement_matches_enumeration(seed, rewards):
+def stretches(layout, scores, clique):
+    found = [Counter() for _ in clique.members]
+    for stretch, (record, first) in zip(found, clique.members, strict=True):
+        for labeling, probability in distribution(layout, scores, record).items():
+            stretch[labeling[first : first + clique.length]] += probability
+    return found
+
+
+def log_agreement(layout, scores, cliques, records=range(3)):
+    """log P(the records agree on all the cliques at once)."""
+    total = 0.0
+    for labelings in product(*(distribution(layout, scores, record).items() for record in records)):
+        labels = {record: labeling for record, (labeling, _) in zip(records, labelings, strict=True)}
+        if all(len({labels[r][t : t + c.length] for r, t in c.members if r in labels}) <= 1 for c in cliques):
+            total += prod(probability for _, probability in labelings)
+    return log(total)
+
+
+def test_fusing_gives_a_node_per_word_and_an_edge_per_neighbouring_pair():
+    layout, _ = random_chains(0, LENGTHS)
+    graph = built(fuse_all, layout, CYCLIC)
+    assert "".join("abcde"[node] for node in graph.node_of) == "abcde" + "bcda" + "cde"
+    assert {"abcde"[a] + "abcde"[b] for a, b in graph.ends} == {"ab", "bc", "cd", "de", "ad"}
+    assert built(fuse_pairs, layout, CYCLIC).node_count == 5 + 5 + 5
+
+
+def test_node_agreement_has_each_shared_word_once_with_all_its_members():
+    assert sorted(len(clique.members) for clique in token_cliques(CYCLIC)) == [2, 2, 2, 3, 3]
+
+
+@seeds
+@pytest.mark.parametrize("reward", [1.0, 0.6])
+@pytest.mark.parametrize("cliques", [CYCLIC, token_cliques(CYCLIC)], ids=["clique", "node"])
+def test_the_probability_of_agreeing_on_each_clique_matches_enumeration(seed, reward, cliques):
     layout, scores = random_chains(seed, LENGTHS)
-    expected = 0.0
-    for members, length, weight in CLIQUES:
-        stretches = [Counter() for _ in members]
-        for stretch, (record, first) in zip(stretches, members, strict=True):
-            for labeling, probability in distribution(layout, scores, record).items():
-                stretch[labeling[first : first + length]] += probability
-        expected += weight * log(
-            sum(prod(rewards[list(y)]) * prod(s[y] for s in stretches) for y in stretches[0])
+    members = (stretches(layout, scores, clique) for clique in cliques)
+    expected = sum(
+        log(sum(reward ** y.count(0) * prod(s[y] for s in own) for y in own[0])) for own in members
+    )
+    term = built(partial(CliqueTerm, no_field_reward=reward), layout, cliques)
+    assert evaluate(term, layout, scores)[0] == pytest.approx(expected)
+
+
+@seeds
+def test_belief_propagation_is_exact_on_trees(seed):
+    layout, scores = random_chains(seed, LENGTHS, labels=2)
+    whole = log_agreement(layout, scores, TREE)
+    pairs = sum(log_agreement(layout, scores, TREE, pair) for pair in combinations(range(3), 2))
+    assert evaluate(built(FusedTerm, layout, TREE), layout, scores)[0] == pytest.approx(whole)
+    assert evaluate(built(PairTerm, layout, TREE), layout, scores)[0] == pytest.approx(pairs)
+
+
+@seeds
+def test_with_a_cycle_belief_propagation_is_close_and_trw_is_an_upper_bound(seed):
+    layout, scores = random_chains(seed, LENGTHS, labels=2, spread=0.5)
+    exact = log_agreement(layout, scores, CYCLIC)
+    assert evaluate(built(FusedTerm, layout, CYCLIC), layout, scores)[0] == pytest.approx(exact, abs=0.1)
+    assert evaluate(built(TrwTerm, layout, CYCLIC), layout, scores)[0] > exact
+
+
+@seeds
+def test_each_em_bound_touches_its_objective_and_lies_below_it_elsewhere(seed):
+    def bhattacharyya(scores):
+        members = [stretches(layout, scores, clique) for clique in CYCLIC]
+        return sum(
+            len(own) * log(sum(prod(s[y] for s in own) ** (1 / len(own)) for y in own[0])) for own in members
         )
-    assert agreement(layout, scores, rewards)[0] == pytest.approx(expected)
+
+    def trw(scores):
+        return evaluate(built(TrwTerm, layout, CYCLIC), layout, scores)[0]
+
+    (layout, here), (_, there) = random_chains(seed, LENGTHS), random_chains(seed + 10, LENGTHS)
+    for kind, objective in ((BhattacharyyaBound, bhattacharyya), (TrwBound, trw)):
+        bound = built(kind, layout, CYCLIC)
+        bound.expect(here, infer(layout, here))
+        assert evaluate(bound, layout, here)[0] == pytest.approx(objective(here))
+        assert evaluate(bound, layout, there)[0] < objective(there)
 
 
-def test_its_gradient_matches_finite_differences(seed, rewards):
-    layout, scores = random_chains(seed, LENGTHS)
-    for array, found in zip(scores, agreement(layout, scores, rewards)[1], strict=True):
-        expected = finite_differences(lambda: agreement(layout, scores, rewards)[0], array)
-        assert found == pytest.approx(expected, abs=1e-6)
+@pytest.mark.parametrize("cliques", [TREE, CYCLIC], ids=["tree", "cycle"])
+@pytest.mark.parametrize(
+    "kind",
+    [
+        CliqueTerm,
+        partial(CliqueTerm, no_field_reward=0.6),
+        PairTerm,
+        FusedTerm,
+        TrwTerm,
+        TrwBound,
+        BhattacharyyaBound,
+    ],
+    ids=["clique", "fields favoured", "pair", "full", "trw", "trw bound", "pr bound"],
+)
+def test_the_gradient_matches_finite_differences(kind, cliques):
+    layout, scores = random_chains(0, LENGTHS, spread=0.7)
+    term = built(kind, layout, cliques)
+    if kind in (TrwBound, BhattacharyyaBound):
+        other = random_chains(1, LENGTHS)[1]
+        term.expect(other, infer(layout, other))
+    for array, found in zip(scores, evaluate(term, layout, scores)[1], strict=True):
+        expected = finite_differences(lambda: evaluate(term, layout, scores)[0], array, step=1e-4)
+        assert found == pytest.approx(expected, abs=1e-4)

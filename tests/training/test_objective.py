@@ -10,9 +10,7 @@ from tests.support.problems import small_problem
 def test_the_whole_gradient_matches_finite_differences(share, strength):
     problem = small_problem()
     assert problem.cliques
-    objective = Objective(
-        problem.chains, problem.labels, Agreement(problem.cliques, strength, 0.7), share=share
-    )
+    objective = Objective(problem.chains, problem.labels, Agreement(problem.cliques, strength), share=share)
     random = np.random.default_rng(0)
     vector = random.normal(0, 0.1, objective.model.size)
     gradient = objective(vector)[1]

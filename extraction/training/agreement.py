@@ -1,31 +1,25 @@
-"""The sources' CRFs trained together, to agree on each clique."""
+"""The cliques that training uses, and their weight."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 from extraction.arrays import spread_evenly
-from extraction.crf.model import score_chains
 from extraction.matching.cliques import Clique
-from extraction.training.decoding import best_fields, decode
-from extraction.training.objective import Agreement, fit
-from extraction.training.problem import Fields, Problem
+from extraction.training.objective import Agreement
+from extraction.training.problem import Problem
 
 _STRENGTH = 0.3
 _RECORDS_PER_SOURCE = 40
 
 
-def train_clique(problem: Problem) -> Fields:
-    chains, labels = problem.chains, problem.labels
-    weights = fit(chains, labels, share=False)
-    weights = fit(chains, labels, agreement_for(problem, len(labels)), share=False, start=weights)
-    return best_fields(decode(chains.layout, score_chains(chains, weights), labels))
-
-
-def agreement_for(problem: Problem, labelled: float, no_field_reward: float = 1.0) -> Agreement:
+def agreement_for(problem: Problem, labelled: float) -> Agreement:
     """λ keeps the agreement term a fixed fraction of the labelled one, however many records there are."""
     cliques = _sample(problem, problem.cliques)
     records = {record for clique in cliques for record, _ in clique.members}
-    return Agreement(cliques, _STRENGTH * labelled / max(len(records), labelled), no_field_reward)
+    chosen = problem.options.strength
+    return Agreement(
+        cliques, _STRENGTH * labelled / max(len(records), labelled) if chosen is None else chosen
+    )
 
 
 def _sample(problem: Problem, cliques: Sequence[Clique]) -> list[Clique]:

@@ -1,0 +1,30 @@
+"""Every way to train, behind one interface: a problem goes in, and each record's fields come out."""
+
+from collections.abc import Callable
+from functools import partial
+
+from extraction.training.methods import auto, base, clique, codl, em, fused, hmm, perceptron, staged
+from extraction.training.outcome import Learned, Outcome, read_scores
+from extraction.training.problem import Problem
+
+LEARNERS: dict[str, Callable[[Problem], Learned]] = {
+    "base": base.learn_base,
+    "clique": clique.learn_clique,
+    "node": clique.learn_node,
+    "pair": fused.learn_pair,
+    "full-bp": fused.learn_full,
+    "trw1": fused.learn_trw,
+    "trw1-em": em.learn_trw_em,
+    "pr-em": em.learn_pr_em,
+    "staged": staged.learn_staged,
+    "collective-inference": fused.infer_collectively,
+    "factored-crf": base.learn_crf,
+    "factored-hmm": hmm.learn_hmm,
+    "ibt": perceptron.learn_jointly,
+    "codl": partial(codl.learn_codl, learn=base.learn_crf),
+}
+
+
+def train(problem: Problem) -> Outcome:
+    method = problem.options.method
+    return auto.train_auto(problem) if method == "auto" else read_scores(problem, LEARNERS[method](problem))

@@ -1,0 +1,52 @@
+"""The default: clique agreement, with shared weights, values passed between sources, a referee and rules."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from extraction.training import referee
+from extraction.training.adaptation import Adaptation
+from extraction.training.clues import Case
+from extraction.training.outcome import Outcome
+from extraction.training.problem import Fields, Problem
+from extraction.training.rounds import Round, first_round, next_round
+from extraction.training.rulebook import Rulebook
+from extraction.training.verdict import under_rules
+
+_ROUNDS = 2
+
+
+def train_auto(problem: Problem) -> Outcome:
+    """Corrections are learned on top of the run without them, so that undoing one restores its table."""
+    rulebook, has_company = Rulebook(problem), len(problem.listings) > 1
+    last = first_round(
+        replace(problem, answers={}) if problem.answers and problem.example_labels else problem
+    )
+    known = last.taught if has_company else review(last, last.fields, rulebook)
+    for _ in range(_ROUNDS if has_company else 1):
+        last = next_round(last, known, _mended(rulebook), agree=has_company)
+        known = review(last, last.fields, rulebook)
+    if not problem.answers:
+        return Outcome(review(last, known, rulebook), last.converged, rulebook.findings)
+
+    case = Case(replace(last, problem=problem), known)
+    probabilities = referee.judge(case)
+    adaptation = Adaptation(case, probabilities)
+    known = under_rules(case, adaptation.adjust(case, probabilities), rulebook)
+    case = Case(next_round(case.round, known, _mended(rulebook), agree=has_company), known)
+    fields = under_rules(case, adaptation.adjust(case, referee.judge(case)), rulebook)
+    return Outcome(fields, case.round.converged, rulebook.findings)
+
+
+def review(last: Round, current: Fields, rulebook: Rulebook) -> Fields:
+    case = Case(last, current)
+    return under_rules(case, referee.judge(case), rulebook)
+
+
+def _mended(rulebook: Rulebook) -> Collection[int]:
+    return {record for records in rulebook.findings.changed.values() for record in records}
+
+
+def sketch(problem: Problem, *, pass_on: bool) -> Fields:
+    """A quick reading, with no agreement, of the sources that labels reach."""
+    last = first_round(problem)
+    return (next_round(last, last.taught, agree=False) if pass_on else last).taught
