@@ -155,7 +155,8 @@ def measure(corpus: Path, size: int, draw: int) -> dict[tuple[str, str], float]:
 
 def measure_product(corpus: Path, draw: int, rules: str = RULES) -> float:
     labelled, columns = citations(corpus)
-    chosen = (dict(map(tuple, labelled[record][::-1])) for record in Random(f"20/{draw}").sample(_POOL, 20))  # type: ignore[arg-type]
+    drawn = Random(f"20/{draw}").sample(_POOL, 20)
+    chosen = ({name: text for name, text in reversed(labelled[record])} for record in drawn)
     examples = Examples(columns, tuple(tuple(row.get(column, "") for column in columns) for row in chosen))
     (source,) = extract(examples, [_page(list(map(_text, labelled)))], rules=rules).sources
     by_text: dict[str, dict[int, str]] = {}

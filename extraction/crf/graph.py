@@ -17,7 +17,7 @@ _TOLERANCE = 1e-7
 
 
 class Tables(NamedTuple):
-    """Log-potentials or marginals of nodes, shape (nodes, labels), and edges, shape (edges, labels, labels)."""
+    """Log-potentials or marginals, of shapes (nodes, labels) and (edges, labels, labels)."""
 
     nodes: Floats
     edges: Floats

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 
@@ -22,6 +23,14 @@ class Count:
     parts: tuple["Is | Count", ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Among(Count):
+    """A variable has one of some values. A count like any other, but quicker to test."""
+
+    variable: Hashable
+    values: frozenset[Hashable]
+
+
 Formula = Is | Count | bool
 Assignment = Any
 """Anything that gives a variable's value when indexed by it."""
@@ -38,6 +47,11 @@ def between(least: int, most: int, parts: Iterable[Formula]) -> Formula:
     if least > most or (least, most) == (0, len(open_parts)):
         return least <= most
     return open_parts[0] if least == len(open_parts) == 1 else Count(least, most, tuple(open_parts))
+
+
+@lru_cache(maxsize=50_000)
+def among(variable: Hashable, values: frozenset[Hashable]) -> Among:
+    return Among(1, len(values), tuple(Is(variable, value) for value in values), variable, values)
 
 
 def at_most(count: int, parts: Iterable[Formula]) -> Formula:
@@ -67,12 +81,14 @@ def implies(condition: Formula, consequence: Formula) -> Formula:
 
 
 def holds(formula: Formula, assignment: Assignment) -> bool:
+    if isinstance(formula, Among):
+        return assignment[formula.variable] in formula.values
     if isinstance(formula, Count):
         return formula.least <= sum(holds(part, assignment) for part in formula.parts) <= formula.most
     return formula if isinstance(formula, bool) else bool(assignment[formula.variable] == formula.value)
 
 
 def variables_of(formula: Formula) -> set[Hashable]:
-    if isinstance(formula, Count):
-        return {variable for part in formula.parts for variable in variables_of(part)}
-    return {formula.variable} if isinstance(formula, Is) else set()
+    if isinstance(formula, Is | Among):
+        return {formula.variable}
+    return set() if isinstance(formula, bool) else {v for part in formula.parts for v in variables_of(part)}

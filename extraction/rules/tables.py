@@ -1,13 +1,14 @@
 """The common rules as tables of costs, for the dynamic program."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from extraction.arrays import Floats, Ints
 from extraction.rules.kinds import Cuts, End, Order, Presence, Several, Statement, Values, Words
-from extraction.rules.logic import holds, variables_of
+from extraction.rules.logic import Formula, holds, variables_of
 from extraction.rules.view import View
 
 Priced = tuple[Statement, float]
@@ -59,9 +60,15 @@ def tabulate(view: View, priced: Sequence[Priced]) -> tuple[Costs, list[Priced]]
                     ] += penalty
             case Words() if all(len(variables_of(clause)) == 1 for clause in statement.clauses(view)):
                 for clause in statement.clauses(view):
-                    (word,) = variables_of(clause)
-                    words[word, [n for n in range(labels) if not holds(clause, {word: n})]] += penalty  # type: ignore[index]
+                    words[_barred(clause, labels)] += penalty
             case _:
                 others.append((statement, penalty))
     sets = np.array(presences, dtype=np.int64).reshape(-1, 2)
     return Costs(words, cuts, values, orders, ends, sets, np.array(presence_costs, dtype=float)), others
+
+
+@lru_cache(maxsize=50_000)
+def _barred(clause: Formula, labels: int) -> tuple[Any, Ints]:
+    """The one word that a clause is about, and the labels that break it."""
+    (word,) = variables_of(clause)
+    return word, np.flatnonzero([not holds(clause, {word: label}) for label in range(labels)])

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from extraction.rules.grammar import Grammar
 from extraction.rules.kinds import Statement, Words, WordTest
-from extraction.rules.logic import between, exists
+from extraction.rules.logic import among, between
 from extraction.rules.view import View
 from extraction.words import words_of
 
@@ -88,7 +88,7 @@ class WordParser(Grammar[WordTest]):
 
 
 def _is_in(labels: frozenset[int]) -> WordTest:
-    return lambda view, word: exists(view.has(word, label) for label in sorted(labels))
+    return lambda view, word: among(word, labels)
 
 
 def _is_quoted(view: View, word: int) -> bool:

@@ -37,7 +37,7 @@ class Readout:
 def read_sources(
     problem: Problem, outcome: Outcome, excluded: Mapping[int, set[str]], example_numbers: Sequence[int]
 ) -> Readout:
-    """`excluded` has, for each listing in turn, its position among the user's sources and its excluded sections."""
+    """`excluded` maps each listing's position among the user's sources to its excluded sections."""
     reader, results = RecordReader(problem, outcome.fields), {}
     places: dict[int, tuple[int, int, bool]] = {}
     for source, (position, left_out) in enumerate(excluded.items()):

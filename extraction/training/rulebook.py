@@ -71,7 +71,7 @@ class Rulebook:
         return self._holding[self.problem.sources[record]]
 
     def learn_penalties(self, labelings: Mapping[int, Labels]) -> None:
-        """-log P(violation) among trusted records, smoothed so that a few obedient ones don't make it infinite."""
+        """-log P(violation) among trusted records, smoothed, or a few obedient ones make it infinite."""
         broken = [self.violations(record, labels) for record, labels in labelings.items()]
         for number, rule in enumerate(self.rules):
             if rule.penalty is None:
@@ -90,7 +90,7 @@ class Rulebook:
     def enforce(
         self, fields: Fields, potentials_of: Callable[[int], Potentials], per_field: float = 0.0
     ) -> Fields:
-        """Decode again the records that break a rule, and those in doubt, whose confidence the rules may raise.
+        """Decode again the records that break a rule, and those whose doubts the rules may settle.
 
         `per_field` is a bias that the potentials give each field, and that probabilities must not have.
         """

@@ -13,7 +13,7 @@ _TRANSITION_SMOOTHING = 0.1
 
 
 def learn_hmm(problem: Problem) -> Learned:
-    """A label emits a word and its shape, and each step emits a gap according to whether the label changes."""
+    """A label emits a word and its shape. Each step emits a gap, by whether the label changes there."""
     chains, count = problem.chains, len(problem.examples.columns) + 1
     offsets, records = chains.layout.offsets, np.array([label.record for label in problem.labels])
     tokens = ranges(offsets[records], offsets[records + 1])

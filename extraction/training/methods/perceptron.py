@@ -14,12 +14,13 @@ from extraction.training.problem import Problem
 from extraction.training.rulebook import Rulebook, chain_potentials
 
 _EPOCHS = 12
+_MAX_DECODINGS = 1500
 _BATCHES = 8
-_RATE = 0.03
+_RATE = 0.2
 _PENALTY_RATE = 0.3
-_FIRST_PENALTY = 2.0
+_FIRST_PENALTY = 8.0
 # A wrong label must lose by this much, or a few examples would be fitted by the narrowest of leads.
-_MARGIN = 2.0
+_MARGIN = 5.0
 
 
 def learn_jointly(problem: Problem, *, under_rules: bool = True) -> Learned:
@@ -34,14 +35,17 @@ def learn_jointly(problem: Problem, *, under_rules: bool = True) -> Learned:
         penalties[number] = _FIRST_PENALTY
     vector = np.zeros(model.size)
     total, total_penalties, steps, mistakes = np.zeros(model.size), np.zeros(len(free)), 0, 0
-    for _ in range(_EPOCHS):
+    batches = min(len(labels), max(_BATCHES, len(labels) // 20))
+    plain = [rulebook.decoder(label.record, (), once=False) for label in labels]
+    decoders = [rulebook.decoder(label.record, once=False) for label in labels] if under_rules else plain
+    for _ in range(min(_EPOCHS, max(_MAX_DECODINGS // len(labels), 2))):
         mistakes = 0
-        for batch in range(min(_BATCHES, len(labels))):
+        for batch in range(batches):
             scores = model.scores(vector)
             informed, gradient = scores.plus(evidence), scores.zeros()
-            for place in range(batch, len(labels), _BATCHES):
+            for place in range(batch, len(labels), batches):
                 label = labels[place]
-                unruled = rulebook.decoder(label.record, (), once=False)
+                unruled, ruled = plain[place], decoders[place]
                 right = (
                     label.sequence or unruled.best(chain_potentials(layout, informed, place)).labelings[0][1]
                 )
@@ -49,7 +53,7 @@ def learn_jointly(problem: Problem, *, under_rules: bool = True) -> Learned:
                 potentials = potentials._replace(
                     token=potentials.token - _MARGIN * np.eye(model.labels)[list(right)]
                 )
-                ruled = rulebook.decoder(label.record, once=False) if under_rules else unruled
+                ruled = rulebook.decoder(label.record, once=False) if free else ruled  # its penalties move
                 guess = (ruled.best(potentials).labelings or unruled.best(potentials).labelings)[0][1]
                 mistakes += guess != right
                 for labeling, sign in (
