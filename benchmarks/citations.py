@@ -47,7 +47,7 @@ LEARNERS: dict[str, Callable[[Problem], Learned]] = {
 _POOL, _TEST = range(400), range(400, 500)
 _WORD = regex.compile(r"\w+")
 
-Citation = list[list[str]]
+Citation = list[tuple[str, str]]
 """Its fields in order, each a label and a text."""
 
 
@@ -156,7 +156,7 @@ def measure(corpus: Path, size: int, draw: int) -> dict[tuple[str, str], float]:
 def measure_product(corpus: Path, draw: int, rules: str = RULES) -> float:
     labelled, columns = citations(corpus)
     drawn = Random(f"20/{draw}").sample(_POOL, 20)
-    chosen = ({name: text for name, text in reversed(labelled[record])} for record in drawn)
+    chosen = (dict(reversed(labelled[record])) for record in drawn)
     examples = Examples(columns, tuple(tuple(row.get(column, "") for column in columns) for row in chosen))
     (source,) = extract(examples, [_page(list(map(_text, labelled)))], rules=rules).sources
     by_text: dict[str, dict[int, str]] = {}

@@ -81,9 +81,9 @@ def study(trial: Trial) -> Study:
 def report(trials: list[Trial], studies: list[Study]) -> dict[str, tuple[float, float]]:
     """Prints the tables, and returns each method's mean gain and its standard deviation over draws."""
     by_draw, by_task = defaultdict(list), defaultdict(list)
-    for trial, own in zip(trials, studies, strict=True):
-        by_draw[trial.draw].append(own)
-        by_task[trial.folder.name].append(own)
+    for trial, one in zip(trials, studies, strict=True):
+        by_draw[trial.draw].append(one)
+        by_task[trial.folder.name].append(one)
     print(f"\n{trials[0].example_count} examples{'':18} F1   gain  spread  seconds  worst time / clique's")
     gains = {}
     for name in (*COMPARED, *_VARIANTS):
@@ -107,10 +107,9 @@ def report(trials: list[Trial], studies: list[Study]) -> dict[str, tuple[float, 
             (mean(s.noise["segments"] for s in own), mean(s.f1["clique"] - s.f1["node"] for s in own))
         )
         base, auto = (mean(s.f1[name] for s in own) for name in ("base", "auto"))
-        print(
-            f"{task:24} {mean(s.cliques for s in own):7.0f} {points[-1][0]:8.1f} {base:5.1f} {points[-1][1]:14.1f} {auto - base:12.1f}"
-        )
-    print(f"correlation of noise with clique - node: {correlation(*zip(*points, strict=True)):.2f}")  # type: ignore[arg-type]
+        figures = (mean(s.cliques for s in own), points[-1][0], base, points[-1][1], auto - base)
+        print(f"{task:24}", *(f"{figure:9.1f}" for figure in figures))
+    print(f"correlation of noise with clique - node: {correlation(*zip(*points, strict=True)):.2f}")
     print(
         "noise %:",
         *(f"{kind} {mean(s.noise[kind] for s in studies):.1f}" for kind in studies[0].noise),

@@ -36,7 +36,7 @@ def evaluate(
     rules: str = "",
     progress: Progress | None = None,
 ) -> Iterator[Evaluation]:
-    """`answers` are rows under `columns`. Unless they are complete, rows that match none of them don't count."""
+    """`answers` are rows under `columns`. Unless they are complete, other rows don't count."""
     names = [name.strip().casefold() for name in examples.columns]
     if unknown := [name for name in columns if name.strip().casefold() not in names]:
         raise InputError(f"The answers have a column “{unknown[0]}” that the examples lack.")

@@ -27,4 +27,5 @@ def best_fields(labelings: Labelings) -> Fields:
     shares = np.exp(scores - scores.max(axis=1, keepdims=True))
     shares /= shares.sum(axis=1, keepdims=True)
     best = spans[np.arange(len(spans)), scores.argmax(axis=1)]
-    return Fields(best, np.einsum("rn,rnc->rc", shares, (spans == best[:, None]).all(axis=3)))
+    held = np.einsum("rn,rnc->rc", shares, (spans == best[:, None]).all(axis=3))
+    return Fields(best, np.minimum(held, 1.0))  # a sum of shares can round to just above 1

@@ -6,7 +6,7 @@ import pytest
 DOCS = Path(__file__).parents[2] / "docs"
 EXAMPLES = [
     pytest.param(code, id=f"{page.name} {number}")
-    for page in (DOCS / "python.md",)
+    for page in (DOCS / "python.md", DOCS / "rules.md")
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL), 1)
 ]
 

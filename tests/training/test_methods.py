@@ -25,6 +25,7 @@ def test_every_method_reads_two_tidy_pages_and_reports_their_overlap(method):
     )
     assert len(set(values(table.rows)) & set(BOOKS)) >= 12
     assert (table.method, table.training.clusters) == (method, 9)
+    assert all(0 <= cell.confidence <= 1 for row in table.rows for cell in row.cells.values())
     assert table.training.cliques_per_record > 1
 
 
