@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from extraction.pages import Page
-from extraction.pipeline import extract_pages
+from extraction.pipeline import extract_pages, warm_up
 from extraction.table.likeness import plain_form
 from extraction.types import Examples, Extraction, FailedSource, InputError, Progress
 
@@ -42,6 +42,9 @@ def evaluate(
         raise InputError(f"The answers have a column “{unknown[0]}” that the examples lack.")
     positions = [names.index(name.strip().casefold()) for name in columns]
     shown = [tuple(row[position] for position in positions) for row in examples.rows]
+    # A small run of each method first, so that no method's time includes loading the kernels.
+    for method in methods:
+        warm_up(method)
     for number, method in enumerate(methods, 1):
         if progress:
             progress("train", f"Trying {method} ({number} of {len(methods)})")

@@ -55,16 +55,22 @@ def extract(
     check_options(examples, method, key, rules, cliques, strength)
     if progress:
         progress("fetch", f"Reading {len(sources)} source{'s' * (len(sources) > 1)}")
-    snapshots = load_sources(sources, FetchPolicy(allowed_networks=parse_networks(allowed_networks)))
+    pages = load_pages(sources, allowed_networks)
     return extract_pages(
         examples,
-        list(map(_read, snapshots)),
+        pages,
         method=method,
         key=key,
         rules=rules,
         cliques=cliques,
         strength=strength,
         progress=progress,
+    )
+
+
+def load_pages(sources: Sequence[str | Path | Snapshot], allowed_networks: str) -> list[Page | FailedSource]:
+    return list(
+        map(_read, load_sources(sources, FetchPolicy(allowed_networks=parse_networks(allowed_networks))))
     )
 
 
@@ -125,13 +131,16 @@ def extract_pages(
     )
 
 
-def warm_up() -> None:
+def warm_up(method: str = "auto") -> None:
     """Compile the kernels, or load them from their cache, before a user waits for them."""
     pages = [
         Snapshot("", f"<li>Ash{mark}1<li>Birch{mark}2<li>Cedar{mark}3".encode()) for mark in (", ", ": ")
     ]
     extract_pages(
-        Examples(("tree", "rank"), (("Birch", "2"),)), list(map(_read, pages)), rules="rank has 2 words"
+        Examples(("tree", "rank"), (("Birch", "2"),)),
+        list(map(_read, pages)),
+        method=method,
+        rules="rank has 2 words",
     )
 
 

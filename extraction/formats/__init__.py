@@ -1,7 +1,7 @@
 """Example files in, exports out."""
 
 from extraction.formats.csv_export import write_csv
-from extraction.formats.examples import MAX_EXAMPLE_FILE_BYTES, read_examples
+from extraction.formats.examples import MAX_EXAMPLE_FILE_BYTES, read_answers, read_examples
 from extraction.formats.files import FILE_FORMATS, write_extraction
 from extraction.formats.json_export import from_json, to_json
 from extraction.formats.table import Table, TableCell, TableRow
@@ -13,6 +13,7 @@ __all__ = [
     "TableCell",
     "TableRow",
     "from_json",
+    "read_answers",
     "read_examples",
     "to_json",
     "write_csv",

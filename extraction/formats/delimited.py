@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 
 from extraction.formats.formulas import unescape_formula
-from extraction.formats.grid import MAX_FILLED_ROWS, GridRow, add_row
+from extraction.formats.grid import GridRow, add_row
 from extraction.types import InputError
 
 # A tie goes to the earlier one, which is less likely to stand inside a value.
@@ -18,6 +18,7 @@ _NO_SEPARATOR = "\x00"
 _DECLARATION = re.compile(r'"?sep=([^\w\r\n"])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
 # The fence around a table copied from Markdown, and the rule below its column names.
 _DECORATION = re.compile(r"```\w*\s*|(?=.*\|)(?=.*---)[-|: ]+\n")
+_LINES_TO_JUDGE_BY = 500
 
 
 def read_delimited(text: str) -> list[GridRow]:
@@ -27,7 +28,7 @@ def read_delimited(text: str) -> list[GridRow]:
     lines = ["\n" if _DECORATION.fullmatch(line) else line for line in lines]
     if declared:
         return _grid(lines, declared[1])
-    filled = list(islice(filter(str.strip, lines), MAX_FILLED_ROWS))
+    filled = list(islice(filter(str.strip, lines), _LINES_TO_JUDGE_BY))
     separator = max(_SEPARATORS, key=lambda candidate: _fit(filled, candidate))
     grid = _grid(lines, separator)
     return _grid(lines, _NO_SEPARATOR) if _is_one_column(grid, lines, separator) else grid

@@ -5,7 +5,7 @@ import re
 from w3lib.encoding import html_to_unicode
 
 from extraction.formats.delimited import read_delimited
-from extraction.formats.grid import examples_from_grid
+from extraction.formats.grid import Rows, table_from_grid
 from extraction.formats.workbook import read_workbook
 from extraction.types import Examples, InputError
 
@@ -22,16 +22,26 @@ def read_examples(name: str, body: bytes) -> Examples:
     Raises InputError, with `name` and the cause, for a file that is damaged, ambiguous or too large.
     """
     try:
-        return _read(body)
+        return Examples(*_read(body))
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 
 
-def _read(body: bytes) -> Examples:
+def read_answers(name: str, body: bytes) -> tuple[tuple[str, ...], Rows]:
+    """The columns and rows of a table of right answers, which is a longer file of the same kind."""
+    try:
+        columns, rows = _read(body)
+        Examples(columns, rows[:1])
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    return columns, rows
+
+
+def _read(body: bytes) -> tuple[tuple[str, ...], Rows]:
     if len(body) > MAX_EXAMPLE_FILE_BYTES:
-        raise InputError(f"The file is over {MAX_EXAMPLE_FILE_BYTES / 1e6:g} MB. A few rows are enough.")
+        raise InputError(f"The file is over {MAX_EXAMPLE_FILE_BYTES / 1e6:g} MB, which is the limit.")
     if body.startswith(_ZIP):
-        return examples_from_grid(read_workbook(body))
+        return table_from_grid(read_workbook(body))
     if body.startswith(_OLD_OFFICE):
         raise InputError("This is an old or password-protected Office file. Save it as plain XLSX or CSV.")
     _, text = html_to_unicode(None, body)
@@ -39,4 +49,4 @@ def _read(body: bytes) -> Examples:
         raise InputError("This is a document, a web page or JSON. The examples go in CSV, TSV or XLSX.")
     if "\x00" in text:
         raise InputError("The file holds NUL bytes, so it is binary or damaged. Save it as “CSV UTF-8”.")
-    return examples_from_grid(read_delimited(text))
+    return table_from_grid(read_delimited(text))

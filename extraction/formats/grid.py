@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from extraction.types import MAX_EXAMPLES, Examples, InputError
+from extraction.types import InputError
 
-# The examples, with room for titles above them.
-MAX_FILLED_ROWS = MAX_EXAMPLES + 50
+MAX_ROWS = 50_000
+
+Rows = tuple[tuple[str, ...], ...]
 
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*")
 # As in “# Exported: 1 May”. The sign alone won't do: “# of votes” is a name.
@@ -34,11 +35,12 @@ def add_row(grid: list[GridRow], number: int, cells: Sequence[str]) -> None:
     folded = (" ".join(cell.replace("\ufeff", "").split()) for cell in cells)
     if filled := {position: cell for position, cell in enumerate(folded) if cell}:
         grid.append(GridRow(number, filled))
-    if len(grid) > MAX_FILLED_ROWS:
-        raise InputError(f"There are over {MAX_EXAMPLES} examples, which is the limit. A few are enough.")
+    if len(grid) > MAX_ROWS:
+        raise InputError(f"There are over {MAX_ROWS:,} rows, which is the limit.")
 
 
-def examples_from_grid(grid: Sequence[GridRow]) -> Examples:
+def table_from_grid(grid: Sequence[GridRow]) -> tuple[tuple[str, ...], Rows]:
+    """The column names, and the rows below them."""
     if not grid:
         raise InputError("The file is empty. Give a row of column names, then a few example rows.")
     header, *rows = grid[_header_position(grid) :]
@@ -49,7 +51,7 @@ def examples_from_grid(grid: Sequence[GridRow]) -> Examples:
                     f"Row {row.number} has “{cell[:60]}” in column {position + 1}, which has no name in row "
                     f"{header.number}. Name the column, or put quotes around a value that holds a separator."
                 )
-    return Examples(
+    return (
         tuple(header.cells.values()),
         tuple(
             tuple(row.cells.get(position, "") for position in header.cells)

@@ -223,3 +223,35 @@ def test_a_reader_that_has_gone_ends_the_process_quietly():
         result = as_process(stdout=pipe)
     assert result.returncode == 141
     assert b"Error" not in result.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_rule_file_is_obeyed_however_it_was_saved(extract, encoding):
+    Path("my.rules").write_bytes("# Règles\r\n“year” never appears\r\n".encode(encoding))
+    outcome = extract("--rules", "my.rules", *PAGES)
+    assert csv_rows(outcome.stdout)[1:] == [[title, author, ""] for title, author, _ in NOVELS]
+    assert "Rule on line 2: records changed 13, still breaking it 0." in outcome.stderr
+
+
+def test_a_mistake_in_a_rule_names_the_file_line_and_column(extract):
+    Path("my.rules").write_text("year is a yaer")
+    outcome = extract("--rules", "my.rules", *PAGES)
+    assert outcome.status == 2
+    assert "my.rules: Rule on line 1, column 11" in outcome.stderr
+
+
+def test_the_advanced_options_reach_the_engine(extract):
+    outcome = extract("--method", "node", "--cliques", "unigrams", "--lambda", "0.5", *PAGES)
+    assert (outcome.status, "5 clusters" in outcome.stderr) == (0, True)
+    assert [extract("--lambda", text, *PAGES).status for text in ("-1", "nan")] == [2, 2]
+
+
+@pytest.mark.parametrize(("options", "figures"), [((), "73.3,91.7,81.5"), (("--partial",), "91.7,91.7,91.7")])
+def test_evaluate_scores_each_method_on_the_rows_that_are_not_examples(capsys, options, figures):
+    answers = [*NOVELS[:6], ["things fall apart", "Achebe, Chinua", "1959"]]
+    Path("answers.csv").write_bytes(write_csv(COLUMNS, answers, for_spreadsheet=False))
+    arguments = ["--seeds", "seeds.csv", "--answers", "answers.csv", "--method", "auto", "--method", "clique"]
+    assert main(["evaluate", *arguments, *options, *PAGES]) == 0
+    header, auto, clique = capsys.readouterr().out.splitlines()
+    assert header == "method,precision,recall,f1,seconds,converged"
+    assert (auto.startswith(f"auto,{figures},"), clique.startswith("clique,")) == (True, True)

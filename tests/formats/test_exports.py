@@ -100,6 +100,7 @@ def test_json_keeps_its_documented_keys():
             "spans": [{"start": 0, "end": 8}],
             "cells": {"title": {"value": "Émile", "confidence": 0.9, "span": span}},
             "ref": ref,
+            "flag": "",
         }
     ]
     assert read["rejected"] == [

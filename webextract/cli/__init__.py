@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 
+from webextract.cli.console import INTERRUPTED
 from webextract.threads import pin_blas_to_one_thread
 
 COMMANDS = {
     "serve": "Serve the browser application on this machine (the default).",
     "extract": "Extract one table from some sources, with no database or server.",
+    "evaluate": "Compare the training methods on a table whose rows are known.",
 }
-INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
