@@ -128,7 +128,7 @@ REFUSED = {
     "a web page": "<!DOCTYPE html><p>Emma, 1815\n<p>Ulysses, 1922",
     "JSON": '[\n  {"title": "Emma",\n   "year": 1815}]',
     "far too long": HEADER + "x" * 200_000,
-    f"over {MAX_EXAMPLES} examples": HEADER + ROWS * MAX_EXAMPLES,
+    f"the limit is {MAX_EXAMPLES}": HEADER + ROWS * MAX_EXAMPLES,
     "over 5 MB": "x" * (MAX_EXAMPLE_FILE_BYTES + 1),
 }
 
