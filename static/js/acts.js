@@ -40,11 +40,15 @@ async function act(form, body) {
     body.set("overwrite", "1");
     answer = await post(form, body);
   }
+  const isSaved = Boolean(answer) && !answer.error && !answer.conflict;
+  for (const box of form.querySelectorAll("[type=checkbox]")) if (!isSaved) box.checked = box.defaultChecked;
   if (!answer) return;
   if (answer.error) return refuse(form, answer.error);
   dialog.close();
-  if (!form.matches(".marker")) form.reset();
-  document.dispatchEvent(new CustomEvent("acted", { detail: { body, isSaved: !answer.conflict } }));
+  // What has been sent is no longer typing that a renewal must spare.
+  for (const box of form.querySelectorAll("[type=text]")) box.defaultValue = box.value;
+  for (const box of form.querySelectorAll("textarea")) box.value = "";
+  document.dispatchEvent(new CustomEvent("acted", { detail: { body, isSaved } }));
   await renew({ byUser: true });
 }
 

@@ -36,7 +36,7 @@ function swapIn(page) {
   for (const part of document.querySelectorAll("[data-live]")) {
     const fresh = page.getElementById(part.id);
     const isHeld = (part.dataset.live === "on-request" && !isRequested) || part.querySelector(".menu[open]");
-    if (!fresh || isHeld) continue;
+    if (!fresh || isHeld || fresh.isEqualNode(part)) continue;
     for (const details of part.querySelectorAll("details[id][open]")) page.getElementById(details.id)?.setAttribute("open", "");
     if (hasTyping(part)) {
       for (const box of part.querySelectorAll("textarea[id]")) page.getElementById(box.id)?.replaceWith(box);

@@ -75,7 +75,8 @@ async function press(key) {
   control?.select?.();
 }
 
-// The first click opens the panel, so a second may land on another cell.
+// The first click opens the panel, so a second may land on another cell, or on one of the panel's buttons.
+panel.addEventListener("click", (event) => event.detail > 1 && event.target.closest("form button, a") && event.preventDefault());
 sheet.addEventListener("mousedown", (event) => event.detail > 1 && event.preventDefault());
 sheet.addEventListener("click", ({ target, detail }) => {
   const chosen = target.closest("[data-column]");

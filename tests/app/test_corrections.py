@@ -193,6 +193,24 @@ def test_an_answered_question_leaves_the_queue_at_once(client, create, site, vie
     assert last_table(project).lost_correction_ids == []
 
 
+def test_an_excluded_section_shows_so_at_once_and_can_be_included_again(client, create, site, view, work):
+    def toggle():
+        form = view(project, "sources/").select(".regions form")[1]
+        client.post(form["action"], {field["name"]: field["value"] for field in form.select("[name]")})
+        return [
+            box.has_attr("checked") for box in view(project, "sources/").select(".regions [type=checkbox]")
+        ]
+
+    project = create([site.page("/library", prize.PAGES["/library"])], examples=prize.EXAMPLES)
+    work()
+    assert toggle() == [True, False]
+    work()
+    assert table(project) == prize.WINNERS[6:25]
+    assert toggle() == [True, True]
+    work()
+    assert table(project) == prize.WINNERS[6:25] + prize.SHORTLISTED
+
+
 def test_only_the_newest_tables_are_kept(monkeypatch, project, send, set_year, work):
     monkeypatch.setattr(runs, "KEPT_TABLES", 2)
     oldest = row(project, "Kim").pk

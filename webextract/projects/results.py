@@ -5,13 +5,13 @@ from itertools import groupby
 from operator import itemgetter
 
 from extraction import types
+from webextract.projects.bulk import insert
 from webextract.projects.changes import Changes, compare
 from webextract.projects.keys import digest_of, search_form, sort_key
 from webextract.projects.lessons import Lessons
 from webextract.projects.models import Cell, Correction, Record, Row, Run, RunSource
 from webextract.projects.runs import drop_old_tables, end_run, fail_source, last_table
 
-BATCH_SIZE = 2_000
 MAX_QUESTIONS = 200
 
 RecordPlace = tuple[int, int]
@@ -46,18 +46,25 @@ def store_extraction(
     for stored, (_, digests) in zip(rows, contents, strict=True):
         stored.is_edited = not edited.isdisjoint(digests)
         stored.is_confirmed = not confirmed.isdisjoint(digests)
-    row_pairs = list(zip(Row.objects.bulk_create(rows, BATCH_SIZE), extraction.rows, strict=True))
-    for stored, row in row_pairs:
+    insert(Row, rows)
+    row_pairs = list(zip(rows, extraction.rows, strict=True))
+    for (stored, row), row_id in zip(row_pairs, run.rows.values_list("pk", flat=True), strict=True):
+        stored.pk = row_id
         for place in row.records:
-            records[place].row = stored
-    Record.objects.bulk_create(records.values(), BATCH_SIZE)
-    Cell.objects.bulk_create(
+            records[place].row_id = row_id
+    insert(Record, records.values())
+    places = (
+        Record.objects.filter(source__run=run).order_by().values_list("source__position", "position", "pk")
+    )
+    for source_position, position, record_id in places:
+        records[source_position, position].pk = record_id
+    insert(
+        Cell,
         (
             _cell(stored, column_ids[name], cell, records, changes.previous.get(stored.position, {}))
             for stored, row in row_pairs
             for name, cell in row.cells.items()
         ),
-        BATCH_SIZE,
     )
 
     run.row_count, run.key, run.changes = len(rows), list(extraction.key), changes.summary
@@ -93,7 +100,7 @@ def _store_source(
     found: list[types.Record | types.RejectedRecord] = [*result.records, *result.rejected]
     for position, record in enumerate(found):
         ref = vars(record.ref)
-        stored = Record(source=source, position=position, ref=ref, digest=digest_of(ref))
+        stored = Record(source_id=source.pk, position=position, ref=ref, digest=digest_of(ref))
         stored.excerpts = _excerpts(text, record.spans)
         if isinstance(record, types.Record):
             stored.cells = {str(column_ids[name]): _reading(each) for name, each in record.cells.items()}
@@ -127,7 +134,7 @@ def _row(run: Run, position: int, row: types.Row, changes: Changes) -> Row:
     filled = [cell for cell in row.cells.values() if cell.value]
     change = Row.Change.CHANGED if position in changes.previous else ""
     return Row(
-        run=run,
+        run_id=run.pk,
         position=position,
         source_count=len(sources),
         source_set=f",{','.join(map(str, sources))},",
@@ -146,7 +153,7 @@ def _cell(
         return [(records[each.source, each.record].pk, each.span.start, each.span.end) for each in mentions]
 
     return Cell(
-        row=row,
+        row_id=row.pk,
         column_id=column_id,
         value=cell.value,
         sort_key=sort_key(cell.value),

@@ -1,5 +1,8 @@
 """How each source fared, its records and its stored page, and the ways on when it failed."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Count
@@ -12,7 +15,7 @@ from extraction.types import SourceError
 from webextract.jobs.scheduling import start_run
 from webextract.projects.editing import replace_page
 from webextract.projects.evidence import passage_of, pieces_of
-from webextract.projects.models import Record, Run, RunSource, Snapshot, Source
+from webextract.projects.models import Correction, Record, Run, RunSource, Snapshot, Source
 from webextract.projects.summaries import overlap_of
 from webextract.web.views.overview import Overview, locked_project
 
@@ -33,13 +36,16 @@ def source_list(request: HttpRequest, project_id: int) -> HttpResponse:
         .order_by("-count", "rejection")
     )
     examples = [" · ".join(filter(None, row)) for row in overview.report.examples[:LISTED_EXAMPLES]]
+    choices = overview.project.corrections.exclude(region="")
+    unlearned = [each for each in choices if each.pk not in overview.report.correction_ids]
     cards = [
         {
             "source": source,
             "snapshot": snapshots.get(source.snapshot_id or 0),
             "rejections": [each for each in rejections if each["source_id"] == source.pk],
             "examples": [(text, position in source.examples_found) for position, text in enumerate(examples)],
-            "left_out": sum(not region["included"] for region in source.regions),
+            "regions": (regions := _regions(source, unlearned)),
+            "left_out": sum(not region["included"] for region in regions),
         }
         for source in overview.sources
     ]
@@ -47,6 +53,16 @@ def source_list(request: HttpRequest, project_id: int) -> HttpResponse:
     if overview.table and len((overlap := overlap_of(overview.table)).sources) > 1:
         context["overlap"] = overlap
     return render(request, "sources/list.html", context)
+
+
+def _regions(source: RunSource, unlearned: Sequence[Correction]) -> list[dict[str, Any]]:
+    """A box that the user has just ticked stays so while the run learns it."""
+    chosen = {
+        each.region: each.kind == Correction.Kind.INCLUDE for each in unlearned if each.source == source.name
+    }
+    return [
+        region | {"included": chosen.get(region["name"], region["included"])} for region in source.regions
+    ]
 
 
 @require_safe
