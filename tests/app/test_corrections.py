@@ -72,6 +72,7 @@ def test_a_typed_value_is_marked_shown_as_a_change_and_undone(project, set_year,
     page = view(project, "?edited=1")
     assert [cell.bdi.text for cell in page.select(".cell:has(.edited)")] == ["1900"]
     assert len(page.select("tbody tr")) == 1
+    assert not view(project, "?disputed=1").select("tbody tr")
     assert "1 value changed" in page.select_one("#learning").text
     changes = view(project, page.find("a", string="See what changed")["href"])
     assert (changes.find("del").text, changes.ins.text) == ("1901", "1900")
@@ -85,6 +86,25 @@ def test_a_reselected_span_becomes_the_value(correct, project):
     start = record.text.index("Morrison")
     correct("reread", record=record.pk, span=f"{column(project, 'Author')}:{start}:{start + 8}")
     assert ["Beloved", "Morrison", "1987"] in table(project)
+
+
+def test_a_cell_is_emptied_and_a_rejected_record_is_taken_in(
+    correct, evidence, project, set_year, view, work
+):
+    set_year("Kim", "")
+    work()
+    assert table(project) == with_year("Kim", "")
+    assert (
+        evidence(project, view(project, "?empty=1").select("td[data-column]")[2])
+        .select_one(".rival bdi")
+        .text
+        == "1901"
+    )
+    correct("reject", row=row(project, "Beloved").pk)
+    record = last_table(project).sources.last().records.get(ref__text__endswith="Beloved")
+    start = record.text.index("Beloved")
+    correct("reread", record=record.pk, span=f"{column(project, 'Title')}:{start}:{start + 7}")
+    assert table(project)[-1][0] == "Beloved"
 
 
 def test_rows_are_rejected_merged_and_split_and_each_is_undone(correct, project, undo):

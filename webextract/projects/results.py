@@ -44,7 +44,7 @@ def store_extraction(
     confirmed = _digests(applied, Correction.Kind.CONFIRM)
     rows = [_row(run, position, row, changes) for position, row in enumerate(extraction.rows)]
     for stored, (_, digests) in zip(rows, contents, strict=True):
-        stored.is_edited = not edited.isdisjoint(digests)
+        stored.is_edited |= not edited.isdisjoint(digests)
         stored.is_confirmed = not confirmed.isdisjoint(digests)
     insert(Row, rows)
     row_pairs = list(zip(rows, extraction.rows, strict=True))
@@ -129,6 +129,11 @@ def _digests(corrections: Sequence[Correction], *kinds: Correction.Kind) -> set[
     return {digest_of(ref) for each in corrections if each.kind in kinds for ref in each.records}
 
 
+def _is_disputed(cell: types.Cell) -> bool:
+    """Among the sources: a value that the user typed is not one of theirs."""
+    return len(cell.alternatives) + (cell.origin != "edited") > 1
+
+
 def _row(run: Run, position: int, row: types.Row, changes: Changes) -> Row:
     sources = sorted({source for source, _ in row.records})
     filled = [cell for cell in row.cells.values() if cell.value]
@@ -139,7 +144,8 @@ def _row(run: Run, position: int, row: types.Row, changes: Changes) -> Row:
         source_count=len(sources),
         source_set=f",{','.join(map(str, sources))},",
         confidence=min((cell.confidence for cell in filled), default=0),
-        is_disputed=any(cell.alternatives for cell in row.cells.values()),
+        is_disputed=any(map(_is_disputed, row.cells.values())),
+        is_edited=any(cell.origin == "edited" for cell in row.cells.values()),
         has_empty=len(filled) < len(run.columns),
         change=Row.Change.ADDED if position in changes.added else change,
         search_text=search_form("\n".join(cell.value for cell in filled)),
@@ -163,7 +169,7 @@ def _cell(
         confidence=cell.confidence,
         reading=cell.reading,
         support=cell.support,
-        is_disputed=bool(cell.alternatives),
+        is_disputed=_is_disputed(cell),
         mentions=places(cell.mentions),
         alternatives=[
             {"value": rival.value, "support": rival.support, "mentions": places(rival.mentions)}
