@@ -7,6 +7,7 @@ With --folds, each task is judged by a referee that was fitted without it.
 
 import argparse
 import time
+from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
 from multiprocessing import Pool
@@ -23,13 +24,13 @@ from extraction.training.objective import Agreement
 from extraction.training.profiles import Odds
 
 _FIGURES = ("field_f1", "table_f1", "row_f1", "merged_share", "seconds")
-_PARTS: dict[str, tuple[Any, str, Any]] = {
+_PARTS: dict[str, tuple[Any, str, Callable[..., Any]]] = {
     "agreement": (rounds, "agreement_for", lambda *_: Agreement()),
     "passing": (rounds, "pass_labels", lambda *_: []),
     "self-training": (rounds, "_own_readings", lambda *_: []),
     "profiles": (Odds, "added_to", lambda _, scores: scores),
     "separators": (rounds, "cut_at", lambda _, prior: prior),
-    "referee": (auto, "review", lambda last, *_: last.fields),
+    "referee": (auto, "review", lambda last, *_, **__: last.fields),
 }
 
 

@@ -101,7 +101,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--folds", type=Path, help="the folder that benchmarks.fit_referee wrote")
     parser.add_argument("--draws", type=int, default=2)
-    parser.add_argument("--batch", type=int, default=2, choices=(1, 2, 5, 10))
+    parser.add_argument("--batch", type=int, default=5, choices=(1, 2, 5, 10))
     args = parser.parse_args()
     warm_up()
     folders = [folder for folder in task_folders(args.corpus) if folder.parent.name == "lists"]

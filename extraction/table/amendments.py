@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from extraction.corrections import Confirm, Correction, Join, Override, Separate
+from extraction.corrections import Confirm, Correction, Join, Override, Reread, Separate
 from extraction.pages import Page
 from extraction.training.answers import Answer
 from extraction.types import Alternative, Cell, Reading, Record, RecordRef, RejectedRecord, Row, SourceResult
@@ -55,6 +55,13 @@ def amend_rows(
             and not {correction.record, correction.other} <= row_of.keys()
         ):
             lost.append(position)
+        if isinstance(correction, Reread) and correction.record in row_of:
+            # It is later than whatever has settled this cell so far, so the cell is again as read.
+            number, column = row_of[correction.record], correction.column
+            mixed = {
+                c: rows[number].cells.get(c) if c == column else amended[number].cells.get(c) for c in columns
+            }
+            amended[number] = replace(amended[number], cells={c: cell for c, cell in mixed.items() if cell})
         if not isinstance(correction, Override | Confirm):
             continue
         said = (

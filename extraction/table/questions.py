@@ -11,6 +11,7 @@ from extraction.training.problem import Fields, Problem
 _MAX_QUESTIONS = 50
 # The chance that a sure value is wrong, until the user has vouched for one written like it.
 _UNCHECKED = 0.02
+_BASE_DOUBT = 0.1
 _CHECKED_SHARE = 0.3
 _SHORT_SOURCE = 0.5
 
@@ -33,7 +34,7 @@ def rank_questions(problem: Problem, fields: Fields) -> list[tuple[int, float]]:
 
     def gain(record: int) -> float:
         shared = sum(doubts[pattern] + unchecked[pattern] for pattern in patterns[record])
-        return float(shared * (0.5 + min(own_doubt[record].sum(), 0.5)))
+        return float(shared * (_BASE_DOUBT + min(own_doubt[record].max(), 1)))
 
     queue = [(-gain(record), record) for record in range(len(patterns)) if record not in settled]
     heapq.heapify(queue)
@@ -42,7 +43,7 @@ def rank_questions(problem: Problem, fields: Fields) -> list[tuple[int, float]]:
         promised, record = heapq.heappop(queue)
         if (now := gain(record)) < -promised:  # a gain only falls, so stale ones need refreshing only here
             heapq.heappush(queue, (-now, record))
-        elif now >= 0.05:
+        elif now >= 0.01:
             ranked.append((record, now))
             for pattern in patterns[record]:
                 doubts[pattern] *= _CHECKED_SHARE

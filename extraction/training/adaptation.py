@@ -24,54 +24,66 @@ _FRAME_SCALE = 2.0
 _LOOK_SCALE = 3.0
 _SECTION_SCALE = 1.0
 _ONE_OFF_SCALE = 1.0
+_DOUBTED = 0.5
 _SUREST = 4.0
 _ANSWER_WEIGHT = 3.0
-_ANCHOR_WEIGHT = 0.3
-_MAX_ANCHORS = 20
-_FRAME_BUCKETS = 1_000_003
+_ANCHOR_WEIGHT = 1.0
+_MAX_ANCHORS = 60
+_STEADY_WEIGHT = 0.02
+_STEADY = 0.95
+_STEADY_LEEWAY = 2.0
 
 
-class Adaptation:
-    def __init__(self, case: Case, probabilities: Floats) -> None:
-        """`case` and `probabilities` are from before the answers were learned."""
-        self._looks = _describe_records(case)
-        right, known, rejected = _verdicts(case)
-        asked = np.flatnonzero(known & (right | (probabilities > 0.02)))
-        features = self._describe(case, with_settings=~rejected)[asked]
-        self._used = np.unique(features.indices)
-        features, offsets = features[:, self._used], _odds(probabilities[asked])
-        signs = np.where(right[asked], 1.0, -1.0)
-        # Records that hold known rows are of the wanted kind, so a lesson about their look must not stick.
-        anchors = self._looks[_anchors(case)][:, self._used[self._used < self._looks.shape[1]]]
+def adapt(case: Case, probabilities: Floats) -> Floats:
+    """The referee's probabilities, moved by what the answers show."""
+    looks, settings = _describe_records(case), _describe_settings(case)
+    right, known, rejected = _verdicts(case)
+    asked = np.flatnonzero(known & (right | (probabilities > 0.02)))
+    if not len(asked):
+        return probabilities
+    # A record's look speaks to whether it is wanted, and a value's setting to where the value lies.
+    surest = np.zeros(len(case.problem.entries))
+    np.maximum.at(surest, case.records, probabilities)
+    was_doubted = rejected | (surest[case.records] < _DOUBTED)
+    blocks = (looks[case.records[asked]] * was_doubted[asked, None], settings[asked] * ~rejected[asked, None])
+    lessons = sparse.csr_array(sparse.hstack(blocks))
+    used = np.unique(lessons.indices)
+    lessons, everyone = (
+        lessons[:, used],
+        sparse.csr_array(sparse.hstack((looks[case.records], settings)))[:, used],
+    )
+    offsets, signs = _odds(probabilities[asked]), np.where(right[asked], 1.0, -1.0)
+    # No lesson should reject the records that hold known rows, or lightly overturn sure values.
+    anchors = looks[_anchors(case)]
+    anchors.resize((anchors.shape[0], looks.shape[1] + settings.shape[1]))
+    steady = everyone[np.flatnonzero(~known & (probabilities > _STEADY))]
+    restraints = ((anchors[:, used], 0.0, _ANCHOR_WEIGHT), (steady, _STEADY_LEEWAY, _STEADY_WEIGHT))
 
-        def loss(weights: Floats) -> tuple[float, Floats]:
-            margins = signs * (offsets + features @ weights)
-            drifts = np.minimum(anchors @ weights[: anchors.shape[1]], 0)
-            gradient = weights - _ANSWER_WEIGHT * features.T @ (signs * expit(-margins))
-            gradient[: anchors.shape[1]] += _ANCHOR_WEIGHT * anchors.T @ drifts
-            penalty = (weights @ weights + _ANCHOR_WEIGHT * drifts @ drifts) / 2
-            return penalty + _ANSWER_WEIGHT * np.logaddexp(0, -margins).sum(), gradient
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        margins = signs * (offsets + lessons @ weights)
+        value = weights @ weights / 2 + _ANSWER_WEIGHT * np.logaddexp(0, -margins).sum()
+        gradient = weights - _ANSWER_WEIGHT * lessons.T @ (signs * expit(-margins))
+        for features, leeway, weight in restraints:
+            drops = np.minimum(features @ weights + leeway, 0)
+            value, gradient = value + weight * drops @ drops / 2, gradient + weight * features.T @ drops
+        return value, gradient
 
-        start = np.zeros(len(self._used))
-        self._weights = minimize(loss, start, jac=True, method="L-BFGS-B").x if len(asked) else start
+    shifts = everyone @ minimize(loss, np.zeros(len(used)), jac=True, method="L-BFGS-B").x
+    # Certainty is capped where a lesson applies, or no lesson could overturn it.
+    return np.asarray(
+        expit(np.where(np.abs(shifts) > 2, _odds(probabilities), logit(probabilities)) + shifts)
+    )
 
-    def adjust(self, case: Case, probabilities: Floats) -> Floats:
-        shifts = self._describe(case, np.ones(len(probabilities), bool))[:, self._used] @ self._weights
-        # Certainty is capped where a lesson applies, or no lesson could overturn it.
-        odds = np.where(np.abs(shifts) > 2, _odds(probabilities), logit(probabilities))
-        return np.asarray(expit(odds + shifts))
 
-    def _describe(self, case: Case, with_settings: Mask) -> sparse.csr_array:
-        """Feature numbers depend only on the records, so they hold from one case to the next."""
-        width = len(case.problem.examples.columns)
-        settings = {name: (ids[asked], int(ids.max()) + 1) for name, (ids, _, asked) in case.settings.items()}
-        blocks = [self._looks[case.records]]
-        for ids, size in settings.values():
-            blocks.append(_one_hot(ids * width + case.columns, size * width, _SETTING_SCALE * with_settings))
-        (left, size), (right, _) = settings["left gap"], settings["right gap"]
-        frames = ((left * size + right) * width + case.columns) % _FRAME_BUCKETS
-        blocks.append(_one_hot(frames, _FRAME_BUCKETS, _FRAME_SCALE * with_settings))
-        return sparse.csr_array(sparse.hstack(blocks))
+def _describe_settings(case: Case) -> sparse.csr_array:
+    """For each candidate and its column: each of its settings, and the pair of gaps that frames it."""
+    width = len(case.problem.examples.columns)
+    settings = {name: ids[asked] for name, (ids, _, asked) in case.settings.items()}
+    frames = settings["left gap"] * (settings["right gap"].max() + 1) + settings["right gap"]
+    scaled = [*((ids, _SETTING_SCALE) for ids in settings.values()), (frames, _FRAME_SCALE)]
+    return sparse.csr_array(
+        sparse.hstack([_one_hot(ids * width + case.columns, scale) for ids, scale in scaled])
+    )
 
 
 def _verdicts(case: Case) -> tuple[Mask, Mask, Mask]:
@@ -82,7 +94,13 @@ def _verdicts(case: Case) -> tuple[Mask, Mask, Mask]:
         own = (case.records == record) & (row == 0)
         rejected |= own & answer.is_rejected
         for column, match in () if answer.is_rejected else answer.places.items():
-            known |= own & (columns == column)
+            asked = own & (columns == column)
+            # A value elsewhere in the record may be a second row's, unless it was read in this one's place.
+            first, last = case.current.spans[record, column]
+            is_rival = (firsts < match.last) & (match.first < lasts) if match else asked
+            known |= asked & (
+                is_rival | ((firsts == first) & (lasts == last) & (record not in case.current.repeats))
+            )
             if match:
                 right |= own & (columns == column) & (firsts == match.first) & (lasts == match.last)
     return right, known | rejected, rejected
@@ -116,8 +134,9 @@ def _describe_records(case: Case) -> sparse.csr_array:
     return sparse.csr_array((values, (rows, columns)), (len(problem.entries), len(numbers)))
 
 
-def _one_hot(ids: Ints, size: int, values: np.ndarray) -> sparse.csr_array:
-    return sparse.csr_array((values, ids, np.arange(len(ids) + 1)), (len(ids), size))
+def _one_hot(ids: Ints, value: float) -> sparse.csr_array:
+    columns = np.unique(ids, return_inverse=True)[1]
+    return sparse.csr_array((np.full(len(ids), value), (np.arange(len(ids)), columns)))
 
 
 def _odds(probabilities: Floats) -> Floats:

@@ -77,7 +77,9 @@ def _train(
     *,
     agree: bool,
 ) -> Round:
-    passed = _passed(problem, known) if known and len(problem.listings) > 1 else []
+    labelled = {label.record for label in problem.labels}
+    passed = pass_labels(problem, known) if known and len(problem.listings) > 1 else []
+    passed = [label for label in passed if label.record not in labelled]
     common_odds = profiles.odds(known, with_rare_words=False)
     labels = judge_absence(problem, problem.labels + passed, common_odds.inside)
     separators = find_separators(problem, labels)
@@ -109,24 +111,6 @@ def _train(
         labelings,
         best_fields(labelings),
     )
-
-
-def _passed(problem: Problem, known: Fields) -> list[Label]:
-    """Where the user has shown a column on a source, other sources only confirm what is read there."""
-    shown = {record for record, _ in problem.answers} | {label.record for label in problem.labels}
-    answered = {
-        (problem.sources[r], column) for (r, _), answer in problem.answers.items() for column in answer.places
-    }
-    labels = []
-    for label in pass_labels(problem, known):
-        if label.record not in shown:
-            source, spans = problem.sources[label.record], known.spans[label.record].tolist()
-            places = (
-                None if match and (source, column) in answered and list(match[:2]) != spans[column] else match
-                for column, match in enumerate(label.places)
-            )
-            labels.append(replace(label, places=tuple(places)))
-    return labels
 
 
 def _sample(problem: Problem, passed: list[Label]) -> list[Label]:

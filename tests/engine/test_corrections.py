@@ -68,6 +68,16 @@ def test_a_confirmed_row_is_sure_and_is_asked_about_no_more():
     assert record not in [table.sources[q.source].records[q.record].ref for q in table.questions]
 
 
+def test_a_value_reread_after_its_row_was_confirmed_holds():
+    record = ref(corrected(TWO[:1]), "Pale Fire")
+    confirm, reread = (
+        Confirm(record, tuple(zip(COLUMNS, BOOKS[10], strict=True))),
+        Reread(record, "author", "Nabokov"),
+    )
+    cells = corrected(TWO[:1], confirm, reread).rows[10].cells
+    assert (cells["author"].value, cells["title"].origin) == ("Nabokov", "confirmed")
+
+
 def test_rows_are_joined_and_split_and_the_later_word_holds():
     before = corrected(TWO)
     here, there, other = ref(before, "Pale Fire"), ref(before, "Pale Fire", 1), ref(before, "Nostromo", 1)

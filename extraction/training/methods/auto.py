@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from extraction.training import referee
-from extraction.training.adaptation import Adaptation
+from extraction.training.adaptation import adapt
 from extraction.training.clues import Case
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Fields, Problem
@@ -25,21 +25,16 @@ def train_auto(problem: Problem) -> Outcome:
     for _ in range(_ROUNDS if has_company else 1):
         last = next_round(last, known, _mended(rulebook), agree=has_company)
         known = review(last, last.fields, rulebook)
-    if not problem.answers:
-        return Outcome(review(last, known, rulebook), last.converged, rulebook.findings)
-
-    case = Case(replace(last, problem=problem), known)
-    probabilities = referee.judge(case)
-    adaptation = Adaptation(case, probabilities)
-    known = under_rules(case, adaptation.adjust(case, probabilities), rulebook)
-    case = Case(next_round(case.round, known, _mended(rulebook), agree=has_company), known)
-    fields = under_rules(case, adaptation.adjust(case, referee.judge(case)), rulebook)
-    return Outcome(fields, case.round.converged, rulebook.findings)
+    fields = review(replace(last, problem=problem), known, rulebook, learns_answers=True)
+    return Outcome(fields, last.converged, rulebook.findings)
 
 
-def review(last: Round, current: Fields, rulebook: Rulebook) -> Fields:
+def review(last: Round, current: Fields, rulebook: Rulebook, *, learns_answers: bool = False) -> Fields:
     case = Case(last, current)
-    return under_rules(case, referee.judge(case), rulebook)
+    probabilities = referee.judge(case)
+    if learns_answers and case.problem.answers:
+        probabilities = adapt(case, probabilities)
+    return under_rules(case, probabilities, rulebook)
 
 
 def _mended(rulebook: Rulebook) -> Collection[int]:
