@@ -14,6 +14,7 @@ from extraction.table.likeness import Likeness, is_respelled, likeness, plain_fo
 from extraction.words import bulk_of, words_of
 
 _STABLE = 0.85
+_FREELY_WORDED = 0.7
 _NEIGHBOURS = 8
 _TELLING_NAME = 15
 _LONG_NAME = 22
@@ -78,7 +79,12 @@ class _Judge:
         self.listed, self.key, self.name, self.key_is_chosen = listed, key, key[0], key_is_chosen
         self.others = [column for column in listed.columns if column not in key]
         pairs = listed.pairs_by(key)
-        self.stable = {column for column in self.others if listed.agreement(pairs, column) >= _STABLE}
+        agreement = {column: listed.agreement(pairs, column) for column in self.others}
+        self.stable = {column for column, share in agreement.items() if share >= _STABLE}
+        # A column that every source words for itself, such as a gloss, says nothing of what a record is.
+        self.telling = [
+            column for column, share in agreement.items() if share >= _FREELY_WORDED or self._is_terse(column)
+        ]
         self.aliases = [
             c for c in listed.columns if c != self.name and not key_is_chosen and self._names_rows(c)
         ]
@@ -90,6 +96,9 @@ class _Judge:
             (source, column) for row, source in rows for column in self.others if row[column]
         )
         self.levels = cache(self._levels)
+
+    def _is_terse(self, column: int) -> bool:
+        return sum(len(words_of(row[column])) for row in self.listed.rows) < 2.5 * self.listed.filled(column)
 
     def _names_rows(self, column: int) -> bool:
         """Whether records that share this column's value have like names, though often not the same."""
@@ -201,7 +210,7 @@ class _Judge:
         if self.key_is_chosen:
             return False
         if is_repeat:
-            return any(self._tells_apart(a, b, column) for column in self.others)
+            return any(self._tells_apart(a, b, column) for column in self.telling)
         row = self.listed.rows[a]
         against = [column for column in differing if column in self.stable]
         if not against or self._is_long(a, b) or not any(map(str.isalpha, row[self.name])):

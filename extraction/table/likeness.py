@@ -115,7 +115,7 @@ def _is_typo(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
 def _has_subtitle(short: tuple[str, ...], other: str) -> bool:
     for cut in _SUBTITLE.finditer(other):
         head, tail = words_of(other[: cut.start()]), words_of(other[cut.end() :])
-        if head and tail and not any(_NUMERAL.fullmatch(word) for word in tail[:2] if len(tail) <= 2):
+        if head and tail and not (len(tail) <= 2 and _NUMERAL.fullmatch(tail[-1])):
             if "".join(head) == "".join(short) or _is_typo(*sorted((short, head), key=len)):
                 return True
             if len(short) >= (2 if "/" in cut[0] else 3) and "".join(tail) == "".join(short):

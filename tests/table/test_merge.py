@@ -31,6 +31,7 @@ DUNE = ("Dune", "Frank Herbert", "1965")
     [
         ("WOLF HALL", "Mantel, Hilary", "2009"),
         ("Wolf Hall: A Novel", "H. Mantel", ""),
+        ("Wolf Hall: 2 Kings", "Hilary Mantel", "2009"),
         ("Wolf Halll", "Hilary Mantel", "2009"),
         ("Wolf Hall", "", ""),
     ],
@@ -44,6 +45,7 @@ def test_spellings_of_one_thing_join_in_the_examples_form(spelling):
     [
         (DUNE, ("Dune Messiah", "Frank Herbert", "")),
         (("Rocky II", "Sylvester Stallone", ""), ("Rocky III", "Sylvester Stallone", "")),
+        (("Dune", "Frank Herbert", ""), ("Dune: Part 2", "Frank Herbert", "")),
         (("Foundation", "Isaac Asimov", ""), ("Second Foundation", "Isaac Asimov", "")),
         (("Let It Be", "The Beatles", ""), ("Let It Be", "The Replacements", "")),
         (("Learning C", "Ann Lee", ""), ("Learning C++", "Ann Lee", "")),
@@ -77,6 +79,13 @@ def test_two_wins_by_one_person_stay_apart():
 def test_a_repeat_on_one_page_joins_only_if_it_is_the_same_record():
     rows, _ = merged([*BOOKS, BOOKS[4], ("Mrs Dalloway", "Marleen Gorris", "1997")])
     assert len(rows) == len(BOOKS) + 1
+
+
+def test_a_repeat_that_differs_only_in_a_column_that_each_source_words_for_itself_joins():
+    ours = [(title, f"a novel by {author}") for title, author, _ in BOOKS]
+    theirs = [(title, f"first out in {year}") for title, _, year in BOOKS]
+    rows, _ = merged([*ours, ("Nostromo", "silver and revolution")], theirs, columns=("title", "gloss"))
+    assert len(rows) == len(BOOKS)
 
 
 def test_the_key_is_inferred_and_can_be_overridden():
