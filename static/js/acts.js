@@ -1,4 +1,4 @@
-// Sends the forms marked data-act, which make or undo a correction, and opens the dialogs that hold some.
+// Sends the forms marked data-act, which change corrections or rules, and opens the dialogs that hold some.
 
 import { request, showProblem } from "./connection.js";
 import { renew } from "./live.js";
@@ -43,11 +43,14 @@ async function act(form, body) {
   const isSaved = Boolean(answer) && !answer.error && !answer.conflict;
   for (const box of form.querySelectorAll("[type=checkbox]")) if (!isSaved) box.checked = box.defaultChecked;
   if (!answer) return;
-  if (answer.error) return refuse(form, answer.error);
+  if (answer.error) {
+    document.dispatchEvent(new CustomEvent("refused", { detail: answer }));
+    return refuse(form, answer.error);
+  }
   dialog.close();
   // What has been sent is no longer typing that a renewal must spare.
-  for (const box of form.querySelectorAll("[type=text]")) box.defaultValue = box.value;
-  for (const box of form.querySelectorAll("textarea")) box.value = "";
+  for (const box of form.querySelectorAll("[type=text], [data-keeps]")) box.defaultValue = box.value;
+  for (const box of form.querySelectorAll("textarea:not([data-keeps])")) box.value = "";
   document.dispatchEvent(new CustomEvent("acted", { detail: { body, isSaved } }));
   await renew({ byUser: true });
 }

@@ -7,12 +7,13 @@ from tests.support import prize
 from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, as_table
 from webextract.projects import runs
 from webextract.projects.models import Cell
-from webextract.projects.results import table_values
 from webextract.projects.runs import last_table
 
 
 def table(project):
-    return list(table_values(last_table(project)))
+    run = last_table(project)
+    rows = [dict(row.cells.values_list("column_id", "value")) for row in run.rows.all()]
+    return [[values.get(column["id"], "") for column in run.columns] for values in rows]
 
 
 def row(project, title):

@@ -1,4 +1,4 @@
-"""Projects: list, create, rename, duplicate and delete."""
+"""Projects: list, create, change, duplicate and delete."""
 
 from datetime import datetime
 from typing import Annotated, Any
@@ -10,25 +10,39 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Status
 from pydantic import ConfigDict, Field, StringConstraints
 
-from extraction.types import MAX_SOURCES
+from extraction.types import MAX_SOURCES, InputError
 from webextract.api.common import Answer, Body, Page, Paging
 from webextract.api.examples import Rows, checked_examples, set_key
 from webextract.api.sources import NewSource, add_sources
 from webextract.jobs.scheduling import start_run
-from webextract.projects.copying import MAX_NAME_LENGTH, duplicate
+from webextract.projects.advanced import Advanced, advanced_of
+from webextract.projects.copying import duplicate
 from webextract.projects.editing import Draft, save_project
 from webextract.projects.fields import storable
-from webextract.projects.models import Project, Run
+from webextract.projects.models import MAX_NAME_LENGTH, Project, Run
+from webextract.projects.rules import set_rules
 from webextract.web.views.overview import locked_project
 
 router = Router(tags=["Projects"])
 
 
-class Name(Body):
-    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH)]
 
 
-class NewProject(Name):
+class Options(Body, Advanced):
+    rules: str = ""
+    """One on each line, in the rule language."""
+
+
+class ProjectChange(Options):
+    """What is left out stays as it is."""
+
+    model_config = ConfigDict(json_schema_extra={"example": {"rules": "Year is a year"}})
+
+    name: Name = ""
+
+
+class NewProject(Options):
     model_config = ConfigDict(
         json_schema_extra={
             "example": {
@@ -42,6 +56,7 @@ class NewProject(Name):
         }
     )
 
+    name: Name
     columns: list[str]
     examples: Rows
     key: list[str] = Field(default_factory=list)
@@ -59,6 +74,10 @@ class ProjectOut(Answer):
     """Of that run."""
     row_count: int | None
     """Of the newest table."""
+    rules: str
+    method: str
+    cliques: str
+    strength: float | None
 
 
 @router.get("", response=Page[ProjectOut])
@@ -70,7 +89,9 @@ def list_projects(request: HttpRequest, paging: Query[Paging], q: str = "") -> A
 @router.post("", response={201: ProjectOut})
 @transaction.atomic
 def create_project(request: HttpRequest, new: NewProject) -> Any:
-    project = save_project(Draft(new.name, checked_examples(new.columns, new.examples)))
+    examples = checked_examples(new.columns, new.examples)
+    project = save_project(Draft(new.name, examples, advanced=Advanced(**advanced_of(new))))
+    set_rules(project, new.rules)
     set_key(project, new.key)
     add_sources(project, [source.load() for source in new.sources])
     return started(project)
@@ -83,8 +104,17 @@ def get_project(request: HttpRequest, project_id: int) -> Any:
 
 @router.patch("/{int:project_id}", response=ProjectOut)
 @transaction.atomic
-def rename_project(request: HttpRequest, project_id: int, new: Name) -> Any:
-    Project.objects.filter(pk=locked_project(project_id).pk).update(name=new.name, revision=F("revision") + 1)
+def change_project(request: HttpRequest, project_id: int, new: ProjectChange) -> Any:
+    """A change to anything but the name starts a run."""
+    project, given = locked_project(project_id), new.model_fields_set
+    if not given:
+        raise InputError(f"Give at least one of {', '.join(ProjectChange.model_fields)}.")
+    if "rules" in given:
+        set_rules(project, new.rules)
+    if changes := new.model_dump(include=given - {"rules"}):
+        Project.objects.filter(pk=project.pk).update(**changes, revision=F("revision") + 1)
+    if given != {"name"}:
+        start_run(project, cause=Run.Cause.RULES if given == {"rules"} else Run.Cause.SAVE)
     return _projects().get(pk=project_id)
 
 
@@ -98,7 +128,7 @@ def delete_project(request: HttpRequest, project_id: int) -> Any:
 @router.post("/{int:project_id}/duplicate", response={201: ProjectOut})
 @transaction.atomic
 def duplicate_project(request: HttpRequest, project_id: int) -> Any:
-    """Copies the examples, the sources with their snapshots, and the corrections."""
+    """Copies the examples, the sources with their snapshots, the corrections, rules and settings."""
     return started(duplicate(locked_project(project_id)))
 
 

@@ -83,6 +83,8 @@ class RecordOut(Answer):
     cells: dict[str, ReadingOut]
     rejection: str
     """Why it is not in the table, if it isn't."""
+    flag: str
+    """Why it was not read under the rules, if it wasn't."""
 
 
 class RowDetail(RowOut):
@@ -157,4 +159,5 @@ def _record(run: Run, record: Record) -> dict[str, Any]:
         "text": record.text,
         "cells": cells,
         "rejection": record.rejection,
+        "flag": record.flag,
     }

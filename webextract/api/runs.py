@@ -50,10 +50,40 @@ class RunSourceOut(Answer):
     regions: list[RegionOut]
 
 
+class RuleReportOut(Answer):
+    text: str
+    line: int
+    penalty: float | None
+    """As given or learned; null for a hard rule."""
+    changed: int
+    """How many records were read otherwise because of it."""
+    violations: list[int]
+    """The ids of the records that still break it."""
+
+
+class SuggestionOut(Answer):
+    text: str
+    obeyed: float
+    """The share of the records that obey it."""
+
+
+class TrainingOut(Answer):
+    clusters: int
+    cliques_per_record: float
+    converged: bool
+
+
 class RunDetail(RunOut):
     columns: list[str]
     key: list[str]
     sources: list[RunSourceOut]
+    rules: str
+    method: str
+    cliques: str
+    strength: float | None
+    rule_reports: list[RuleReportOut]
+    suggestions: list[SuggestionOut]
+    training: TrainingOut | None
 
 
 @router.get("/{int:project_id}/runs", response=Page[RunOut])

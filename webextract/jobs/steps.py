@@ -10,6 +10,7 @@ from extraction.pipeline import extract_pages
 from extraction.preview import likely_lists
 from extraction.types import MAX_CELL_LENGTH, FailedSource, SourceError
 from webextract.jobs.leases import Lease
+from webextract.projects.advanced import advanced_of
 from webextract.projects.lessons import Lessons
 from webextract.projects.models import Run, RunSource, Snapshot, Source
 from webextract.projects.results import store_extraction
@@ -54,8 +55,10 @@ def learn_table(lease: Lease) -> None:
         run.examples_for_engine(),
         pages,
         key=run.chosen_key,
+        rules=run.rules,
         corrections=lessons.for_engine,
         progress=lease.report,
+        **advanced_of(run),
     )
     lists = _lists(pages, [result.needs_example for result in extraction.sources])
     texts = ["" if isinstance(page, FailedSource) else page.text for page in pages]

@@ -10,12 +10,14 @@ from typing import Annotated, Self, TypeVar
 from django.db import transaction
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
+from extraction.rules import parse_rules
 from extraction.types import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_EXAMPLES, MAX_SOURCES, Examples
+from webextract.projects.advanced import Advanced, advanced_of
 from webextract.projects.editing import example_rows
-from webextract.projects.models import Column, Correction, Example, Project, Source
+from webextract.projects.models import MAX_NAME_LENGTH, Column, Correction, Example, Project, Source
+from webextract.projects.rules import MAX_RULES_LENGTH, tidy
 
 MAX_CORRECTIONS = 50_000
-MAX_NAME_LENGTH = 120
 
 Value = TypeVar("Value")
 
@@ -92,12 +94,18 @@ class CorrectionData(_Data):
         return self
 
 
-class ProjectData(_Data):
+class ProjectData(_Data, Advanced):
     name: str = Field(min_length=1, max_length=MAX_NAME_LENGTH)
     columns: Items[ColumnData] = Field(max_length=MAX_COLUMNS)
     examples: Items[Items[Text]] = Field(max_length=MAX_EXAMPLES)
     sources: Items[SourceData] = Field(max_length=MAX_SOURCES)
     corrections: Items[CorrectionData] = Field(default=[], max_length=MAX_CORRECTIONS)
+    rules: Annotated[str, Field(max_length=MAX_RULES_LENGTH), AfterValidator(tidy)] = ""
+
+    @model_validator(mode="after")
+    def _has_usable_rules(self) -> Self:
+        parse_rules(self.rules, [column.name for column in self.columns])
+        return self
 
     @model_validator(mode="after")
     def _has_usable_examples(self) -> Self:
@@ -131,6 +139,8 @@ def describe(project: Project) -> tuple[ProjectData, Callable[[int], bytes]]:
             )
             for each in project.corrections.all()
         ],
+        rules=project.rules,
+        **advanced_of(project),
     )
     return data, read_snapshot
 
@@ -138,7 +148,7 @@ def describe(project: Project) -> tuple[ProjectData, Callable[[int], bytes]]:
 @transaction.atomic
 def restore(data: ProjectData, read_snapshot: Callable[[int], bytes]) -> Project:
     """A new project, for which the caller starts a run."""
-    project = Project.objects.create(name=data.name, revision=1)
+    project = Project.objects.create(name=data.name, revision=1, rules=data.rules, **advanced_of(data))
     columns = Column.objects.bulk_create(
         Column(project=project, position=position, **column.model_dump())
         for position, column in enumerate(data.columns)

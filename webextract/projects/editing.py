@@ -7,7 +7,9 @@ from itertools import chain, count
 from django.db import transaction
 
 from extraction import types
+from webextract.projects.advanced import Advanced
 from webextract.projects.models import Column, Example, Project, Snapshot, Source
+from webextract.projects.rules import follow_columns
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Draft:
     new_uploads: Sequence[types.Snapshot | types.FailedSource] = ()
     new_pastes: Sequence[types.Snapshot] = ()
     removed_source_ids: Collection[int] = ()
+    advanced: Advanced | None = None
+    """None leaves the settings as they are."""
 
     @property
     def columns(self) -> Sequence[str]:
@@ -35,12 +39,17 @@ class Draft:
 
 @transaction.atomic
 def save_project(draft: Draft, project: Project | None = None) -> Project:
+    """Raises InputError, and saves nothing, if a rule names a column that would be removed."""
     project = Project.lock(project.pk) if project else Project()
     project.name = draft.name
     project.revision += 1
+    for name, value in draft.advanced or ():
+        setattr(project, name, value)
     project.save()
 
+    old_names = dict(project.columns.values_list("pk", "name"))
     column_ids = _save_columns(project, draft)
+    follow_columns(project, old_names)
     project.examples.all().delete()
     Example.objects.bulk_create(
         Example(project=project, position=position, cells=dict(zip(map(str, column_ids), row, strict=True)))

@@ -15,7 +15,7 @@ from webextract.projects.filters import TableFilter, filtered_rows
 from webextract.projects.models import Cell, Project, Run
 
 ROWS_PER_QUERY = 900
-MAX_NAME_LENGTH = 60
+MAX_FILE_NAME_LENGTH = 60
 
 _ZIP = "application/zip"
 
@@ -58,7 +58,7 @@ def bundle(name: str, files: Mapping[int, File]) -> File:
 
 
 def _name(project: Project, fallback: str, extension: str) -> str:
-    return f"{slugify(project.name, allow_unicode=True)[:MAX_NAME_LENGTH] or fallback}.{extension}"
+    return f"{slugify(project.name, allow_unicode=True)[:MAX_FILE_NAME_LENGTH] or fallback}.{extension}"
 
 
 def _rows(run: Run, wanted: TableFilter) -> Iterator[TableRow]:

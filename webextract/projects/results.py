@@ -1,8 +1,6 @@
-"""Stores the engine's result, and reads the table back."""
+"""Stores the engine's result."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
-from operator import itemgetter
 
 from extraction import types
 from webextract.projects.bulk import insert
@@ -70,20 +68,18 @@ def store_extraction(
     run.row_count, run.key, run.changes = len(rows), list(extraction.key), changes.summary
     run.questions = list(_questions(extraction, records))
     run.save(update_fields=["row_count", "key", "changes", "questions", "lost_correction_ids"])
+    _store_reports(run, extraction, records)
     end_run(run, Run.State.DONE if rows else Run.State.FAILED, extraction.notes)
     drop_old_tables(run.project)
 
 
-def table_values(run: Run) -> Iterator[list[str]]:
-    """Each row's values, in the order of the run's columns."""
-    cells = (
-        Cell.objects.filter(row__run=run)
-        .order_by("row__position")
-        .values_list("row_id", "column_id", "value")
-    )
-    for _, row in groupby(cells.iterator(), key=itemgetter(0)):
-        values = {column_id: value for _, column_id, value in row}
-        yield [values.get(column["id"], "") for column in run.columns]
+def _store_reports(run: Run, extraction: types.Extraction, records: Mapping[RecordPlace, Record]) -> None:
+    run.rule_reports = [
+        vars(report) | {"violations": [records[place].pk for place in report.violations]}
+        for report in extraction.rules
+    ]
+    run.suggestions, run.training = list(map(vars, extraction.suggestions)), vars(extraction.training)
+    run.save(update_fields=["rule_reports", "suggestions", "training"])
 
 
 def _store_source(
@@ -104,6 +100,7 @@ def _store_source(
         stored.excerpts = _excerpts(text, record.spans)
         if isinstance(record, types.Record):
             stored.cells = {str(column_ids[name]): _reading(each) for name, each in record.cells.items()}
+            stored.flag = record.flag
         else:
             stored.rejection = record.reason
         yield stored

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.utils import timezone
 
+from webextract.projects.advanced import advanced_of
 from webextract.projects.editing import example_rows
 from webextract.projects.models import Cell, Project, Record, Row, Run, RunSource, Source
 
@@ -15,8 +16,8 @@ def create_run(project: Project, *, refetch: bool = False, cause: Run.Cause = Ru
     if refetch:
         # A page that the user pasted in place of a failed fetch has no address, and stays.
         project.sources.filter(kind=Source.Kind.URL).exclude(snapshot__url="").update(snapshot=None)
-    # Learning from a correction asks no site again.
-    failures = _failed_fetches(project) if cause in (Run.Cause.CORRECTION, Run.Cause.UNDO) else {}
+    # Learning from a correction or a rule asks no site again.
+    failures = _failed_fetches(project) if cause in Run.RETRAINING_CAUSES else {}
 
     columns = list(project.columns.all())
     run = project.runs.create(
@@ -24,6 +25,8 @@ def create_run(project: Project, *, refetch: bool = False, cause: Run.Cause = Ru
         examples=example_rows(project, columns),
         correction_ids=list(project.corrections.values_list("pk", flat=True)),
         cause=cause,
+        rules=project.rules,
+        **advanced_of(project),
     )
     parsed = set(project.snapshots.filter(page__isnull=False).values_list("pk", flat=True))
     for source in project.sources.all():

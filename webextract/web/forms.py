@@ -14,12 +14,22 @@ from django.utils.text import Truncator
 
 from extraction.fetch import snapshot_from_paste, snapshot_from_upload
 from extraction.fetch.urls import normalize_url
-from extraction.types import MAX_COLUMNS, MAX_SOURCES, FailedSource, InputError, Snapshot, SourceError
+from extraction.types import (
+    CLIQUE_KINDS,
+    MAX_COLUMNS,
+    MAX_SOURCES,
+    MAX_STRENGTH,
+    METHODS,
+    FailedSource,
+    InputError,
+    Snapshot,
+    SourceError,
+)
+from webextract.projects.advanced import Advanced, advanced_of
 from webextract.projects.editing import Draft
-from webextract.projects.models import Project, Source
+from webextract.projects.models import MAX_NAME_LENGTH, Project, Source
 from webextract.web.grid import Grid
 
-MAX_NAME_LENGTH = 120
 UNNAMED = "Untitled project"
 
 _BARE_HOST = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)")
@@ -43,6 +53,9 @@ class ProjectForm(forms.Form):
     refetch = forms.BooleanField(required=False)
     mark = forms.BooleanField(required=False)
     revision = forms.IntegerField(required=False)
+    method = forms.ChoiceField(label="Method", required=False, choices=[(name, name) for name in METHODS])
+    cliques = forms.ChoiceField(label="Cliques", required=False, choices=[(n, n) for n in CLIQUE_KINDS])
+    strength = forms.FloatField(label="λ", required=False, min_value=0, max_value=MAX_STRENGTH)
 
     def __init__(
         self,
@@ -65,7 +78,12 @@ class ProjectForm(forms.Form):
             "urls": "\n".join(source.name for source in sources if source.kind == Source.Kind.URL),
             "key": [str(column.pk) for column in self.stored_columns if column.is_key],
         }
-        super().__init__(data, initial=initial)
+        super().__init__(data, initial=initial | advanced_of(project or Advanced()))
+
+    @property
+    def is_advanced(self) -> bool:
+        """Whether a setting is not at its default, and so should be in sight."""
+        return any(self[name].value() not in (default, None, "") for name, default in Advanced())
 
     def clean_urls(self) -> list[str]:
         lines = filter(None, map(str.strip, _BETWEEN_URLS.split(self.cleaned_data["urls"])))
@@ -92,6 +110,7 @@ class ProjectForm(forms.Form):
         """For a valid form."""
         grid = self.grid.trimmed()
         names = [column.name for column in grid.columns]
+        chosen = {name: self.cleaned_data[name] for name in Advanced.model_fields}
         return Draft(
             name=self.cleaned_data["name"] or Truncator(", ".join(names) or UNNAMED).chars(MAX_NAME_LENGTH),
             examples=grid.examples() if grid.rows else None,
@@ -102,6 +121,7 @@ class ProjectForm(forms.Form):
             new_uploads=[_read_upload(upload) for upload in self.uploads],
             new_pastes=self.cleaned_data["pastes"],
             removed_source_ids=self.cleaned_data["remove"],
+            advanced=Advanced(**{name: value for name, value in chosen.items() if value != ""}),
         )
 
     def _check_examples(self) -> None:

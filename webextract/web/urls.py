@@ -1,7 +1,17 @@
 from django.urls import include, path
 
 from webextract.web import admin
-from webextract.web.views import corrections, editing, evidence, exports, projects, runs, sources, table
+from webextract.web.views import (
+    corrections,
+    editing,
+    evidence,
+    exports,
+    projects,
+    rules,
+    runs,
+    sources,
+    table,
+)
 
 urlpatterns = [
     path("", projects.project_list, name="projects"),
@@ -23,6 +33,8 @@ urlpatterns = [
     path("projects/<int:project_id>/review/", corrections.review, name="review"),
     path("projects/<int:project_id>/rows/<int:row_id>/<int:column_id>/", evidence.cell_evidence, name="cell"),
     path("projects/<int:project_id>/rows/<int:row_id>/merge/", evidence.merge_choices, name="merge"),
+    path("projects/<int:project_id>/rules/", rules.rule_list, name="rules"),
+    path("projects/<int:project_id>/rules/change/", rules.change, name="change-rules"),
     path("projects/<int:project_id>/run/", runs.run_again, name="run"),
     path("projects/<int:project_id>/sources/", sources.source_list, name="sources"),
     path("projects/<int:project_id>/sources/<int:source_id>/", sources.source_records, name="source"),

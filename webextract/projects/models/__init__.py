@@ -1,11 +1,12 @@
 """What the user gives (`project`, `correction`), each extraction of it (`run`), and its result (`table`)."""
 
 from webextract.projects.models.correction import Correction
-from webextract.projects.models.project import Column, Example, Project, Snapshot, Source
+from webextract.projects.models.project import MAX_NAME_LENGTH, Column, Example, Project, Snapshot, Source
 from webextract.projects.models.run import Run, RunSource
 from webextract.projects.models.table import Cell, Record, Row
 
 __all__ = [
+    "MAX_NAME_LENGTH",
     "Cell",
     "Column",
     "Correction",

@@ -7,8 +7,22 @@ from django.utils import timezone
 from extraction import types
 from webextract.projects.fields import AnyJSONField, AnyTextField
 
+MAX_NAME_LENGTH = 120
 
-class Project(models.Model):
+
+class EngineOptions(models.Model):
+    """What a project tells the engine besides its examples, and a run keeps a copy of."""
+
+    rules = AnyTextField(blank=True, default="")
+    method = models.CharField(max_length=30, default="auto")
+    cliques = models.CharField(max_length=10, default="segments")
+    strength = models.FloatField(null=True, help_text="The weight λ of agreement, unless the engine chooses.")
+
+    class Meta:
+        abstract = True
+
+
+class Project(EngineOptions):
     name = AnyTextField()
     revision = models.PositiveIntegerField(default=0, help_text="Counts saves, to notice a stale form.")
     created_at = models.DateTimeField(default=timezone.now)

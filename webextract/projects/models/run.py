@@ -5,13 +5,13 @@ from django.utils import timezone
 
 from extraction.types import Examples
 from webextract.projects.fields import AnyJSONField, AnyTextField
-from webextract.projects.models.project import Project, Snapshot, Source
+from webextract.projects.models.project import EngineOptions, Project, Snapshot, Source
 
 RUN_FORMAT = 1
 """The version of the JSON that a run, its records and its cells hold."""
 
 
-class Run(models.Model):
+class Run(EngineOptions):
     class State(models.TextChoices):
         QUEUED = "queued"
         RUNNING = "running"
@@ -26,8 +26,10 @@ class Run(models.Model):
         SOURCE = "source", "Source fetched or pasted again"
         CORRECTION = "correction", "Correction"
         UNDO = "undo", "Correction undone"
+        RULES = "rules", "Rules changed"
 
     ACTIVE_STATES = (State.QUEUED, State.RUNNING)
+    RETRAINING_CAUSES = (Cause.CORRECTION, Cause.UNDO, Cause.RULES)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     format = models.PositiveSmallIntegerField(default=RUN_FORMAT)
@@ -48,6 +50,9 @@ class Run(models.Model):
     questions = models.JSONField(default=list, help_text="[[record id, gain]], the most useful first.")
     lost_correction_ids = models.JSONField(default=list, help_text="Those whose record or column has gone.")
     changes = AnyJSONField(default=dict, help_text="{cells, added, removed, items}, since the table before.")
+    rule_reports = AnyJSONField(default=list, help_text="[{text, line, penalty, changed, violations}]")
+    suggestions = AnyJSONField(default=list, help_text="[{text, obeyed}]")
+    training = models.JSONField(null=True, help_text="{clusters, cliques_per_record, converged}")
     is_dropped = models.BooleanField(default=False, help_text="Its rows and records are no longer kept.")
 
     class Meta:
@@ -62,7 +67,7 @@ class Run(models.Model):
 
     @property
     def is_retraining(self) -> bool:
-        return self.cause in (self.Cause.CORRECTION, self.Cause.UNDO)
+        return self.cause in self.RETRAINING_CAUSES
 
     @property
     def seconds(self) -> float | None:

@@ -80,6 +80,7 @@ class Record(models.Model):
     excerpts = AnyJSONField(help_text="[[start, text]], one for each span of the record.")
     cells = AnyJSONField(default=dict, help_text="{column id: {value, confidence, start, end}}")
     rejection = AnyTextField(blank=True, help_text="Why it was left out of the table, if it was.")
+    flag = AnyTextField(blank=True, default="", help_text="Why it was not read under the rules, if so.")
 
     class Meta:
         ordering = ("position",)

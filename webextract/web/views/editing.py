@@ -47,7 +47,11 @@ def _save_and_run(request: HttpRequest, project_id: int | None) -> HttpResponse:
     form = ProjectForm(project, request.POST, request.FILES)
     if not form.is_valid():
         return _render_form(request, form)
-    project = save_project(form.draft(), project)
+    try:
+        project = save_project(form.draft(), project)
+    except InputError as error:
+        form.add_error(None, str(error))
+        return _render_form(request, form)
     start_run(project, refetch=form.cleaned_data["refetch"])
     if "HX-Request" in request.headers:
         return HttpResponseClientRedirect(project.get_absolute_url())
