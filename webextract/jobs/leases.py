@@ -40,7 +40,7 @@ class Lease:
         ready = Job.objects.filter(pk=job_id, state=Job.State.READY)
         if not ready.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, leased_until=Now() + LEASE):
             return None
-        return cls(Job.objects.select_related("run", "source").get(pk=job_id))
+        return cls(Job.objects.select_related("run", "source", "comparison__answers").get(pk=job_id))
 
     def row(self) -> QuerySet[Job]:
         """The job's row while this lease holds it, and nothing after."""

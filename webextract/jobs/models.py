@@ -2,13 +2,14 @@
 
 from django.db import models
 
-from webextract.projects.models import Run, RunSource
+from webextract.projects.models import Comparison, Run, RunSource
 
 
 class Job(models.Model):
     class Kind(models.TextChoices):
         FETCH = "fetch"
         LEARN = "learn"
+        COMPARE = "compare"
 
     class State(models.TextChoices):
         BLOCKED = "blocked"
@@ -19,6 +20,7 @@ class Job(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=10, choices=Kind.choices)
     source = models.OneToOneField(RunSource, models.CASCADE, null=True, help_text="For a fetch job.")
+    comparison = models.ForeignKey(Comparison, models.CASCADE, null=True, related_name="jobs")
     state = models.CharField(max_length=10, choices=State.choices, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     leased_until = models.DateTimeField(null=True)

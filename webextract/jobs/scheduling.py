@@ -1,6 +1,7 @@
 """Decides which jobs exist and when they may start: a fetch job for each source, then one learn job."""
 
 import logging
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from django.conf import settings
@@ -9,10 +10,12 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from kombu.exceptions import OperationalError as BrokerError
 
+from extraction.types import InputError
 from webextract.celery import app
 from webextract.jobs.models import Job
 from webextract.projects import corrections
-from webextract.projects.models import Correction, Project, Run, RunSource
+from webextract.projects.answers import answers_for
+from webextract.projects.models import Answers, Comparison, Correction, Project, Run, RunSource
 from webextract.projects.runs import create_run, end_run, fail_source
 
 logger = logging.getLogger(__name__)
@@ -35,7 +38,8 @@ def cancel_run(project: Project) -> None:
     """Ends the run that is under way, if there is one. Pages that it has fetched stay stored."""
     project = Project.lock(project.pk)
     # A worker that holds one of these finds its lease gone, and stores nothing.
-    Job.objects.filter(run__project=project).exclude(state=Job.State.ENDED).update(state=Job.State.ENDED)
+    jobs = Job.objects.filter(run__project=project).exclude(kind=Job.Kind.COMPARE)
+    jobs.exclude(state=Job.State.ENDED).update(state=Job.State.ENDED)
     for run in project.runs.filter(state__in=Run.ACTIVE_STATES):
         end_run(run, Run.State.CANCELLED)
 
@@ -55,6 +59,31 @@ def uncorrect(project: Project, correction: Correction) -> Run:
     return start_run(project, cause=Run.Cause.UNDO)
 
 
+def start_comparison(table: Run, methods: Sequence[str]) -> None:
+    """Takes the place of the project's last one. The caller holds the project's lock."""
+    answers = Answers.objects.filter(project=table.project).first()
+    if answers is None:
+        raise InputError("Attach the right answers first.")
+    if not methods:
+        raise InputError("Tick at least one method.")
+    answers_for(table, answers)
+    Comparison.objects.filter(answers=answers).delete()
+    _queue_next_method(table.comparisons.create(answers=answers, methods=list(methods)))
+    advance(table)
+
+
+def record_method(comparison: Comparison, result: Mapping[str, object]) -> None:
+    comparison.results.append({"method": comparison.next_method, **result})
+    comparison.save(update_fields=["results"])
+    _queue_next_method(comparison)
+
+
+def _queue_next_method(comparison: Comparison) -> None:
+    """One job to a method, and one at a time, so that a user's run waits for one method at most."""
+    if comparison.next_method:
+        comparison.jobs.create(run_id=comparison.run_id, kind=Job.Kind.COMPARE, state=Job.State.READY)
+
+
 def advance(run: Run) -> None:
     """Starts what can start. The caller holds the project's lock, so one fetch job alone ends last."""
     fetching = run.jobs.filter(kind=Job.Kind.FETCH).exclude(state=Job.State.ENDED).exists()
@@ -64,9 +93,11 @@ def advance(run: Run) -> None:
 
 
 def record_failure(job: Job, cause: str) -> None:
-    """A failed fetch job costs its source only; a failed learn job fails the run."""
+    """A failed fetch job costs its source, a compare job its method, and a learn job the run."""
     if job.source:
         fail_source(job.source, cause)
+    elif job.comparison:
+        record_method(job.comparison, {"error": cause})
     else:
         end_run(job.run, Run.State.FAILED, [cause])
 

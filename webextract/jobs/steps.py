@@ -1,16 +1,19 @@
-"""What the two kinds of job do: call the engine, and store what it returns."""
+"""What the kinds of job do: call the engine, and store what it returns."""
 
 from collections.abc import Sequence
 
 from django.conf import settings
 
+from extraction.evaluation import evaluate
 from extraction.fetch import FetchPolicy, fetch_url
 from extraction.pages import Page, dump_page, load_page, read_page
 from extraction.pipeline import extract_pages
 from extraction.preview import likely_lists
 from extraction.types import MAX_CELL_LENGTH, FailedSource, SourceError
 from webextract.jobs.leases import Lease
+from webextract.jobs.scheduling import record_method
 from webextract.projects.advanced import advanced_of
+from webextract.projects.answers import answers_for
 from webextract.projects.lessons import Lessons
 from webextract.projects.models import Run, RunSource, Snapshot, Source
 from webextract.projects.results import store_extraction
@@ -65,6 +68,22 @@ def learn_table(lease: Lease) -> None:
     with lease.ending():
         _store_lists(run, lists)
         store_extraction(run, extraction, texts, lessons)
+
+
+def try_method(lease: Lease) -> None:
+    run, comparison = lease.job.run, lease.job.comparison
+    assert comparison is not None
+    assert comparison.next_method
+    (evaluation,) = evaluate(
+        run.examples_for_engine(),
+        [_page_of(source) for source in run.sources.all()],
+        *answers_for(run, comparison.answers),
+        [comparison.next_method],
+        is_complete=comparison.answers.is_complete,
+        rules=run.rules,
+    )
+    with lease.ending():
+        record_method(comparison, vars(evaluation))
 
 
 def _offer_lists(lease: Lease, pages: Sequence[Page | FailedSource]) -> None:

@@ -27,6 +27,11 @@ def learn(job_id: int) -> None:
     _attempt(job_id, steps.learn_table)
 
 
+@app.task(name="webextract.compare")
+def compare(job_id: int) -> None:
+    _attempt(job_id, steps.try_method)
+
+
 @app.task(name="webextract.sweep")
 def sweep() -> None:
     sweeper.sweep()

@@ -1,5 +1,6 @@
 """What the user gives (`project`, `correction`), each extraction of it (`run`), and its result (`table`)."""
 
+from webextract.projects.models.comparison import Answers, Comparison
 from webextract.projects.models.correction import Correction
 from webextract.projects.models.project import MAX_NAME_LENGTH, Column, Example, Project, Snapshot, Source
 from webextract.projects.models.run import Run, RunSource
@@ -7,8 +8,10 @@ from webextract.projects.models.table import Cell, Record, Row
 
 __all__ = [
     "MAX_NAME_LENGTH",
+    "Answers",
     "Cell",
     "Column",
+    "Comparison",
     "Correction",
     "Example",
     "Project",

@@ -1,6 +1,7 @@
 """Projects, with what each one stores."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from django.contrib import admin, messages
@@ -9,13 +10,14 @@ from django.db.models import Count, OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.template.defaultfilters import filesizeformat
-from django.urls import reverse
+from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
 from extraction.types import InputError
 from webextract.projects.exports import archive_file, bundle
 from webextract.projects.models import Project, Run, Snapshot, Source
 from webextract.web.admin.base import DatasetAdmin, shortened, total
+from webextract.web.admin.comparisons import compare_methods
 from webextract.web.admin.runs import export_tables
 from webextract.web.admin.storage import SNAPSHOT_BYTES
 from webextract.web.views.exports import download
@@ -42,6 +44,7 @@ class ProjectAdmin(DatasetAdmin):
         "stored",
         "storage",
         "created_at",
+        "methods",
     )
     list_filter = (StateFilter, "created_at")
     search_fields = ("name", "columns__name", "sources__name")
@@ -49,6 +52,10 @@ class ProjectAdmin(DatasetAdmin):
     ordering = ("-pk",)
     fields = ("name", "column_names", *list_display[1:])
     actions = ("rerun", "refetch", "export_xlsx", "export_csv", "export_projects", "purge")
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(partial(compare_methods, self.admin_site))
+        return [path("<int:project_id>/compare/", view, name="compare"), *super().get_urls()]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Project]:
         runs = Run.objects.filter(project=OuterRef("pk"))
@@ -92,6 +99,10 @@ class ProjectAdmin(DatasetAdmin):
     @admin.display(description="snapshots", ordering="size")
     def storage(self, project: Any) -> str:
         return _list_link("snapshot", project, filesizeformat(project.size))
+
+    @admin.display()
+    def methods(self, project: Project) -> str:
+        return format_html('<a href="{}">Compare</a>', reverse("admin:compare", args=[project.pk]))
 
     @admin.action(description="Rerun from the stored snapshots")
     def rerun(self, request: HttpRequest, projects: QuerySet[Project]) -> None:
