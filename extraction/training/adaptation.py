@@ -16,6 +16,7 @@ from scipy.special import expit, logit
 
 from extraction.arrays import Floats, Ints, Mask, spread_evenly
 from extraction.matching.likeness import traits_of
+from extraction.pages.gaps import GapKind
 from extraction.training.clues import Case
 
 # The prior's standard deviation for each kind of feature.
@@ -30,6 +31,7 @@ _ANSWER_WEIGHT = 3.0
 _ANCHOR_WEIGHT = 1.0
 _MAX_ANCHORS = 60
 _STEADY_WEIGHT = 0.02
+_SWAP_WEIGHT = 0.2
 _STEADY = 0.95
 _STEADY_LEEWAY = 2.0
 
@@ -53,11 +55,27 @@ def adapt(case: Case, probabilities: Floats) -> Floats:
         sparse.csr_array(sparse.hstack((looks[case.records], settings)))[:, used],
     )
     offsets, signs = _odds(probabilities[asked]), np.where(right[asked], 1.0, -1.0)
-    # No lesson should reject the records that hold known rows, or lightly overturn sure values.
+    # No lesson should reject the records that hold known rows, lightly overturn sure values, or move them
+    # to another column: one odd record may be an exception.
     anchors = looks[_anchors(case)]
     anchors.resize((anchors.shape[0], looks.shape[1] + settings.shape[1]))
-    steady = everyone[np.flatnonzero(~known & (probabilities > _STEADY))]
-    restraints = ((anchors[:, used], 0.0, _ANCHOR_WEIGHT), (steady, _STEADY_LEEWAY, _STEADY_WEIGHT))
+    is_sure = ~known & (probabilities > _STEADY)
+    spans = (case.firsts * (case.lasts.max() + 1) + case.lasts).astype(np.int64)
+    takes_sure_span = ~known & ~is_sure & np.isin(spans, spans[is_sure])
+    cells = case.records * len(case.problem.examples.columns) + case.columns
+    # The same goes for a piece of a sure value that starts in mid-phrase.
+    sure_lengths = np.zeros(cells.max() + 1, np.int64)
+    sure_lengths[cells[is_sure]] = case.lengths[is_sure]
+    takes_sure_span |= (
+        ~known
+        & (case.lengths < sure_lengths[cells])
+        & (case.problem.gaps.kinds[case.left] < GapKind.SOFT_LINE)
+    )
+    restraints = (
+        (anchors[:, used], 0.0, _ANCHOR_WEIGHT),
+        (everyone[np.flatnonzero(is_sure)], _STEADY_LEEWAY, _STEADY_WEIGHT),
+        (-everyone[np.flatnonzero(takes_sure_span)], _STEADY_LEEWAY, _SWAP_WEIGHT),
+    )
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         margins = signs * (offsets + lessons @ weights)

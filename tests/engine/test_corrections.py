@@ -33,6 +33,17 @@ def test_one_reread_value_teaches_the_records_written_like_it():
     assert values(after.sources[0].records) == [*BOOKS[:8], *noted]
 
 
+def test_one_odd_record_does_not_turn_its_whole_source_around():
+    pages = [
+        bullets([*BOOKS, ("Beowulf", "England", "1000")], "{1}, {0}, {2}").replace(
+            "England, Beowulf", "Beowulf, England"
+        )
+    ]
+    odd = ref(corrected(pages), "Beowulf")
+    after = corrected(pages, Reread(odd, "title", "Beowulf"), Reread(odd, "author", ""))
+    assert values(after.rows) == [*BOOKS, ("Beowulf", "", "1000")]
+
+
 def test_a_reread_value_is_exact_and_an_empty_one_clears_the_cell():
     record = ref(corrected(TWO[:1]), "Pale Fire")
     cells = corrected(TWO[:1], Reread(record, "author", "Nabok"), Reread(record, "year", "")).rows[10].cells
