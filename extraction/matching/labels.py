@@ -40,11 +40,17 @@ class Label:
 
     def as_sequence(self, size: int) -> tuple[int, ...]:
         """For learners that need whole labels: what was not matched counts as no field."""
-        labels = [0] * size
-        for label, match in enumerate(self.places, 1):
-            if match:
-                labels[match.first : match.last] = [label] * (match.last - match.first)
-        return self.sequence or tuple(labels)
+        return self.sequence or tuple(
+            labels_of([match[:2] if match else (0, 0) for match in self.places], size)
+        )
+
+
+def labels_of(spans: Sequence[Sequence[int]], size: int) -> list[int]:
+    """Each token's label, from each column's first and last token."""
+    labels = [0] * size
+    for label, (first, last) in enumerate(spans, 1):
+        labels[first:last] = [label] * (last - first)
+    return labels
 
 
 def label_examples(entries: Sequence[Entry], first_record: int, examples: Sequence[Values]) -> list[Label]:

@@ -7,11 +7,11 @@ from itertools import permutations
 import numpy as np
 
 from extraction.arrays import spread_evenly
+from extraction.matching.labels import labels_of
 from extraction.rules import parse_rules, quote
 from extraction.rules.view import View, runs_of
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Fields, Problem
-from extraction.training.rulebook import labels_of
 from extraction.types import RuleReport, Suggestion
 
 _SAMPLE = 200

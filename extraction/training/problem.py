@@ -138,6 +138,11 @@ class Fields:
     def filled(self) -> Mask:
         return self.spans[:, :, 1] > 0
 
+    @property
+    def certainty(self) -> Floats:
+        """For each record, the probability of its least sure value; 0 if it has none."""
+        return np.asarray(np.where(self.filled, self.probabilities, 1).min(axis=1) * self.filled.any(axis=1))
+
     def only(self, cells: Mask) -> "Fields":
         """Empty the cells that a mask of shape (records, columns or 1) leaves out."""
         return Fields(self.spans * cells[:, :, None], self.probabilities * cells)

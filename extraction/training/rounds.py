@@ -129,7 +129,7 @@ def _own_readings(
 
     Records that rules have mended are labels too, since they show what the model doesn't know yet.
     """
-    is_sure = np.where(known.filled, known.probabilities, 1).min(axis=1) * known.filled.any(axis=1) >= _SURE
+    is_sure = known.certainty >= _SURE
     chosen = []
     for records in problem.records_of:
         free = [record for record in spread_evenly(records) if record not in labelled]

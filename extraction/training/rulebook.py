@@ -10,6 +10,7 @@ from time import monotonic
 import numpy as np
 
 from extraction.crf.chain import Layout, Scores
+from extraction.matching.labels import labels_of
 from extraction.rules import Rule
 from extraction.rules.decoder import SECONDS_PER_RECORD, Decoded, Decoder, Potentials
 from extraction.rules.kinds import Order, Several
@@ -31,13 +32,6 @@ class Findings:
     violating: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
     flags: dict[int, str] = field(default_factory=dict)
     """By record, why it could not be decoded under the rules."""
-
-
-def labels_of(spans: Sequence[Sequence[int]], size: int) -> list[int]:
-    labels = [0] * size
-    for label, (first, last) in enumerate(spans, 1):
-        labels[first:last] = [label] * (last - first)
-    return labels
 
 
 def chain_potentials(layout: Layout, scores: Scores, record: int) -> Potentials:

@@ -7,12 +7,12 @@ import numpy as np
 from scipy.special import logit
 
 from extraction.arrays import Floats
-from extraction.matching.labels import BY_USER
+from extraction.matching.labels import BY_USER, labels_of
 from extraction.rules.decoder import Potentials
 from extraction.rules.view import Run
 from extraction.training.clues import Case
 from extraction.training.problem import Fields, FieldValue
-from extraction.training.rulebook import Rulebook, labels_of
+from extraction.training.rulebook import Rulebook
 
 _LEAST_PROBABILITY = 0.3
 _LEAST_REPEAT = 0.5
@@ -28,10 +28,7 @@ def under_rules(case: Case, probabilities: Floats, rulebook: Rulebook) -> Fields
     fields = choose_values(case, probabilities)
     if not rulebook.rules:
         return fields
-    is_sure = (
-        np.where(fields.filled, fields.probabilities, 1).min(axis=1) * fields.filled.any(axis=1) >= _SURE
-    )
-    sure = np.flatnonzero(is_sure).tolist()
+    sure = np.flatnonzero(fields.certainty >= _SURE).tolist()
     rulebook.learn_penalties(
         {
             r: labels_of(fields.spans[r].tolist(), rulebook.views[r].size)
