@@ -15,6 +15,8 @@ MAX_COLUMNS = 30
 MAX_EXAMPLES = 500
 MAX_CELL_LENGTH = 2_000
 MAX_SOURCES = 100
+MAX_PAGES = 100
+"""Of one source, its first included."""
 
 Stage = Literal["fetch", "match", "agree", "train", "merge"]
 Progress = Callable[[Stage, str], None]
@@ -27,6 +29,10 @@ class InputError(ValueError):
 
 class SourceError(Exception):
     """One source cannot be used. The message gives the cause, without the source's name."""
+
+
+class EmptyShellError(SourceError):
+    """The page has no list until its scripts have run."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,20 @@ class Snapshot:
     """A Content-Type header's value: HTML or plain text, with the charset where it is known."""
     url: str = ""
     """The address after redirects; empty for a file or a paste."""
+    etag: str = ""
+    last_modified: str = ""
+    """With `etag`, the site's headers for asking later whether the page has changed."""
+    is_rendered: bool = False
+    """Whether the body is what a browser made of the page."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One of the web pages that make a source."""
+
+    url: str
+    start: int
+    """Where its text starts in the source's visible text."""
 
 
 @dataclass(frozen=True)
@@ -156,6 +176,9 @@ class SourceResult:
     regions: tuple[Region, ...] = ()
     needs_example: bool = False
     """Whether it was read so doubtfully, if at all, that one of its rows should be given as an example."""
+    sheets: tuple[Sheet, ...] = ()
+    next_url: str = ""
+    """A next page that was found and not followed."""
 
 
 @dataclass(frozen=True)

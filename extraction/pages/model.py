@@ -5,11 +5,12 @@ from enum import IntEnum
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
+from urllib.parse import urljoin
 
 import numpy as np
 from numpy.typing import NDArray
 
-from extraction.types import Span
+from extraction.types import Sheet, Span
 from extraction.words import fold
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -60,6 +61,28 @@ class Token(NamedTuple):
     line: int
 
 
+class Link(NamedTuple):
+    """An element's link or image."""
+
+    element: int
+    is_image: bool
+    base: str
+    written: tuple[str, ...]
+    """As the markup has them. An image may have several, of which the first is the real one."""
+
+    @property
+    def addresses(self) -> tuple[str, ...]:
+        return tuple(resolve(self.base, address) for address in self.written)
+
+
+def resolve(base: str, address: str) -> str:
+    """The absolute address. One that is malformed, or has no base, stays as it is written."""
+    try:
+        return urljoin(base, address.strip().replace(" ", "%20"))
+    except ValueError:
+        return address
+
+
 class Part(NamedTuple):
     """The tokens `first:last` as a piece of a record."""
 
@@ -104,6 +127,14 @@ class Page:
     lines: tuple[Line, ...]
     tokens: tuple[Token, ...]
     lists: tuple[CandidateList, ...] = ()
+    links: tuple[Link, ...] = ()
+    """In the order of their elements."""
+    sheets: tuple[Sheet, ...] = ()
+    """The web pages that make this one, in order."""
+    next_url: str = ""
+    """Where the list goes on after the last sheet."""
+    may_be_shell: bool = False
+    """Whether scripts seem to build its main content."""
 
     @cached_property
     def words(self) -> list[str]:

@@ -7,8 +7,9 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
 from w3lib.encoding import html_to_unicode
 
-from extraction.pages.model import HEADINGS, Break, Element, Line, Page, Token
-from extraction.types import Snapshot, SourceError
+from extraction.pages.links import base_of, image_addresses, is_web_address, link_addresses
+from extraction.pages.model import HEADINGS, Break, Element, Line, Link, Page, Token
+from extraction.types import Sheet, Snapshot, SourceError
 from extraction.words import SYMBOLS, TOKEN
 
 MAX_TOKENS = 1_000_000
@@ -44,11 +45,14 @@ def parse(snapshot: Snapshot) -> Page:
         writer.close()
     else:
         markup = _PAGE_END.sub("", markup)  # browsers carry on in the same element past these
-        _walk(BeautifulSoup(f"<!doctype html>{markup}", "lxml", multi_valued_attributes=None), writer)
-    return writer.finish(snapshot.name)
+        root = BeautifulSoup(f"<!doctype html>{markup}", "lxml", multi_valued_attributes=None)
+        # A page that was pasted in place of a failed fetch is still named by its address.
+        url = snapshot.url or (snapshot.name if is_web_address(snapshot.name) else "")
+        _walk(root, base_of(root, url), writer)
+    return writer.finish(snapshot.name, snapshot.url)
 
 
-def _walk(root: Tag, writer: "_PageWriter") -> None:
+def _walk(root: Tag, base: str, writer: "_PageWriter") -> None:
     # A stack of its own, because unclosed tags nest deeper than Python recurses.
     stack: list[Iterator[PageElement]] = [iter(root.contents)]
     while stack:
@@ -71,6 +75,10 @@ def _walk(root: Tag, writer: "_PageWriter") -> None:
                 rowspan=_span(node, "rowspan"),
                 colspan=min(_span(node, "colspan"), _MAX_COLSPAN),
             )
+            if node.attrs:
+                for is_image, written in ((False, link_addresses(node)), (True, image_addresses(node))):
+                    if written:
+                        writer.links.append(Link(len(writer.elements) - 1, is_image, base, written))
             stack.append(iter(node.contents))
 
 
@@ -109,6 +117,7 @@ class _PageWriter:
         self.elements = [Element("", "", -1, True, False, 0, 0)]
         self.lines: list[Line] = []
         self.tokens: list[Token] = []
+        self.links: list[Link] = []
         self.open_elements = [0]
         self.open_blocks = [0]
         self.pre_depth = 0
@@ -207,7 +216,15 @@ class _PageWriter:
             ruled = min(line.before, kind) >= Break.LINE
             self.next_break = max(line.before, kind, Break.BLANK if ruled else kind)
 
-    def finish(self, name: str) -> Page:
+    def finish(self, name: str, url: str) -> Page:
         self.end_line(Break.BLOCK)
         self.elements[0] = self.elements[0]._replace(last=len(self.tokens))
-        return Page(name, "".join(self.pieces), tuple(self.elements), tuple(self.lines), tuple(self.tokens))
+        return Page(
+            name,
+            "".join(self.pieces),
+            tuple(self.elements),
+            tuple(self.lines),
+            tuple(self.tokens),
+            links=tuple(self.links),
+            sheets=(Sheet(url, 0),),
+        )

@@ -3,10 +3,11 @@
 import json
 import zlib
 
-from extraction.pages.model import Break, CandidateList, Element, Line, Page, Part, Token
+from extraction.pages.model import Break, CandidateList, Element, Line, Link, Page, Part, Token
+from extraction.types import Sheet
 
 # Raise this whenever parsing or list finding changes: stored pages are then read again.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def dump_page(page: Page) -> bytes:
@@ -18,6 +19,10 @@ def dump_page(page: Page) -> bytes:
         "lines": page.lines,
         "tokens": page.tokens,
         "lists": [(candidate.family, candidate.records) for candidate in page.lists],
+        "links": page.links,
+        "sheets": [(sheet.url, sheet.start) for sheet in page.sheets],
+        "next_url": page.next_url,
+        "may_be_shell": page.may_be_shell,
     }
     return zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 1)
 
@@ -37,4 +42,8 @@ def load_page(stored: bytes) -> Page | None:
             CandidateList(family, tuple(tuple(Part(*part) for part in parts) for parts in records))
             for family, records in data["lists"]
         ),
+        tuple(Link._make((*link, tuple(written))) for *link, written in data["links"]),
+        tuple(Sheet(*sheet) for sheet in data["sheets"]),
+        data["next_url"],
+        data["may_be_shell"],
     )
