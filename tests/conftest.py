@@ -14,7 +14,11 @@ pin_blas_to_one_thread()
 DATA_DIR = tempfile.TemporaryDirectory(prefix="webextract-tests-")
 for variable in [name for name in os.environ if name.startswith("WEBEXTRACT_")]:
     del os.environ[variable]
-os.environ.update(WEBEXTRACT_DATA_DIR=DATA_DIR.name, DJANGO_SETTINGS_MODULE="webextract.settings")
+os.environ.update(
+    WEBEXTRACT_DATA_DIR=DATA_DIR.name,
+    WEBEXTRACT_HOST_INTERVAL="0",
+    DJANGO_SETTINGS_MODULE="webextract.settings",
+)
 # A file, since threads that share SQLite's in-memory database fail where they should wait.
 settings.DATABASES["default"]["TEST"] = {"NAME": f"{DATA_DIR.name}/test.sqlite3"}
 django.setup()

@@ -1,4 +1,4 @@
-"""One GET request, on a connection to a vetted address."""
+"""One request, on a connection to a vetted address."""
 
 import functools
 import gzip
@@ -6,7 +6,7 @@ import http.client
 import socket
 import ssl
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -17,12 +17,13 @@ from urllib3.connection import HTTPConnection
 from extraction.fetch.addresses import is_permitted
 from extraction.fetch.background import in_background
 from extraction.fetch.deadline import Deadline
+from extraction.fetch.errors import TransientError
 from extraction.fetch.policy import USER_AGENT, FetchPolicy
 from extraction.types import SourceError
 
+_ACCEPT = "text/html, application/xhtml+xml, text/plain;q=0.9, */*;q=0.1"
 _HEADERS = {
     "User-Agent": USER_AGENT,
-    "Accept": "text/html, application/xhtml+xml, text/plain;q=0.9, */*;q=0.1",
     "Accept-Encoding": "gzip",
     "Connection": "close",
 }
@@ -33,11 +34,22 @@ _system_tls = functools.cache(ssl.create_default_context)
 
 
 @contextmanager
-def request(url: str, policy: FetchPolicy, deadline: Deadline) -> Iterator[urllib3.HTTPResponse]:
-    """GET a normalized URL and yield the answer, its body unread. Every failure is a SourceError."""
+def request(
+    url: str,
+    policy: FetchPolicy,
+    deadline: Deadline,
+    *,
+    method: str = "GET",
+    headers: Mapping[str, str] | None = None,
+    body: bytes | None = None,
+) -> Iterator[urllib3.HTTPResponse]:
+    """Ask for a normalized URL and yield the answer, its body unread. Every failure is a SourceError."""
     parts = urlsplit(url)
     host, secure = parts.hostname or "", parts.scheme == "https"
     port = parts.port or (443 if secure else 80)
+    fields = urllib3.HTTPHeaderDict({"Host": parts.netloc, "Accept": _ACCEPT})
+    for name, value in {**(headers or {}), **_HEADERS}.items():
+        fields[name] = value
     with ExitStack() as stack:
         channel = stack.enter_context(_connect(host, port, policy, deadline))
         stack.enter_context(deadline.watching(channel))
@@ -50,9 +62,10 @@ def request(url: str, policy: FetchPolicy, deadline: Deadline) -> Iterator[urlli
         # Left to connect by itself, it would look the name up again and might get another answer.
         connection.sock, connection.auto_open = channel, False
         connection.request(
-            "GET",
+            method,
             f"{parts.path}?{parts.query}" if parts.query else parts.path,
-            headers={"Host": parts.netloc, **_HEADERS},
+            body=body,
+            headers=fields,
             preload_content=False,
             decode_content=False,
         )
@@ -129,6 +142,6 @@ def _plain_errors(host: str) -> Iterator[None]:
     except (zlib.error, gzip.BadGzipFile, urllib3.exceptions.DecodeError) as error:
         raise SourceError("The site's compressed answer is damaged. Use a saved copy.") from error
     except (OSError, EOFError, urllib3.exceptions.ProtocolError, urllib3.exceptions.SSLError) as error:
-        raise SourceError("The connection was cut before the whole page arrived. Try again.") from error
+        raise TransientError("The connection was cut before the whole page arrived. Try again.") from error
     except (http.client.HTTPException, urllib3.exceptions.HTTPError, ValueError) as error:
         raise SourceError(f"The answer from {host} is not valid HTTP. Check the address.") from error

@@ -29,6 +29,15 @@ class Deadline:
         return seconds
 
     @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Stop the clock, for a wait that is no fault of the site's."""
+        start = time.monotonic()
+        try:
+            yield
+        finally:
+            self._end += time.monotonic() - start
+
+    @contextmanager
     def watching(self, connected: socket.socket) -> Iterator[None]:
         """Cut the connection when time is up, and report that in place of whatever the cut caused."""
         seconds = self.remaining()

@@ -4,8 +4,10 @@ from urllib.parse import urljoin, urlsplit
 
 from protego import Protego
 
+from extraction.fetch.answers import failure
 from extraction.fetch.connection import read_body, request
 from extraction.fetch.deadline import Deadline
+from extraction.fetch.manners import LONGEST_PAUSE, Manners, bounded_pause
 from extraction.fetch.policy import ROBOT_NAME, FetchPolicy
 from extraction.fetch.urls import redirect_target
 from extraction.types import SourceError
@@ -18,23 +20,31 @@ _MAX_REDIRECTS = 5
 class Robots:
     """Remembers each site's rules, so that a batch of fetches need not ask for them page by page."""
 
-    def __init__(self, policy: FetchPolicy) -> None:
+    def __init__(self, policy: FetchPolicy, manners: Manners) -> None:
         self._policy = policy
+        self._manners = manners
         self._rules: dict[str, Protego] = {}
 
-    def check(self, url: str, deadline: Deadline) -> None:
-        """Raise SourceError unless the site lets this robot fetch `url`."""
+    def check(self, url: str, deadline: Deadline) -> float:
+        """The seconds that the site wants between requests. Raises SourceError if it forbids `url`."""
         location = urljoin(url, "/robots.txt")
         if location not in self._rules:
-            self._rules[location] = Protego.parse(self._download(location, deadline))
-        if not self._rules[location].can_fetch(url, ROBOT_NAME):
+            text = self._manners.retrying(location, lambda: self._download(location, deadline))
+            self._rules[location] = Protego.parse(text)
+        rules = self._rules[location]
+        if not rules.can_fetch(url, ROBOT_NAME):
             raise SourceError(
                 f"The robots.txt of {urlsplit(url).hostname} forbids fetching this page. "
                 "If you may use the page, use a copy saved from your browser."
             )
+        rate = rules.request_rate(ROBOT_NAME)
+        spacing = min(rate.seconds, LONGEST_PAUSE) / rate.requests if rate and rate.requests > 0 else 0.0
+        return max(bounded_pause(rules.crawl_delay(ROBOT_NAME) or 0.0), spacing)
 
     def _download(self, url: str, deadline: Deadline) -> str:
         """The file's text; empty where the site has none."""
+        # It waits out a pause like any request, but leaves the turn to the page.
+        self._manners.take_turn(url, 0.0, deadline)
         for _ in range(_MAX_REDIRECTS + 1):
             with request(url, self._policy, deadline) as response:
                 if location := response.get_redirect_location():
@@ -42,9 +52,10 @@ class Robots:
                     continue
                 # A site that is failing or overloaded may have rules that it could not give.
                 if response.status >= 500 or response.status == 429:
-                    raise SourceError(
+                    raise failure(
                         f"The site answered {response.status} for its robots.txt, so its rules are unknown. "
-                        "Try again later."
+                        "Try again later.",
+                        response,
                     )
                 if response.status >= 300:
                     return ""

@@ -9,8 +9,7 @@ from threading import Semaphore
 from extraction.fetch.background import in_background
 from extraction.fetch.local import snapshot_from_file
 from extraction.fetch.policy import FetchPolicy
-from extraction.fetch.robots import Robots
-from extraction.fetch.web import fetch_with_robots
+from extraction.fetch.web import Fetcher
 from extraction.types import FailedSource, Snapshot, SourceError
 
 _AT_ONCE = 8
@@ -24,7 +23,7 @@ def load_sources(
 
     A server must therefore give its users' strings to `fetch_url`, never to this.
     """
-    robots = Robots(policy)
+    fetcher = Fetcher(policy)
     slots = Semaphore(_AT_ONCE)
 
     def load(source: str | Path | Snapshot) -> Snapshot | FailedSource:
@@ -32,7 +31,7 @@ def load_sources(
             if isinstance(source, Snapshot):
                 return source
             if isinstance(source, str) and _SCHEME.match(source):
-                return fetch_with_robots(source, policy, robots)
+                return fetcher.fetch(source)
             return snapshot_from_file(source)
         except SourceError as error:
             return FailedSource(str(source), str(error))

@@ -1,70 +1,68 @@
-"""URL -> snapshot: follows redirects, asking robots.txt at each hop."""
+"""URL -> snapshot: follows redirects, asking robots.txt and taking a turn at each host."""
 
-import re
-from email.message import Message
-from http.client import responses
+from functools import partial
 
-import urllib3
-
-from extraction.fetch.connection import read_body, request
-from extraction.fetch.content import check_media_type, check_size, content_type_of
+from extraction.fetch.answers import conditions, read_page
+from extraction.fetch.chromium import browser_problem
+from extraction.fetch.connection import request
 from extraction.fetch.deadline import Deadline
+from extraction.fetch.manners import Manners
+from extraction.fetch.pacing import host_of
 from extraction.fetch.policy import FetchPolicy
 from extraction.fetch.robots import Robots
 from extraction.fetch.urls import normalize_url, redirect_target
 from extraction.types import Snapshot, SourceError
 
-_ADVICE = {
-    401: "The page needs a login; use a copy saved from your browser.",
-    403: "It refuses this program; if the page opens in your browser, use a saved copy.",
-    404: "Check the address.",
-    410: "The page has been removed.",
-    429: "Wait a while, then try again.",
-}
-
 
 def fetch_url(url: str, policy: FetchPolicy) -> Snapshot:
     """Fetch one page, or raise SourceError with the cause."""
-    return fetch_with_robots(url, policy, Robots(policy))
+    return Fetcher(policy).fetch(url)
 
 
-def fetch_with_robots(url: str, policy: FetchPolicy, robots: Robots) -> Snapshot:
-    """As `fetch_url`, for a batch that shares what it knows of robots.txt files."""
-    deadline = Deadline(policy.deadline)
-    hops = [normalize_url(url)]
-    while True:
-        robots.check(hops[-1], deadline)
-        with request(hops[-1], policy, deadline) as response:
-            location = response.get_redirect_location()
-            if not location:
-                body, content_type = _read_page(response, policy.max_bytes)
-                return Snapshot(url, body, content_type, hops[-1])
-        target = redirect_target(hops[-1], location)
-        if target in hops:
-            raise SourceError("The site redirects in a loop; it may need cookies. Use a saved copy.")
-        if len(hops) > policy.max_redirects:
-            raise SourceError(f"The site redirects over {policy.max_redirects} times. Use the final address.")
-        hops.append(target)
+class Fetcher:
+    """Fetches a batch of pages, from any number of threads, and remembers each site's robots.txt."""
 
+    def __init__(self, policy: FetchPolicy) -> None:
+        self._policy = policy
+        self._manners = Manners(policy)
+        self._robots = Robots(policy, self._manners)
 
-def _read_page(response: urllib3.HTTPResponse, max_bytes: int) -> tuple[bytes, str]:
-    if response.status not in (200, 203):
-        status = f"{response.status} {responses.get(response.status, '')}".strip()
-        otherwise = "Try again later." if response.status >= 500 else "Check the address in your browser."
-        raise SourceError(f"The site answered {status}. {_ADVICE.get(response.status, otherwise)}")
-    media_type, charset = _declared_type(response)
-    check_media_type(media_type)
-    check_size(response.length_remaining or 0, max_bytes)
-    body = read_body(response, max_bytes + 1)
-    check_size(len(body), max_bytes)
-    return body, content_type_of(body, media_type, charset)
+    def fetch(self, url: str, previous: Snapshot | None = None) -> Snapshot:
+        """The page as it is served, or `previous` itself where the site says that it has not changed.
 
+        Raises SourceError with the cause: BlockedError for a block, BusyError for a turn too far off.
+        """
+        policy, deadline = self._policy, Deadline(self._policy.deadline)
+        hops = [normalize_url(url)]
+        turns: set[str] = set()
 
-def _declared_type(response: urllib3.HTTPResponse) -> tuple[str, str | None]:
-    # Of a repeated header, browsers take the last.
-    value = (response.headers.getlist("Content-Type") or [""])[-1]
-    header = Message()
-    header["Content-Type"] = value
-    charset = header.get_content_charset("")
-    media_type = re.split("[;,]", value)[0].strip().lower()
-    return media_type, charset if re.fullmatch(r"[\w-]{1,40}", charset) else None
+        def ask(address: str, interval: float) -> Snapshot | str:
+            # A redirect within a host shares its turn, or a long Crawl-delay would never let one finish.
+            if host_of(address) not in turns:
+                self._manners.take_turn(address, interval, deadline)
+            turns.clear()
+            headers = conditions(address, previous)
+            with request(address, policy, deadline, headers=headers) as response:
+                if location := response.get_redirect_location():
+                    turns.add(host_of(address))
+                    return redirect_target(address, location)
+                if response.status == 304 and previous and headers:
+                    return previous
+                return read_page(url, address, response, policy.max_bytes)
+
+        while True:
+            interval = max(policy.host_interval, self._robots.check(hops[-1], deadline))
+            answer = self._manners.retrying(hops[-1], partial(ask, hops[-1], interval))
+            if isinstance(answer, Snapshot):
+                return answer
+            if answer in hops:
+                raise SourceError("The site redirects in a loop; it may need cookies. Use a saved copy.")
+            if len(hops) > policy.max_redirects:
+                raise SourceError(
+                    f"The site redirects over {policy.max_redirects} times. Use the final address."
+                )
+            hops.append(answer)
+
+    def render(self, url: str) -> Snapshot:
+        """The page after its scripts have run in Chromium."""
+        raise SourceError(browser_problem() or "The page could not be rendered.")

@@ -19,4 +19,6 @@ def other_site():
 @pytest.fixture
 def policy():
     """Allows the test sites, and takes every name to them, so that no test can reach further."""
-    return FetchPolicy(parse_networks(LOOPBACK), resolver=lambda host: ["127.0.0.1"])
+    return FetchPolicy(
+        parse_networks(LOOPBACK), resolver=lambda host: ["127.0.0.1"], host_interval=0, backoff=0
+    )

@@ -91,7 +91,7 @@ def test_a_bad_url_is_refused_before_any_request(site, policy, url, cause):
     [
         (403, "403 Forbidden.*saved copy"),
         (404, "404 Not Found. Check the address"),
-        (429, "429 Too Many Requests. Wait"),
+        (429, "blocks this program.*429 Too Many Requests"),
         (503, "503 Service Unavailable. Try again later"),
         (206, "206 Partial Content"),
         (302, "302 Found"),

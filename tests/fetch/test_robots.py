@@ -39,12 +39,12 @@ def test_an_unavailable_file_allows_everything(site, policy, status):
     assert fetch_url(site.page("/", PAGE), policy).body == PAGE
 
 
-@pytest.mark.parametrize("status", [429, 500, 503])
+@pytest.mark.parametrize("status", [500, 503])
 def test_a_failing_site_allows_nothing(site, policy, status):
     site.page("/robots.txt", status=status)
     with pytest.raises(SourceError, match=rf"{status} for its robots\.txt"):
         fetch_url(site.page("/", PAGE), policy)
-    assert site.paths == ["/robots.txt"]
+    assert site.paths == ["/robots.txt"] * 3
 
 
 def test_rules_behind_a_redirect_apply(site, other_site, policy):

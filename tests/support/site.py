@@ -5,6 +5,7 @@ with Site() as site:
 """
 
 import threading
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
@@ -18,6 +19,10 @@ LOOPBACK = "127.0.0.1/32"
 class Request:
     path: str
     headers: Message
+    method: str
+    body: bytes
+    time: float
+    """When it arrived, by time.monotonic."""
 
 
 class Site:
@@ -72,6 +77,16 @@ class Site:
 
         return self.route(path, answer)
 
+    def sequence(self, path, *answers):
+        """Serve each answer once, then keep to the last. An answer is a dict of `page`'s arguments."""
+        remaining = []
+        for answer in answers:
+            self.page(path, **answer)
+            remaining.append(self.routes[path])
+        return self.route(
+            path, lambda handler: (remaining.pop(0) if remaining[1:] else remaining[0])(handler)
+        )
+
     def redirect(self, path, location, status=302):
         return self.page(path, status=status, headers={"Location": location})
 
@@ -83,13 +98,17 @@ class _Server(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         site = self.server.site
-        site.requests.append(Request(self.path, self.headers))
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        site.requests.append(Request(self.path, self.headers, self.command, body, time.monotonic()))
         # The client hangs up on an answer that is too slow or too large.
         with suppress(OSError):
             if self.path in site.routes:
                 site.routes[self.path](self)
             else:
                 self.send_error(404)
+
+    def do_POST(self):
+        self.do_GET()
 
     def log_message(self, *arguments):
         pass
