@@ -37,6 +37,14 @@ def is_permitted(address: str, allowed_networks: Iterable[Network] = ()) -> bool
     return _is_public(parsed) or any(parsed in network for network in allowed_networks)
 
 
+def is_this_machine(address: str) -> bool:
+    """Whether an IP address is one by which every machine means itself."""
+    parsed = ip_address(address)
+    if isinstance(parsed, IPv6Address) and parsed.ipv4_mapped:
+        parsed = parsed.ipv4_mapped
+    return parsed.is_loopback or parsed.is_unspecified
+
+
 def _is_public(address: IPv4Address | IPv6Address) -> bool:
     if address in _NAT64:
         # A gateway forwards these to the IPv4 address in their last four bytes.

@@ -2,13 +2,14 @@
 
 import re
 from contextlib import suppress
+from dataclasses import dataclass
 from email.message import Message
 from http.client import responses
 
 import urllib3
 
 from extraction.fetch import blocks
-from extraction.fetch.connection import read_body
+from extraction.fetch.connection import Reply, read_body
 from extraction.fetch.content import check_media_type, check_size, content_type_of
 from extraction.fetch.errors import TransientError
 from extraction.fetch.manners import retry_after
@@ -24,8 +25,18 @@ _LASTING = (501, 505, 511)
 _VALIDATOR = re.compile(r"[!-~][ -~]{0,499}")
 
 
-def read_page(name: str, url: str, response: urllib3.HTTPResponse, max_bytes: int) -> Snapshot:
-    """The answer from `url` as a snapshot, or a SourceError."""
+@dataclass(frozen=True)
+class Served:
+    """A page as it was served, with what a browser needs beside its bytes."""
+
+    snapshot: Snapshot
+    headers: urllib3.HTTPHeaderDict
+    address: str
+
+
+def read_page(name: str, url: str, reply: Reply, max_bytes: int) -> Served:
+    """The page that `url` answered with, or a SourceError."""
+    response = reply.response
     blocks.check_headers(response.status, response.headers)
     media_type, charset = _declared_type(response)
     if response.status not in (200, 203):
@@ -34,9 +45,7 @@ def read_page(name: str, url: str, response: urllib3.HTTPResponse, max_bytes: in
         with suppress(SourceError, OSError, EOFError, urllib3.exceptions.HTTPError):
             start = read_body(response, blocks.MAX_CHALLENGE_BYTES + 1)
         blocks.check_body(start, f"{media_type}; charset={charset}" if charset else media_type)
-        status = f"{response.status} {responses.get(response.status, '')}".strip()
-        otherwise = "Try again later." if response.status >= 500 else "Check the address in your browser."
-        raise failure(f"The site answered {status}. {_ADVICE.get(response.status, otherwise)}", response)
+        raise status_error(response)
     check_media_type(media_type)
     check_size(response.length_remaining or 0, max_bytes)
     body = read_body(response, max_bytes + 1)
@@ -44,7 +53,16 @@ def read_page(name: str, url: str, response: urllib3.HTTPResponse, max_bytes: in
     content_type = content_type_of(body, media_type, charset)
     blocks.check_body(body, content_type)
     etag, last_modified = (_validator(response.headers.get(field, "")) for field in ("ETag", "Last-Modified"))
-    return Snapshot(name, body, content_type, url, etag, last_modified)
+    return Served(
+        Snapshot(name, body, content_type, url, etag, last_modified), response.headers, reply.address
+    )
+
+
+def status_error(response: urllib3.HTTPResponse) -> SourceError:
+    """Names a status that brings no page, with a way on."""
+    status = f"{response.status} {responses.get(response.status, '')}".strip()
+    otherwise = "Try again later." if response.status >= 500 else "Check the address in your browser."
+    return failure(f"The site answered {status}. {_ADVICE.get(response.status, otherwise)}", response)
 
 
 def failure(message: str, response: urllib3.HTTPResponse) -> SourceError:

@@ -11,6 +11,7 @@ T = TypeVar("T")
 def in_background(call: Callable[[], T]) -> Future[T]:
     """Start `call` on a daemon thread. An executor's threads would hold up the exit after Ctrl-C."""
     future: Future[T] = Future()
+    future.set_running_or_notify_cancel()
 
     def work() -> None:
         try:

@@ -9,12 +9,13 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from ipaddress import ip_address
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import urllib3
 from urllib3.connection import HTTPConnection
 
-from extraction.fetch.addresses import is_permitted
+from extraction.fetch.addresses import is_permitted, is_this_machine
 from extraction.fetch.background import in_background
 from extraction.fetch.deadline import Deadline
 from extraction.fetch.errors import TransientError
@@ -33,6 +34,12 @@ _SECONDS_PER_SPARE_ADDRESS = 4.0
 _system_tls = functools.cache(ssl.create_default_context)
 
 
+class Reply(NamedTuple):
+    response: urllib3.HTTPResponse
+    address: str
+    """The IP address that answered."""
+
+
 @contextmanager
 def request(
     url: str,
@@ -41,12 +48,12 @@ def request(
     *,
     method: str = "GET",
     headers: Mapping[str, str] | None = None,
-    body: bytes | None = None,
-) -> Iterator[urllib3.HTTPResponse]:
+    body: bytes = b"",
+) -> Iterator[Reply]:
     """Ask for a normalized URL and yield the answer, its body unread. Every failure is a SourceError."""
     parts = urlsplit(url)
     host, secure = parts.hostname or "", parts.scheme == "https"
-    port = parts.port or (443 if secure else 80)
+    port = port_of(url)
     fields = urllib3.HTTPHeaderDict({"Host": parts.netloc, "Accept": _ACCEPT})
     for name, value in {**(headers or {}), **_HEADERS}.items():
         fields[name] = value
@@ -55,6 +62,7 @@ def request(
         stack.enter_context(deadline.watching(channel))
         stack.enter_context(_plain_errors(host))
         channel.settimeout(None)
+        address = channel.getpeername()[0]
         if secure:
             tls = policy.tls or _system_tls()
             channel = stack.enter_context(tls.wrap_socket(channel, server_hostname=host.rstrip(".")))
@@ -64,12 +72,17 @@ def request(
         connection.request(
             method,
             f"{parts.path}?{parts.query}" if parts.query else parts.path,
-            body=body,
+            body=body or None,
             headers=fields,
             preload_content=False,
             decode_content=False,
         )
-        yield stack.enter_context(connection.getresponse())
+        yield Reply(stack.enter_context(connection.getresponse()), address)
+
+
+def port_of(url: str) -> int:
+    parts = urlsplit(url)
+    return parts.port or (443 if parts.scheme == "https" else 80)
 
 
 def read_body(response: urllib3.HTTPResponse, at_most: int) -> bytes:
@@ -96,6 +109,8 @@ def _connect(host: str, port: int, policy: FetchPolicy, deadline: Deadline) -> s
         raise SourceError(
             f"{subject} is not a public address. To allow it, add its range to WEBEXTRACT_ALLOWED_NETWORKS."
         )
+    if policy.loopback_port not in (None, port) and any(map(is_this_machine, addresses)):
+        raise SourceError(f"A page's scripts may not reach port {port} of this machine.")
     for address in addresses:
         seconds = deadline.remaining()
         if address != addresses[-1]:

@@ -18,6 +18,10 @@ class BusyError(SourceError):
         self.seconds = seconds
 
 
+class ForbiddenByRobotsError(SourceError):
+    """The site's robots.txt forbids the address."""
+
+
 class TransientError(SourceError):
     """A failure that may be gone on another try."""
 

@@ -43,3 +43,11 @@ class FetchPolicy:
     """Further tries after a 429, a 5xx or a cut connection."""
     backoff: float = 1.0
     """Seconds before the first retry, doubled for each after it."""
+    render_deadline: float = 45.0
+    """Seconds for a page's scripts, once the page is fetched and the browser has started."""
+    max_requests: int = 500
+    """The most requests that a page's scripts, styles and data may take."""
+    max_total_bytes: int = 5 * MAX_PAGE_BYTES
+    """The most that those may come to, after decompression."""
+    loopback_port: int | None = None
+    """If set, the only port of this machine that may be reached, even where loopback is allowed."""

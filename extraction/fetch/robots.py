@@ -1,5 +1,6 @@
 """A site's robots.txt, read by the rules of RFC 9309."""
 
+from concurrent.futures import Future
 from urllib.parse import urljoin, urlsplit
 
 from protego import Protego
@@ -7,10 +8,10 @@ from protego import Protego
 from extraction.fetch.answers import failure
 from extraction.fetch.connection import read_body, request
 from extraction.fetch.deadline import Deadline
+from extraction.fetch.errors import ForbiddenByRobotsError
 from extraction.fetch.manners import LONGEST_PAUSE, Manners, bounded_pause
 from extraction.fetch.policy import ROBOT_NAME, FetchPolicy
 from extraction.fetch.urls import redirect_target
-from extraction.types import SourceError
 
 # The least that the RFC lets a crawler read and follow.
 _MAX_BYTES = 500 * 1024
@@ -23,17 +24,19 @@ class Robots:
     def __init__(self, policy: FetchPolicy, manners: Manners) -> None:
         self._policy = policy
         self._manners = manners
-        self._rules: dict[str, Protego] = {}
+        self._rules: dict[str, Future[Protego]] = {}
+
+    def under(self, policy: FetchPolicy) -> "Robots":
+        """What is known so far, with further files fetched by a stricter policy."""
+        robots = Robots(policy, Manners(policy))
+        robots._rules = {location: rules for location, rules in self._rules.copy().items() if rules.done()}
+        return robots
 
     def check(self, url: str, deadline: Deadline) -> float:
         """The seconds that the site wants between requests. Raises SourceError if it forbids `url`."""
-        location = urljoin(url, "/robots.txt")
-        if location not in self._rules:
-            text = self._manners.retrying(location, lambda: self._download(location, deadline))
-            self._rules[location] = Protego.parse(text)
-        rules = self._rules[location]
+        rules = self._rules_at(urljoin(url, "/robots.txt"), deadline)
         if not rules.can_fetch(url, ROBOT_NAME):
-            raise SourceError(
+            raise ForbiddenByRobotsError(
                 f"The robots.txt of {urlsplit(url).hostname} forbids fetching this page. "
                 "If you may use the page, use a copy saved from your browser."
             )
@@ -41,12 +44,26 @@ class Robots:
         spacing = min(rate.seconds, LONGEST_PAUSE) / rate.requests if rate and rate.requests > 0 else 0.0
         return max(bounded_pause(rules.crawl_delay(ROBOT_NAME) or 0.0), spacing)
 
+    def _rules_at(self, location: str, deadline: Deadline) -> Protego:
+        """Of several threads, one asks, and the others share its outcome. A failure is not remembered."""
+        mine: Future[Protego] = Future()
+        rules = self._rules.setdefault(location, mine)
+        if rules is mine:
+            try:
+                text = self._manners.retrying(location, lambda: self._download(location, deadline))
+                mine.set_result(Protego.parse(text))
+            except BaseException as error:
+                del self._rules[location]
+                mine.set_exception(error)
+        with deadline.paused():
+            return rules.result()
+
     def _download(self, url: str, deadline: Deadline) -> str:
         """The file's text; empty where the site has none."""
         # It waits out a pause like any request, but leaves the turn to the page.
         self._manners.take_turn(url, 0.0, deadline)
-        for _ in range(_MAX_REDIRECTS + 1):
-            with request(url, self._policy, deadline) as response:
+        for _hop in range(_MAX_REDIRECTS + 1):
+            with request(url, self._policy, deadline) as (response, _):
                 if location := response.get_redirect_location():
                     url = redirect_target(url, location)
                     continue

@@ -1,10 +1,13 @@
 """URL -> snapshot: follows redirects, asking robots.txt and taking a turn at each host."""
 
+import threading
+import time
 from functools import partial
 
-from extraction.fetch.answers import conditions, read_page
+from extraction.fetch.answers import Served, conditions, read_page
 from extraction.fetch.chromium import browser_problem
 from extraction.fetch.connection import request
+from extraction.fetch.content import TEXT
 from extraction.fetch.deadline import Deadline
 from extraction.fetch.manners import Manners
 from extraction.fetch.pacing import host_of
@@ -12,6 +15,9 @@ from extraction.fetch.policy import FetchPolicy
 from extraction.fetch.robots import Robots
 from extraction.fetch.urls import normalize_url, redirect_target
 from extraction.types import Snapshot, SourceError
+
+# A render this soon after a fetch of the same URL starts from that answer, sparing the site a request.
+_FRESH_SECONDS = 10.0
 
 
 def fetch_url(url: str, policy: FetchPolicy) -> Snapshot:
@@ -26,34 +32,55 @@ class Fetcher:
         self._policy = policy
         self._manners = Manners(policy)
         self._robots = Robots(policy, self._manners)
+        self._thread = threading.local()
 
     def fetch(self, url: str, previous: Snapshot | None = None) -> Snapshot:
         """The page as it is served, or `previous` itself where the site says that it has not changed.
 
         Raises SourceError with the cause: BlockedError for a block, BusyError for a turn too far off.
         """
+        page = self._load(url, previous)
+        self._thread.latest = (None if page.snapshot is previous else page, time.monotonic())
+        return page.snapshot
+
+    def render(self, url: str) -> Snapshot:
+        """The page after its scripts have run in Chromium. Fails as `fetch` does, and where there is none."""
+        if problem := browser_problem():
+            raise SourceError(problem)
+        # Imported late, since it needs the optional extra.
+        from extraction.fetch.rendering.visit import render
+
+        page, fetched = vars(self._thread).pop("latest", (None, 0.0))
+        if not page or page.snapshot.name != url or time.monotonic() - fetched > _FRESH_SECONDS:
+            page = self._load(url, None)
+        if page.snapshot.content_type.startswith(TEXT):
+            return page.snapshot
+        return render(page, self._policy, self._robots)
+
+    def _load(self, url: str, previous: Snapshot | None) -> Served:
         policy, deadline = self._policy, Deadline(self._policy.deadline)
         hops = [normalize_url(url)]
         turns: set[str] = set()
 
-        def ask(address: str, interval: float) -> Snapshot | str:
+        def ask(address: str, interval: float) -> Served | str:
             # A redirect within a host shares its turn, or a long Crawl-delay would never let one finish.
             if host_of(address) not in turns:
                 self._manners.take_turn(address, interval, deadline)
             turns.clear()
             headers = conditions(address, previous)
-            with request(address, policy, deadline, headers=headers) as response:
+            with request(address, policy, deadline, headers=headers) as reply:
+                response = reply.response
                 if location := response.get_redirect_location():
                     turns.add(host_of(address))
                     return redirect_target(address, location)
                 if response.status == 304 and previous and headers:
-                    return previous
-                return read_page(url, address, response, policy.max_bytes)
+                    return Served(previous, response.headers, reply.address)
+                return read_page(url, address, reply, policy.max_bytes)
 
         while True:
             interval = max(policy.host_interval, self._robots.check(hops[-1], deadline))
             answer = self._manners.retrying(hops[-1], partial(ask, hops[-1], interval))
-            if isinstance(answer, Snapshot):
+            if isinstance(answer, Served):
                 return answer
             if answer in hops:
                 raise SourceError("The site redirects in a loop; it may need cookies. Use a saved copy.")
@@ -62,7 +89,3 @@ class Fetcher:
                     f"The site redirects over {policy.max_redirects} times. Use the final address."
                 )
             hops.append(answer)
-
-    def render(self, url: str) -> Snapshot:
-        """The page after its scripts have run in Chromium."""
-        raise SourceError(browser_problem() or "The page could not be rendered.")

@@ -1,6 +1,6 @@
 import pytest
 
-from extraction.fetch import FetchPolicy, parse_networks
+from extraction.fetch import FetchPolicy, browser_problem, parse_networks
 from tests.support.site import LOOPBACK, Site
 
 
@@ -22,3 +22,9 @@ def policy():
     return FetchPolicy(
         parse_networks(LOOPBACK), resolver=lambda host: ["127.0.0.1"], host_interval=0, backoff=0
     )
+
+
+@pytest.fixture
+def chromium():
+    if problem := browser_problem():
+        pytest.skip(problem)

@@ -107,6 +107,9 @@ class _Handler(BaseHTTPRequestHandler):
             else:
                 self.send_error(404)
 
+    def do_OPTIONS(self):
+        self.do_GET()
+
     def do_POST(self):
         self.do_GET()
 

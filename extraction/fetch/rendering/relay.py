@@ -1,0 +1,220 @@
+"""The browser's requests, answered through the fetcher's own connections or not at all."""
+
+import threading
+from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
+
+import urllib3
+
+from extraction.fetch import blocks
+from extraction.fetch.addresses import is_permitted
+from extraction.fetch.answers import Served, read_page, status_error
+from extraction.fetch.connection import port_of, read_body, request
+from extraction.fetch.deadline import Deadline
+from extraction.fetch.errors import BlockedError, BusyError, ForbiddenByRobotsError
+from extraction.fetch.manners import Manners, retry_after
+from extraction.fetch.pacing import host_of
+from extraction.fetch.policy import FetchPolicy
+from extraction.fetch.robots import Robots
+from extraction.fetch.urls import normalize_url, redirect_target
+from extraction.types import SourceError
+
+# Chromium's names for what can build a list. "Other" holds a worker's script.
+_DATA = ("XHR", "Fetch")
+_METHODS = {
+    "Document": ("GET",),
+    "Script": ("GET",),
+    "Stylesheet": ("GET",),
+    "Other": ("GET", "OPTIONS"),
+    "Preflight": ("OPTIONS",),
+    **dict.fromkeys(_DATA, ("GET", "HEAD", "POST", "OPTIONS")),
+}
+# These describe one connection, or the bytes on it.
+_HOP_HEADERS = {
+    "connection",
+    "content-encoding",
+    "content-length",
+    "host",
+    "te",
+    "transfer-encoding",
+    "upgrade",
+}
+_NO_POPUPS = ("Content-Security-Policy", "sandbox allow-scripts allow-same-origin allow-forms")
+_MAX_POSTED_BYTES = 1_000_000
+_MAX_WAIT = 5.0
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the browser asks for."""
+
+    kind: str
+    method: str
+    url: str
+    headers: dict[str, str]
+    body: bytes
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    headers: list[tuple[str, str]]
+    body: bytes = b""
+
+
+class Relay:
+    """Serves one render, from several threads, and keeps its accounts."""
+
+    def __init__(self, page: Served, policy: FetchPolicy, robots: Robots) -> None:
+        self.failure: SourceError | None = None
+        """Why the render must end: it is over a limit, or blocked."""
+        self._refusal: SourceError | None = None
+        self._has_data = False
+        self._first_page: Served | None = page
+        self._policy = replace(
+            policy,
+            loopback_port=port_of(page.snapshot.url),
+            max_wait=min(policy.max_wait, _MAX_WAIT),
+            retries=0,
+        )
+        self._deadline = Deadline(policy.render_deadline)
+        self._lock = threading.Lock()
+        self._requests = self._navigations = self._bytes = 0
+        self._hosts_to_spare: set[str] = set()
+        self._visited: set[str] = set()
+        self._robots = robots.under(self._policy)
+        self._enter(page)
+
+    @property
+    def missing_data(self) -> SourceError | None:
+        """Why the page's scripts got no data, if they asked for some and got none."""
+        return None if self._has_data else self._refusal
+
+    def answer(self, asked: Request) -> Answer | None:
+        """None for a request that is blocked or fails."""
+        if asked.kind == "Document" and (page := self._first_page):
+            self._first_page = None
+            return _page_answer(page)
+        if self.failure or not _is_wanted(asked):
+            return None
+        try:
+            url = normalize_url(asked.url)
+        except SourceError:
+            return None
+        try:
+            return self._relay(url, asked)
+        except SourceError as error:
+            is_refusal = isinstance(error, BlockedError | BusyError | ForbiddenByRobotsError)
+            if asked.kind == "Document" and is_refusal:
+                self.failure = error
+            elif (
+                asked.kind == "Document" or host_of(url) == self._host or (asked.kind in _DATA and is_refusal)
+            ):
+                self._refusal = self._refusal or error
+            return None
+
+    def _relay(self, url: str, asked: Request) -> Answer | None:
+        policy, host, port = self._policy, host_of(url), port_of(url)
+        # A script's POST must not speak to a mail server or the like.
+        if host in self._hosts_to_spare or (port < 1024 and port not in (80, 443, policy.loopback_port)):
+            return None
+        self._spend(requests=1, navigations=asked.kind == "Document")
+        deadline, manners = Deadline(self._deadline.remaining()), Manners(policy)
+        interval = max(policy.host_interval, self._robots.check(url, deadline))
+        if asked.kind == "Document" and host not in self._visited:
+            manners.take_turn(url, interval, deadline)
+            self._visited.add(host)
+        headers = {
+            name: value
+            for name, value in asked.headers.items()
+            if name.lower() not in _HOP_HEADERS and not name.lower().startswith("sec-ch-")
+        }
+        with request(url, policy, deadline, method=asked.method, headers=headers, body=asked.body) as reply:
+            response = reply.response
+            self._heed(host, response)
+            if location := response.get_redirect_location():
+                # The browser asks for the next hop, which is then vetted like any request.
+                fields = [field for field in _passed_on(response.headers) if field[0].lower() != "location"]
+                return Answer(response.status, [*fields, ("Location", redirect_target(url, location))])
+            if asked.kind == "Document":
+                page = read_page(url, url, reply, policy.max_bytes)
+                self._enter(page)
+                return _page_answer(page)
+            return self._read(asked, host, response)
+
+    def _read(self, asked: Request, host: str, response: urllib3.HTTPResponse) -> Answer:
+        body = read_body(response, self._policy.max_bytes + 1)
+        self._spend(size=len(body))
+        # The browser never sees a challenge, so it cannot pass one.
+        blocks.check_headers(200, response.headers)
+        if response.status >= 400 and (asked.kind in _DATA or host == self._host):
+            try:
+                blocks.check_headers(response.status, response.headers)
+            except BlockedError as error:
+                self._refusal = error
+            if response.status >= 500:
+                self._refusal = self._refusal or status_error(response)
+        elif asked.kind in _DATA and asked.method != "OPTIONS":
+            self._has_data = True
+        return Answer(response.status, _passed_on(response.headers), body)
+
+    def _enter(self, page: Served) -> None:
+        self._host = host_of(page.snapshot.url)
+        self._visited.add(self._host)
+        self._spend(size=len(page.snapshot.body))
+        # The operator opened those ranges to the user's addresses, not to a stranger's scripts.
+        if is_permitted(page.address):
+            self._policy = replace(self._policy, allowed_networks=())
+            self._robots = self._robots.under(self._policy)
+
+    def _heed(self, host: str, response: urllib3.HTTPResponse) -> None:
+        """Leave alone a host that asks for a pause. If it is the page's own, the list may be cut short."""
+        pause = retry_after(response.headers)
+        if response.status == 429 or (response.status == 503 and pause):
+            self._hosts_to_spare.add(host)
+            self._policy.pacer.hold(host, max(pause, self._policy.backoff))
+            error = BlockedError(f"it answered {response.status} to the page's scripts, asking for a pause")
+            self._refusal = self._refusal or error
+            if host == self._host:
+                self.failure = error
+
+    def _spend(self, requests: int = 0, navigations: int = 0, size: int = 0) -> None:
+        policy = self._policy
+        with self._lock:
+            self._requests += requests
+            self._navigations += navigations
+            self._bytes += size
+            if self._requests > policy.max_requests:
+                excess = f"makes over {policy.max_requests} requests"
+            elif self._navigations > policy.max_redirects:
+                excess = f"redirects over {policy.max_redirects} times"
+            elif size > policy.max_bytes:
+                excess = f"loads a file of over {policy.max_bytes / 1e6:g} MB"
+            elif self._bytes > policy.max_total_bytes:
+                excess = f"loads over {policy.max_total_bytes / 1e6:g} MB in all"
+            else:
+                return
+        self.failure = SourceError(f"The page {excess}. Copy the list from your browser and paste it.")
+        raise self.failure
+
+
+def _is_wanted(asked: Request) -> bool:
+    names = {name.lower() for name in asked.headers}
+    return (
+        asked.method in _METHODS.get(asked.kind, ())
+        and len(asked.body) <= _MAX_POSTED_BYTES
+        and not names & {"service-worker", "sec-purpose", "purpose"}
+        and urlsplit(asked.url).path != "/favicon.ico"
+    )
+
+
+def _page_answer(page: Served) -> Answer:
+    dropped = ("content-type", "content-disposition")
+    fields = [field for field in _passed_on(page.headers) if field[0].lower() not in dropped]
+    return Answer(
+        200, [*fields, ("Content-Type", page.snapshot.content_type), _NO_POPUPS], page.snapshot.body
+    )
+
+
+def _passed_on(headers: urllib3.HTTPHeaderDict) -> list[tuple[str, str]]:
+    return [(name, value) for name, value in headers.iteritems() if name.lower() not in _HOP_HEADERS]
