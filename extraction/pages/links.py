@@ -16,18 +16,19 @@ _SAVED_FROM = re.compile(r"saved from url=\(\d+\)(\S+)")
 _MAX_LENGTH = 2_000
 
 
+def stated_address(root: BeautifulSoup) -> str:
+    """Where a saved copy says that it came from, or ""."""
+    comments = (_SAVED_FROM.search(node) for node in root.contents if isinstance(node, Comment))
+    stated = [found[1] for found in comments if found]
+    if root.head:
+        stated += [str(tag.get("href", "")) for tag in root.head.find_all("link", rel="canonical")]
+        stated += [str(tag.get("content", "")) for tag in root.head.find_all("meta", property="og:url")]
+    return next(filter(is_web_address, stated), "")
+
+
 def base_of(root: BeautifulSoup, url: str) -> str:
-    """What relative addresses start from. A saved copy has no `url`, but often says where it came from."""
-    head = root.head or root
-    if not url:
-        comments = (_SAVED_FROM.search(node) for node in root.contents if isinstance(node, Comment))
-        stated = [
-            *(found[1] for found in comments if found),
-            *(str(tag.get("href", "")) for tag in head.find_all("link", rel="canonical")),
-            *(str(tag.get("content", "")) for tag in head.find_all("meta", property="og:url")),
-        ]
-        url = next(filter(is_web_address, stated), "")
-    base = head.find("base", href=True)
+    """What the relative addresses of the page at `url` start from."""
+    base = (root.head or root).find("base", href=True)
     return resolve(url, str(base["href"])) if base and _usable(str(base["href"])) else url
 
 
@@ -36,7 +37,7 @@ def is_web_address(text: str) -> bool:
 
 
 def link_addresses(tag: Tag) -> tuple[str, ...]:
-    return _cleaned([str(tag.get("href", ""))]) if tag.name == "a" else ()
+    return _cleaned([str(tag.get("href", ""))])
 
 
 def image_addresses(tag: Tag) -> tuple[str, ...]:

@@ -135,6 +135,8 @@ class Page:
     """Where the list goes on after the last sheet."""
     may_be_shell: bool = False
     """Whether scripts seem to build its main content."""
+    note: str = ""
+    """What the user should know of how it was loaded, such as a next page that failed."""
 
     @cached_property
     def words(self) -> list[str]:

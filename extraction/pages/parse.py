@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
 from w3lib.encoding import html_to_unicode
 
-from extraction.pages.links import base_of, image_addresses, is_web_address, link_addresses
+from extraction.pages.links import base_of, image_addresses, is_web_address, link_addresses, stated_address
 from extraction.pages.model import HEADINGS, Break, Element, Line, Link, Page, Token
+from extraction.pages.pager import find_next_url
+from extraction.pages.shell import looks_like_shell
 from extraction.types import Sheet, Snapshot, SourceError
 from extraction.words import SYMBOLS, TOKEN
 
@@ -43,16 +46,24 @@ def parse(snapshot: Snapshot) -> Page:
         writer.open("pre")
         writer.write(markup)
         writer.close()
-    else:
-        markup = _PAGE_END.sub("", markup)  # browsers carry on in the same element past these
-        root = BeautifulSoup(f"<!doctype html>{markup}", "lxml", multi_valued_attributes=None)
-        # A page that was pasted in place of a failed fetch is still named by its address.
-        url = snapshot.url or (snapshot.name if is_web_address(snapshot.name) else "")
-        _walk(root, base_of(root, url), writer)
-    return writer.finish(snapshot.name, snapshot.url)
+        return writer.finish(snapshot.name, snapshot.url)
+    markup = _PAGE_END.sub("", markup)  # browsers carry on in the same element past these
+    root = BeautifulSoup(f"<!doctype html>{markup}", "lxml", multi_valued_attributes=None)
+    # A page that was pasted in place of a failed fetch is still named by its address.
+    url = snapshot.url or (snapshot.name if is_web_address(snapshot.name) else stated_address(root))
+    base = base_of(root, url)
+    anchors = _walk(root, base, writer)
+    page = writer.finish(snapshot.name, snapshot.url)
+    return replace(
+        page,
+        next_url=find_next_url(root, page, anchors, url, base),
+        may_be_shell=not snapshot.is_rendered and looks_like_shell(root, page),
+    )
 
 
-def _walk(root: Tag, base: str, writer: "_PageWriter") -> None:
+def _walk(root: Tag, base: str, writer: "_PageWriter") -> dict[int, Tag]:
+    """Write all that is visible, and return the links' tags by their elements."""
+    anchors = {}
     # A stack of its own, because unclosed tags nest deeper than Python recurses.
     stack: list[Iterator[PageElement]] = [iter(root.contents)]
     while stack:
@@ -75,11 +86,14 @@ def _walk(root: Tag, base: str, writer: "_PageWriter") -> None:
                 rowspan=_span(node, "rowspan"),
                 colspan=min(_span(node, "colspan"), _MAX_COLSPAN),
             )
-            if node.attrs:
-                for is_image, written in ((False, link_addresses(node)), (True, image_addresses(node))):
-                    if written:
-                        writer.links.append(Link(len(writer.elements) - 1, is_image, base, written))
+            element = len(writer.elements) - 1
+            if node.name == "a" and (written := link_addresses(node)):
+                anchors[element] = node
+                writer.links.append(Link(element, False, base, written))
+            if node.attrs and (written := image_addresses(node)):
+                writer.links.append(Link(element, True, base, written))
             stack.append(iter(node.contents))
+    return anchors
 
 
 def _is_hidden(tag: Tag) -> bool:

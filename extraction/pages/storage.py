@@ -7,7 +7,7 @@ from extraction.pages.model import Break, CandidateList, Element, Line, Link, Pa
 from extraction.types import Sheet
 
 # Raise this whenever parsing or list finding changes: stored pages are then read again.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 def dump_page(page: Page) -> bytes:
@@ -23,6 +23,7 @@ def dump_page(page: Page) -> bytes:
         "sheets": [(sheet.url, sheet.start) for sheet in page.sheets],
         "next_url": page.next_url,
         "may_be_shell": page.may_be_shell,
+        "note": page.note,
     }
     return zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 1)
 
@@ -46,4 +47,5 @@ def load_page(stored: bytes) -> Page | None:
         tuple(Sheet(*sheet) for sheet in data["sheets"]),
         data["next_url"],
         data["may_be_shell"],
+        data["note"],
     )

@@ -1,0 +1,260 @@
+"""Where a page's list goes on: the signs that a link is the next page, and their weighing."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import islice
+
+from bs4 import BeautifulSoup, Tag
+
+from extraction.pages import labels
+from extraction.pages.links import is_web_address, link_addresses
+from extraction.pages.model import Line, Page, resolve
+from extraction.pages.paging import Place, identity_of, place_of, site_of
+
+_MAX_LABEL_TOKENS = 8
+_MAX_CANDIDATES = 200
+_MANY_ALIKE = 5
+_ENOUGH = 3
+
+_PAGING_HINT = re.compile(r"(?:pa?g|seite|start|offset|[?&/]p)[a-z]*[=/_-]?\d", re.IGNORECASE)
+_NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+_NEXT_NAME = re.compile(r"next(?!js|gen|cloud)|(?:chevron|angle|arrow|caret)-right", re.IGNORECASE)
+_PAGER_NAME = re.compile(r"pagina|pager|paging|page-?(?:nav|num|link|list|item)|\bpages\b", re.IGNORECASE)
+_OFF = {"disabled", "inactive", "unavailable"}
+_CURRENT = {"active", "current", "selected", "cur", "curr", "on"}
+_WIDGETS = {"carousel", "slider", "slick", "swiper", "slideshow", "lightbox", "owl", "calendar", "datepicker"}
+_DATE = re.compile(r"(?:19|20)\d\d[/-]?[01]\d[/-]?[0-3]\d")
+
+
+def find_next_url(root: BeautifulSoup, page: Page, anchors: Mapping[int, Tag], url: str, base: str) -> str:
+    """The next page's address, or "". `anchors` are the visible `a` tags, by their element in `page`."""
+    try:
+        finder = _Finder(root, page, anchors, url if is_web_address(url) else base, base)
+    except ValueError:
+        return ""
+    return finder.best()
+
+
+class _Finder:
+    def __init__(self, root: BeautifulSoup, page: Page, anchors: Mapping[int, Tag], url: str, base: str):
+        self.head, self.page, self.anchors, self.base = root.head, page, anchors, base
+        self.identity, self.site, self.here = identity_of(url), site_of(url), place_of(url)
+
+    def best(self) -> str:
+        signs: dict[str, dict[str, float]] = defaultdict(dict)
+        declared = self.head.find_all("link", rel=re.compile(r"(?i)\bnext\b")) if self.head else []
+        # From the end, where pagers stand, in case the records' own links use up the allowance.
+        hopeful = (pair for pair in reversed(self.anchors.items()) if self._may_lead_on(*pair))
+        for index, tag in (*((0, tag) for tag in declared[:1]), *islice(hopeful, _MAX_CANDIDATES)):
+            if target := self._target(tag):
+                place = place_of(target)
+                found = self._anchor_signs(index, tag, place) if index else self._head_signs(tag, place)
+                signs[target].update(found)
+        scores = {
+            target: sum(found.values()) + self._worth(place_of(target))
+            for target, found in signs.items()
+            if found
+        }
+        top = max(scores.values(), default=0)
+        leaders = [target for target, score in scores.items() if score == top]
+        # Many equal links belong to the records, such as each thread's own pager in a forum.
+        return leaders[-1] if top >= _ENOUGH and len(leaders) <= 2 else ""
+
+    def _may_lead_on(self, index: int, tag: Tag) -> bool:
+        """A quick test, since most links are a record's or a menu's."""
+        element, attributes = self.page.elements[index], tag.attrs
+        size = element.last - element.first
+        if "next" in str(attributes.get("rel", "")).lower():
+            return True
+        if size > _MAX_LABEL_TOKENS:
+            return False
+        key = "".join(filter(str.isalpha, self._words(index))) if size else ""
+        if size and not key:
+            return self._run_before(element.first) or self._is_hinted(tag)
+        if key in labels.NEXT or key in labels.MORE or self._is_hinted(tag):
+            return True
+        return not size and any(self._label_signs(tag))
+
+    def _words(self, index: int) -> str:
+        element = self.page.elements[index]
+        return "".join(self.page.words[element.first : element.last])
+
+    def _is_hinted(self, tag: Tag) -> bool:
+        return bool(
+            _PAGING_HINT.search(str(tag.attrs.get("href", "")))
+            or _NEXT_NAME.search(str(tag.attrs.get("class", "")))
+        )
+
+    def _target(self, tag: Tag) -> str:
+        """The link's address, unless it leads off the site, to this very page, or backwards."""
+        written = link_addresses(tag)
+        target = resolve(self.base, written[0]).partition("#")[0] if written else ""
+        try:
+            if not is_web_address(target) or site_of(target) != self.site:
+                return ""
+            there, here = place_of(target), self.here
+        except ValueError:
+            return ""
+        if identity_of(target) == self.identity:
+            return ""
+        if there.stem == here.stem and not there.cursor:
+            is_start = not there.is_paged and here.is_paged
+            if is_start or (there.offset is not None and there.offset <= (here.offset or 0)):
+                return ""
+            if there.page is not None and there.page <= (here.page or 0):
+                return ""
+        return target
+
+    def _follows(self, there: Place) -> bool:
+        return (
+            there.stem == self.here.stem
+            and there.page == (1 if self.here.page is None else self.here.page) + 1
+        )
+
+    def _worth(self, there: Place) -> float:
+        """What the address adds to the signs."""
+        return (
+            there.is_paged + (there.is_paged and there.stem == self.here.stem) / 2 + self._follows(there) / 2
+        )
+
+    def _head_signs(self, tag: Tag, there: Place) -> dict[str, float]:
+        # Blogs and manuals declare their next article too, mostly with its title.
+        title = labels.key_of(str(tag.get("title", "")))
+        is_article = self._is_article() or (title and title not in labels.NEXT and title != "page")
+        return {"declared": 4} if there.is_paged or not is_article else {}
+
+    def _is_article(self) -> bool:
+        return bool(self.head and self.head.find("meta", property="og:type", content="article"))
+
+    def _anchor_signs(self, index: int, tag: Tag, there: Place) -> dict[str, float]:
+        around = [tag, *(parent for parent in islice(tag.parents, 4) if parent.name not in ("body", "html"))]
+        own_names, all_names = _names(*around[:2]), _names(*around)
+        keys = {labels.key_of(label) for label in _labels(tag)}
+        is_off = any(each.has_attr("disabled") or each.get("aria-disabled") == "true" for each in around[:2])
+        if is_off or own_names & _OFF or keys & labels.ELSEWHERE:
+            return {}
+        if "last" in _names(tag) and "next" not in own_names and not self._follows(there):
+            return {}
+        if (all_names & _WIDGETS or tag.has_attr("data-slide")) and not self._follows(there):
+            return {}
+        in_pager = any(_PAGER_NAME.search(_naming(each)) for each in around)
+        signs = dict(self._label_signs(tag))
+        if "next" in str(tag.get("rel", "")).lower().split():
+            signs["rel"] = 2
+        if self._is_next_number(index, tag, there, in_pager=in_pager):
+            signs["number"] = 3
+        if not there.is_paged and "number" not in signs:
+            is_titled = self._words(index) and not keys & (labels.NEXT | labels.MORE)
+            if is_titled or (not in_pager and (self._is_article() or self._is_one_of_many(index, signs))):
+                return {}
+        if signs.keys() == {"double arrow"} and there.page and not self._follows(there):
+            return {}  # it leads to the last page, or to the next ten
+        if self._follows(there) and (in_pager or not self._words(index).isdecimal()) and self.here.page != 0:
+            signs.setdefault("address", 1 if in_pager or self.here.page is None else 0.5)
+        if signs and in_pager:
+            signs["pager"] = 1
+        return signs
+
+    def _label_signs(self, tag: Tag) -> Iterator[tuple[str, float]]:
+        for label in _labels(tag):
+            key, bare = labels.key_of(label), "".join(label.split())
+            if key in labels.NEXT:
+                yield "word", 3
+            elif key in labels.MORE:
+                yield "more", 2
+            elif labels.ARROW.fullmatch(bare):
+                yield "arrow", 2
+            elif labels.DOUBLE_ARROW.fullmatch(bare):
+                yield "double arrow", 1.9
+        named = [tag, *islice(_inner_tags(tag), 3), *islice(tag.parents, 1)]
+        if any(_NEXT_NAME.search(f"{_naming(each)} {each.get('src', '')}") for each in named):
+            yield "name", 2
+
+    def _is_one_of_many(self, index: int, signs: Mapping[str, float]) -> bool:
+        """Whether it stands like the links of many records, one of which happens to be called "Next"."""
+        if signs.keys() & {"rel", "name"}:
+            return False
+        paths = self.page.styled_paths
+        alike = Counter(paths[other] for other in self.anchors if self._words(other).isalpha())
+        in_record = self.page.block_tag(self._line_of(index)) in ("li", "td") if self._words(index) else False
+        return alike[paths[index]] >= (3 if in_record and self._has_company(index) else _MANY_ALIKE)
+
+    def _line_of(self, index: int) -> Line:
+        return self.page.lines[self.page.tokens[self.page.elements[index].first].line]
+
+    def _has_company(self, index: int) -> bool:
+        line, element = self._line_of(index), self.page.elements[index]
+        return line.last - line.first > element.last - element.first
+
+    def _number_at(self, token: int) -> int | None:
+        word = self.page.words[token] if 0 <= token < len(self.page.tokens) else ""
+        return int(word) if word.isdecimal() and len(word) < 7 else None
+
+    def _run_before(self, token: int) -> bool:
+        before = self._number_at(token - 1)
+        return before is not None and self._number_at(token) == before + 1
+
+    def _anchor_at(self, token: int) -> Tag | None:
+        index = self.page.tokens[token].element
+        for _ in range(3):
+            if index in self.anchors:
+                return self.anchors[index]
+            index = max(self.page.elements[index].parent, 0)
+        return None
+
+    def _is_next_number(self, index: int, tag: Tag, there: Place, *, in_pager: bool) -> bool:
+        """Whether the link is the number after the current page's."""
+        element = self.page.elements[index]
+        number = self._number_at(element.first)
+        if number is None or element.last != element.first + 1:
+            return False
+        if self._follows(there) and there.page == number:
+            return True
+        if not self._run_before(element.first) or not self._is_current(element.first - 1):
+            return False
+        if there.is_paged or in_pager:
+            return True
+        # With no other sign it must be a whole run from 1, unlike a calendar's days or a column of ranks.
+        start, href = element.first - number + 1, str(tag.get("href"))
+        return (
+            start >= 0
+            and all(self._number_at(start + n) == n + 1 for n in range(number))
+            and all(self._anchor_at(token) for token in range(start, element.first - 1))
+            and str(number) in re.findall(r"\d+", href)
+            and not _DATE.search(href)
+        )
+
+    def _is_current(self, token: int) -> bool:
+        anchor = self._anchor_at(token)
+        if anchor is None or not (written := link_addresses(anchor)):
+            return True
+        around = [anchor, *islice(anchor.parents, 1)]
+        if _names(*around) & _CURRENT or any(t.get("aria-current", "false") != "false" for t in around):
+            return True
+        try:
+            return identity_of(resolve(self.base, written[0])) == self.identity
+        except ValueError:
+            return False
+
+
+def _inner_tags(tag: Tag) -> Iterator[Tag]:
+    return (node for node in islice(tag.descendants, 20) if isinstance(node, Tag))
+
+
+def _labels(tag: Tag) -> list[str]:
+    """What the link is called, for eyes and for screen readers."""
+    texts = ["".join(node for node in islice(tag.descendants, 20) if isinstance(node, str))]
+    for each in (tag, *_inner_tags(tag)):
+        texts += [str(each.attrs[name]) for name in ("aria-label", "title", "alt") if name in each.attrs]
+    return [text for text in texts if len(text.strip()) < 80]
+
+
+def _naming(tag: Tag) -> str:
+    return " ".join(str(tag.attrs.get(name, ""))[:300] for name in ("class", "id", "aria-label"))
+
+
+def _names(*tags: Tag) -> set[str]:
+    """The words in the tags' classes and ids. A class like `disabled:opacity-50` states no fact."""
+    names = (name for tag in tags for name in _naming(tag).split() if ":" not in name)
+    return {part.lower() for name in names for part in _NAME_PARTS.findall(name)}

@@ -1,0 +1,100 @@
+"""Whether a page is only a frame that its scripts fill."""
+
+import re
+from collections import Counter
+
+from bs4 import BeautifulSoup, Tag
+
+from extraction.pages.model import Line, Page
+
+_FRAME = {"header", "footer", "aside", "thead", "th", "label", "button", "dialog"}
+_CONTAINERS = {"div", "main", "section", "ul", "ol", "table", "tbody"}
+_MENU_ENTRY_TOKENS = 3
+_LIST_LINES = 5
+_BARE_TOKENS = 40
+_THIN_TOKENS = 300
+
+_MOUNT = re.compile(
+    r"_*(?:app|root|next|nuxt|gatsby|svelte|main|content|results?|list|listings?|items|products|catalog(?:ue)?)"
+    r"(?:[-_]?(?:app|root|container|list|grid|mount))?|(?:react|vue|ng|ember|q)[-_]?(?:app|root)",
+    re.IGNORECASE,
+)
+_MOUNT_TAGS = {"main", "tbody", "app-root", "router-outlet", "router-view", "ng-view", "ui-view"}
+_MOUNT_ATTRIBUTES = {"ng-view", "ui-view", "data-reactroot", "data-react-class", "data-v-app", "hx-get"}
+_WAITING_CLASS = re.compile(r"spinner|skeleton|\bloading\b|\bloader\b")
+_WAITING = re.compile(
+    r"(?:loading|please wait|wird geladen|lädt|laden|chargement|cargando|carregando|caricamento|ładowanie"
+    r"|загрузка|yükleniyor)(?:(?: \w+){0,3} ?(?:\.\.\.|…)|\W*)"
+    r"|(?:正在加载|加载中|載入中|読み込み中|로딩 ?중)\W*",
+    re.IGNORECASE,
+)
+_TEMPLATE = re.compile(r"\{\{[^{}]{1,100}\}\}")
+_CODE = {"code", "pre", "kbd", "samp", "tt"}
+_DATA_SCRIPT = re.compile("json|template", re.IGNORECASE)
+
+
+def looks_like_shell(root: BeautifulSoup, page: Page) -> bool:
+    """True where the page has scripts, no list outside its menus, and a place that waits to be filled."""
+    content = _content_lines(page)
+    if content is None:
+        return False
+    tags = [node for node in root.descendants if isinstance(node, Tag)]
+    if not any(tag.name == "script" and not _DATA_SCRIPT.search(str(tag.get("type", ""))) for tag in tags):
+        return False
+    if not page.tokens or any(_is_unfilled(page, line) for line in page.lines):
+        return True
+    if any(tag.name == "noscript" and "javascript" in tag.get_text().lower() for tag in tags):
+        return True
+    is_bare = sum(line.last - line.first for line in content) <= _BARE_TOKENS and len(content) < 3
+    return any(_is_mount(tag, is_bare=is_bare) for tag in tags)
+
+
+def _content_lines(page: Page) -> list[Line] | None:
+    """The lines outside menus, headers and footers; None as soon as they make a list or a long text."""
+    content, size = [], 0
+    kinds: Counter[tuple[str, str]] = Counter()
+    for line in page.lines:
+        if not _is_frame(page, line) and not _is_unfilled(page, line):
+            block = page.elements[line.block]
+            content.append(line)
+            size += line.last - line.first
+            kinds[block.tag, block.style] += 1
+            if size > _THIN_TOKENS or kinds[block.tag, block.style] >= _LIST_LINES:
+                return None
+    return content if len(page.tokens) - size < 10 * _THIN_TOKENS else None
+
+
+def _is_frame(page: Page, line: Line) -> bool:
+    element = page.elements[page.tokens[line.first].element]
+    if element.in_navigation:
+        return True
+    is_short = line.last - line.first <= _MENU_ENTRY_TOKENS
+    for _ in range(12):
+        is_entry = element.tag == "a" and is_short and element.last >= line.last
+        if is_entry or element.tag in _FRAME or element.style in ("header", "footer", "menu", "sidebar"):
+            return True
+        element = page.elements[max(element.parent, 0)]
+    return False
+
+
+def _is_unfilled(page: Page, line: Line) -> bool:
+    text = page.text[line.start : line.end]
+    if _WAITING.fullmatch(text):
+        return True
+    if not _TEMPLATE.search(text):
+        return False
+    holders = {line.block, *(token.element for token in page.tokens[line.first : line.last])}
+    return _CODE.isdisjoint(page.elements[index].tag for index in holders)
+
+
+def _is_mount(tag: Tag, *, is_bare: bool) -> bool:
+    """An empty place for a list. On a bare page, any empty container that a script can find by name is."""
+    name = str(tag.get("id", ""))
+    is_named = tag.name in _CONTAINERS and (
+        _MOUNT.fullmatch(name)
+        or _WAITING_CLASS.search(str(tag.get("class", "")))
+        or (is_bare and (name or tag.name in ("ul", "ol", "table")))
+    )
+    if not is_named and tag.name not in _MOUNT_TAGS and _MOUNT_ATTRIBUTES.isdisjoint(tag.attrs):
+        return False
+    return next(tag.stripped_strings, None) is None
