@@ -30,5 +30,6 @@ app.conf.update(
     beat_scheduler="celery.beat:Scheduler",
     beat_schedule={
         "sweep": {"task": "webextract.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 60}},
+        "refresh": {"task": "webextract.refresh", "schedule": SWEEP_SECONDS, "options": {"expires": 60}},
     },
 )

@@ -52,6 +52,13 @@ def _redis(url: str) -> str:
     return url
 
 
+def _seconds(text: str) -> float:
+    if not 0 <= (seconds := float(text)) <= 3600:
+        raise ValueError("it must be a number of seconds from 0 to 3600")
+    return seconds
+
+
+HOST_INTERVAL = _read("WEBEXTRACT_HOST_INTERVAL", _seconds, "1")
 ALLOWED_NETWORKS = _read("WEBEXTRACT_ALLOWED_NETWORKS", parse_networks)
 BROKER_URL = _read("WEBEXTRACT_BROKER_URL", _redis)
 DATABASES = {

@@ -31,3 +31,12 @@ document.addEventListener("paste", (event) => {
   // Browsers write every computed style into the copy, which can make it ten times as large.
   box.setRangeText(markup.replace(/(<\w[^<>]*?) style="[^"]*"/g, "$1"), box.selectionStart, box.selectionEnd, "end");
 });
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-copies]");
+  if (!button) return;
+  const box = document.getElementById(button.dataset.copies);
+  box.select();
+  await navigator.clipboard.writeText(box.value);
+  button.querySelector("span").textContent = "Copied";
+});

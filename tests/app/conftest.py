@@ -4,7 +4,8 @@ from django.urls import resolve
 from playwright.sync_api import sync_playwright
 
 from extraction.fetch import parse_networks
-from tests.support.novels import form_fields, serve_both
+from tests.support import shop
+from tests.support.novels import csv_rows, form_fields, serve_both
 from tests.support.processes import environment, find_program, webextract_server
 from tests.support.site import LOOPBACK, Site
 from webextract.celery import app
@@ -30,7 +31,7 @@ def work():
     app.loader.import_default_modules()
 
     def work():
-        while job := Job.objects.filter(state=Job.State.READY).first():
+        while job := Job.ready().first():
             app.tasks[job.task_name].apply([job.pk], throw=True)
 
     return work
@@ -115,3 +116,34 @@ def view(client):
         return BeautifulSoup(response.text, "lxml")
 
     return view
+
+
+@pytest.fixture
+def create_shop(create, work):
+    """A project of the shop's columns, whose first run has ended."""
+
+    def create_shop(*urls, **fields):
+        project = create(urls, shop.COLUMNS, shop.EXAMPLES, **fields)
+        work()
+        return project
+
+    return create_shop
+
+
+@pytest.fixture
+def refresh(client, work):
+    """Refreshes a project, and returns that run."""
+
+    def refresh(project):
+        assert client.post(f"/projects/{project.pk}/refresh/", {"act": "now"}).status_code == 302
+        work()
+        return project.runs.first()
+
+    return refresh
+
+
+@pytest.fixture
+def rows(client):
+    return lambda project, query="": csv_rows(
+        client.get(f"/projects/{project.pk}/table.csv{query}").getvalue()
+    )[1:]

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from bs4 import BeautifulSoup
 
-from tests.support.novels import COLUMNS, NOVELS, as_list, csv_rows, serve_both
+from tests.support.novels import COLUMNS, NOVELS, as_list, as_table, csv_rows, serve_both
 from webextract.jobs.scheduling import start_run
 from webextract.projects.models import Project, Run, Snapshot, Source
 from webextract.projects.runs import last_table
@@ -89,7 +89,9 @@ def test_tables_and_projects_are_exported(project, create, site, work, act):
     assert set(names) == {f"{each.pk}-novels.webextract" for each in (project, other)}
 
 
-def test_purge_asks_first_and_keeps_all_that_is_in_use(project, work, act, client):
+def test_purge_asks_first_and_keeps_all_that_is_in_use(project, work, act, client, site):
+    site.page("/list", as_list(NOVELS[:5]))
+    site.page("/table", as_table(NOVELS[2:]))
     shown = start_run(project, refetch=True)
     work()
     newest = start_run(project, refetch=True)

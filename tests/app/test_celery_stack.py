@@ -18,6 +18,7 @@ from tests.support.processes import (
     running,
     wait_for,
 )
+from tests.support.schedule import assert_schedule_fires_once
 from tests.support.visitor import Visitor
 
 COMPOSE_FILE = Path(__file__).parents[2] / "docker-compose.yml"
@@ -27,7 +28,7 @@ class Stack:
     def __init__(self, exits, folder):
         self._exits, self._folder = exits, folder
         self._web_port, self._redis_port = free_port(), free_port()
-        self._env = environment(
+        self.env = environment(
             folder / "unused",
             DJANGO_SETTINGS_MODULE="webextract.settings",
             WEBEXTRACT_DATABASE_URL=exits.enter_context(postgresql_server()),
@@ -44,7 +45,7 @@ class Stack:
         program, *arguments = line.replace("0.0.0.0:8000", f"127.0.0.1:{self._web_port}").split()
         command = [Path(sys.executable).with_name(program), *arguments]
         # Celery takes seconds to stop gently.
-        return self._exits.enter_context(running(command, signal.SIGKILL, env=self._env, cwd=self._folder))
+        return self._exits.enter_context(running(command, signal.SIGKILL, env=self.env, cwd=self._folder))
 
     def start_redis_and_workers(self):
         self._exits.enter_context(redis_server(self._redis_port))
@@ -86,3 +87,9 @@ def test_a_run_that_was_asked_for_while_redis_was_down_is_sent_by_the_sweeper(si
     stack.start_redis_and_workers()
     stack.start("beat")
     assert stack.visitor.finished_table(project) == [COLUMNS, *NOVELS]
+
+
+def test_beat_refreshes_on_schedule(site, stack):
+    stack.start_redis_and_workers()
+    stack.start("beat")
+    assert_schedule_fires_once(stack.visitor, site, stack.env)

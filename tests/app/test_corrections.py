@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 
 from tests.support import prize
 from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, as_table
-from webextract.projects import runs
+from webextract.projects import pruning
 from webextract.projects.models import Cell
 from webextract.projects.runs import last_table
 
@@ -233,7 +233,7 @@ def test_an_excluded_section_shows_so_at_once_and_can_be_included_again(client, 
 
 
 def test_only_the_newest_tables_are_kept(monkeypatch, project, send, set_year, work):
-    monkeypatch.setattr(runs, "KEPT_TABLES", 2)
+    monkeypatch.setattr(pruning, "KEPT_TABLES", 2)
     oldest = row(project, "Kim").pk
     for year in ("1", "2"):
         set_year("Kim", year)

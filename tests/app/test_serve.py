@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.novels import COLUMNS, NOVELS, form_fields, serve_both
 from tests.support.processes import environment, find_program, free_port, wait_for, webextract_server
+from tests.support.schedule import assert_schedule_fires_once
 from tests.support.visitor import Visitor
 
 
@@ -92,3 +93,9 @@ def test_the_web_process_loads_no_kernels(tmp_path):
     script = "import sys, webextract.cli.serve, webextract.wsgi, webextract.web.urls; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], env=environment(tmp_path), text=True)
     assert not {"numba", "scipy", "extraction.pipeline"} & set(modules.split())
+
+
+def test_the_embedded_worker_refreshes_on_schedule(site, tmp_path):
+    env = environment(tmp_path)
+    with webextract_server(env) as server:
+        assert_schedule_fires_once(Visitor(server.url), site, env)

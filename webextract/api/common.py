@@ -45,9 +45,11 @@ class Paging(Schema):
 
 
 def table_of(project_id: int, run_id: int | None) -> Run:
-    """That run, or else the newest one that made a table."""
+    """That run, or else the newest one that made a table. An unchanged refresh stands for the one before."""
     project = get_object_or_404(Project, pk=project_id)
     run = last_table(project) if run_id is None else get_object_or_404(project.runs, pk=run_id)
+    if run and run.state == Run.State.UNCHANGED:
+        run = project.runs.filter(pk__lt=run.pk, state=Run.State.DONE).first()
     if run is None or run.state != Run.State.DONE:
         raise HttpError(409, "There is no table. The run says whether it is under way, or why it failed.")
     if run.is_dropped:

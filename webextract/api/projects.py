@@ -14,6 +14,7 @@ from extraction.types import MAX_SOURCES, InputError
 from webextract.api.common import Answer, Body, Page, Paging
 from webextract.api.examples import Rows, checked_examples, set_key
 from webextract.api.sources import NewSource, add_sources
+from webextract.jobs.refreshing import set_schedule
 from webextract.jobs.scheduling import start_run
 from webextract.projects.advanced import Advanced, advanced_of
 from webextract.projects.copying import duplicate
@@ -32,6 +33,8 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 class Options(Body, Advanced):
     rules: str = ""
     """One on each line, in the rule language."""
+    schedule: Project.Schedule = Project.Schedule.NEVER
+    """How often it is refreshed."""
 
 
 class ProjectChange(Options):
@@ -78,6 +81,10 @@ class ProjectOut(Answer):
     method: str
     cliques: str
     strength: float | None
+    schedule: Project.Schedule
+    next_refresh_at: datetime | None
+    feed_created_at: datetime | None
+    """Null while it has no feed."""
 
 
 @router.get("", response=Page[ProjectOut])
@@ -92,6 +99,7 @@ def create_project(request: HttpRequest, new: NewProject) -> Any:
     examples = checked_examples(new.columns, new.examples)
     project = save_project(Draft(new.name, examples, advanced=Advanced(**advanced_of(new))))
     set_rules(project, new.rules)
+    set_schedule(project, new.schedule)
     set_key(project, new.key)
     add_sources(project, [source.load() for source in new.sources])
     return started(project)
@@ -105,15 +113,17 @@ def get_project(request: HttpRequest, project_id: int) -> Any:
 @router.patch("/{int:project_id}", response=ProjectOut)
 @transaction.atomic
 def change_project(request: HttpRequest, project_id: int, new: ProjectChange) -> Any:
-    """A change to anything but the name starts a run."""
+    """A change to anything but the name or the schedule starts a run."""
     project, given = locked_project(project_id), new.model_fields_set
     if not given:
         raise InputError(f"Give at least one of {', '.join(ProjectChange.model_fields)}.")
     if "rules" in given:
         set_rules(project, new.rules)
-    if changes := new.model_dump(include=given - {"rules"}):
+    if "schedule" in given:
+        set_schedule(project, new.schedule)
+    if changes := new.model_dump(include=given - {"rules", "schedule"}):
         Project.objects.filter(pk=project.pk).update(**changes, revision=F("revision") + 1)
-    if given != {"name"}:
+    if given - {"name", "schedule"}:
         start_run(project, cause=Run.Cause.RULES if given == {"rules"} else Run.Cause.SAVE)
     return _projects().get(pk=project_id)
 

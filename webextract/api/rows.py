@@ -1,6 +1,6 @@
 """The table's rows, and the records that they were merged from."""
 
-from typing import Any
+from typing import Any, Literal
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -11,6 +11,7 @@ from pydantic import Field
 from extraction.types import MAX_SOURCES, InputError
 from webextract.api.common import Answer, Number, Page, Paging, table_of
 from webextract.projects.filters import TableFilter, filtered_rows
+from webextract.projects.freshness import is_stale, stale_sources
 from webextract.projects.models import Cell, Project, Record, Row, Run
 from webextract.projects.review import open_questions
 
@@ -65,6 +66,10 @@ class RowOut(Answer):
     """By column name; an empty cell is absent."""
     sources: list[int]
     """Positions in the run's sources."""
+    change: Row.Change | Literal[""]
+    """Since the table before."""
+    is_stale: bool
+    """Only sources whose newest fetch failed list it."""
 
 
 class ReadingOut(Answer):
@@ -79,6 +84,8 @@ class RecordOut(Answer):
     id: int
     row: int | None
     source: int
+    page: int
+    """Which of the source's pages has it, from 0."""
     text: str
     cells: dict[str, ReadingOut]
     rejection: str
@@ -95,13 +102,15 @@ class RowDetail(RowOut):
 def list_rows(request: HttpRequest, project_id: int, wanted: Query[RowFilter], paging: Query[Paging]) -> Any:
     run = table_of(project_id, wanted.run)
     page = paging.of(filtered_rows(run, wanted.for_table(run)).prefetch_related("cells"))
-    return page | {"items": [_row(run, row) for row in page["items"]]}
+    stale = _stale_positions(run)
+    return page | {"items": [_row(run, row, stale) for row in page["items"]]}
 
 
 @router.get("/{int:project_id}/rows/{int:row_id}", response=RowDetail)
 def get_row(request: HttpRequest, project_id: int, row_id: int) -> Any:
     row = get_object_or_404(Row, pk=row_id, run__project=get_object_or_404(Project, pk=project_id))
-    return _row(row.run, row) | {"records": [_record(row.run, each) for each in _records(row.run, row=row)]}
+    records = [_record(row.run, each) for each in _records(row.run, row=row)]
+    return _row(row.run, row, _stale_positions(row.run)) | {"records": records}
 
 
 @router.get("/{int:project_id}/records", response=Page[RecordOut])
@@ -135,7 +144,11 @@ def _records(run: Run, **conditions: Any) -> QuerySet[Record]:
     return records.order_by("source__position", "position")
 
 
-def _row(run: Run, row: Row) -> dict[str, Any]:
+def _stale_positions(run: Run) -> set[int]:
+    return {source.position for source in stale_sources(run)}
+
+
+def _row(run: Run, row: Row, stale_positions: set[int]) -> dict[str, Any]:
     cells = {cell.column_id: cell for cell in row.cells.all() if cell.value}
     return {
         "id": row.pk,
@@ -143,6 +156,8 @@ def _row(run: Run, row: Row) -> dict[str, Any]:
         "confidence": row.confidence,
         "cells": {column["name"]: cells[column["id"]] for column in run.columns if column["id"] in cells},
         "sources": row.source_positions,
+        "change": row.change,
+        "is_stale": is_stale(row, stale_positions),
     }
 
 
@@ -156,6 +171,7 @@ def _record(run: Run, record: Record) -> dict[str, Any]:
         "id": record.pk,
         "row": record.row_id,
         "source": record.source.position,
+        "page": record.page,
         "text": record.text,
         "cells": cells,
         "rejection": record.rejection,

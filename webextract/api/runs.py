@@ -38,7 +38,24 @@ class RegionOut(Answer):
     included: bool
 
 
-class RunSourceOut(Answer):
+class PagesOut(Answer):
+    max_pages: int
+    always_render: bool
+    page_count: int
+    ending: RunSource.Ending | Literal[""]
+    """Why no more pages were read."""
+    page_error: str
+    checked_at: datetime | None
+    """When the site last gave these pages."""
+    stale_cause: str
+    """Why the newest fetch could not be used. If there is one, the pages are the last good copy."""
+
+
+class SheetOut(Answer):
+    url: str
+
+
+class RunSourceOut(PagesOut):
     position: int
     name: str
     state: RunSource.State
@@ -48,6 +65,12 @@ class RunSourceOut(Answer):
     examples_found: list[int]
     needs_example: bool
     regions: list[RegionOut]
+    activity: str
+    """How far its fetch is, or why that waits."""
+    sheets: list[SheetOut]
+    """Its pages, if it has several."""
+    next_url: str
+    """A next page that was not followed."""
 
 
 class RuleReportOut(Answer):
@@ -73,7 +96,26 @@ class TrainingOut(Answer):
     converged: bool
 
 
+class ChangeOut(Answer):
+    kind: Literal["added", "changed", "removed"]
+    row: str
+    """Its values."""
+    column: str | None = None
+    was: str | None = None
+    now: str | None = None
+
+
+class ChangesOut(Answer):
+    added: int
+    removed: int
+    cells: int
+    items: list[ChangeOut]
+    """The first 200."""
+
+
 class RunDetail(RunOut):
+    changes: ChangesOut | None
+    """Since the table before."""
     columns: list[str]
     key: list[str]
     sources: list[RunSourceOut]
@@ -95,15 +137,16 @@ def list_runs(request: HttpRequest, project_id: int, paging: Query[Paging]) -> A
 @router.post("/{int:project_id}/runs", response={202: RunOut})
 @transaction.atomic
 def start_run(request: HttpRequest, project_id: int, refetch: bool = False) -> Any:
-    """Takes the place of a run that is under way. Without `refetch`, it reads the stored snapshots."""
-    return run_out(scheduling.start_run(locked_project(project_id), refetch=refetch, cause=Run.Cause.AGAIN))
+    """Takes the place of a run that is under way. With `refetch` it is a refresh."""
+    cause = Run.Cause.REFRESH if refetch else Run.Cause.AGAIN
+    return run_out(scheduling.start_run(locked_project(project_id), refetch=refetch, cause=cause))
 
 
 @router.get("/{int:project_id}/runs/{int:run_id}", response=RunDetail)
 def get_run(request: HttpRequest, project_id: int, run_id: int) -> Any:
     run = get_object_or_404(get_object_or_404(Project, pk=project_id).runs, pk=run_id)
     extras = {"columns": run.column_names, "sources": list(run.sources.all())}
-    return vars(run) | extras | {"is_active": run.is_active}
+    return vars(run) | extras | {"is_active": run.is_active, "changes": run.changes or None}
 
 
 @router.post("/{int:project_id}/runs/{int:run_id}/cancel", response=RunOut)

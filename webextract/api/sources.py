@@ -15,11 +15,12 @@ from pydantic import Field
 from extraction.fetch import snapshot_from_paste, snapshot_from_upload
 from extraction.fetch.urls import normalize_url
 from extraction.types import MAX_SOURCES, InputError, Snapshot, SourceError
-from webextract.api.common import Answer, Body, Page, draft_of
-from webextract.api.runs import RunOut, run_out
+from webextract.api.common import Body, Page, draft_of
+from webextract.api.runs import PagesOut, RunOut, run_out
 from webextract.jobs.scheduling import start_run
-from webextract.projects.editing import save_project
-from webextract.projects.models import Project, Source
+from webextract.projects.editing import fetch_again, save_project
+from webextract.projects.models import Project, Run, Source
+from webextract.projects.paging import FetchOptions
 from webextract.web.views.overview import locked_project
 
 router = Router(tags=["Sources"])
@@ -30,9 +31,14 @@ class Addition:
     kind: Source.Kind
     name: str
     snapshot: Snapshot | None = None
+    options: FetchOptions | None = None
 
 
-class UrlSource(Body):
+class SourceChange(Body, FetchOptions):
+    """What is left out stays as it is."""
+
+
+class UrlSource(Body, FetchOptions):
     url: str
 
     def load(self) -> Addition:
@@ -40,7 +46,7 @@ class UrlSource(Body):
             normalize_url(self.url)
         except SourceError as error:
             raise InputError(f"{self.url[:80]}: {error}") from None
-        return Addition(Source.Kind.URL, self.url.strip())
+        return Addition(Source.Kind.URL, self.url.strip(), options=self)
 
 
 class TextSource(Body):
@@ -62,18 +68,21 @@ class NewSources(Body):
     sources: list[NewSource] = Field(min_length=1, max_length=MAX_SOURCES)
 
 
-class SourceOut(Answer):
+class SourceOut(PagesOut):
     id: int
     kind: Source.Kind
     name: str
     taken_at: datetime | None
     """When its snapshot was fetched or given."""
+    is_rendered: bool | None
 
 
 @router.get("/{int:project_id}/sources", response=Page[SourceOut])
 def list_sources(request: HttpRequest, project_id: int) -> Any:
     """All of them. How each one fared is in a run."""
-    sources = get_object_or_404(Project, pk=project_id).sources.annotate(taken_at=F("snapshot__taken_at"))
+    sources = get_object_or_404(Project, pk=project_id).sources.annotate(
+        taken_at=F("snapshot__taken_at"), is_rendered=F("snapshot__is_rendered")
+    )
     return {"count": len(sources), "items": list(sources)}
 
 
@@ -92,6 +101,15 @@ def upload_sources(request: HttpRequest, project_id: int, file: File[list[Upload
     project = locked_project(project_id)
     add_sources(project, [_load_upload(upload) for upload in file])
     return run_out(start_run(project))
+
+
+@router.patch("/{int:project_id}/sources/{int:source_id}", response={202: RunOut})
+@transaction.atomic
+def change_source(request: HttpRequest, project_id: int, source_id: int, new: SourceChange) -> Any:
+    """Fetches a web address again, with these options."""
+    project = locked_project(project_id)
+    fetch_again(get_object_or_404(project.sources, pk=source_id), new)
+    return run_out(start_run(project, cause=Run.Cause.SOURCE))
 
 
 @router.delete("/{int:project_id}/sources/{int:source_id}", response={202: RunOut})
@@ -121,6 +139,7 @@ def add_sources(project: Project, additions: Sequence[Addition]) -> None:
     draft = draft_of(
         project,
         urls=[*stored_urls, *(addition.name for addition in additions if addition.kind == Source.Kind.URL)],
+        fetch_options={each.name: each.options for each in additions if each.options},
         new_uploads=snapshots(Source.Kind.UPLOAD),
         new_pastes=snapshots(Source.Kind.PASTE),
     )

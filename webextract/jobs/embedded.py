@@ -33,10 +33,11 @@ def work() -> NoReturn:
     while True:
         if time.monotonic() >= next_sweep:
             tasks.sweep.apply()
+            tasks.refresh.apply()
             next_sweep = time.monotonic() + SWEEP_SECONDS
         submitted = {job_id: future for job_id, future in submitted.items() if not future.done()}
         try:
-            for job in Job.objects.filter(state=Job.State.READY).order_by("pk"):
+            for job in Job.ready().order_by("pk"):
                 if job.pk not in submitted:
                     submitted[job.pk] = pools[job.kind].submit(_apply, job)
         except DatabaseError as error:

@@ -37,7 +37,7 @@ class Lease:
     @transaction.atomic
     def claim(cls, job_id: int) -> "Lease | None":
         """None when the job is not ready, as when its message comes twice."""
-        ready = Job.objects.filter(pk=job_id, state=Job.State.READY)
+        ready = Job.ready().filter(pk=job_id)
         if not ready.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, leased_until=Now() + LEASE):
             return None
         return cls(Job.objects.select_related("run", "source", "comparison__answers").get(pk=job_id))
@@ -65,6 +65,21 @@ class Lease:
             yield
             self.row().update(state=Job.State.ENDED)
             advance(self.job.run)
+
+    def defer(self, seconds: float) -> None:
+        """Frees the worker, at the cost of no attempt. Called inside `writing`."""
+        self.row().update(
+            state=Job.State.READY,
+            sent_at=None,
+            not_before=Now() + timedelta(seconds=seconds),
+            deferrals=F("deferrals") + 1,
+            deferred_seconds=F("deferred_seconds") + seconds,
+        )
+
+    def start_over(self) -> None:
+        """For a learn job that has changed its run's inputs. Called inside `writing`."""
+        self.row().update(state=Job.State.BLOCKED, sent_at=None, deferrals=F("deferrals") + 1)
+        advance(self.job.run)
 
     def report(self, stage: str, activity: str = "") -> None:
         with self.writing():

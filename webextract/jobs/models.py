@@ -1,6 +1,7 @@
 """The job table. It is the truth in both modes: a broker's message only says which row to look at."""
 
 from django.db import models
+from django.db.models.functions import Now
 
 from webextract.projects.models import Comparison, Run, RunSource
 
@@ -25,10 +26,28 @@ class Job(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     leased_until = models.DateTimeField(null=True)
     sent_at = models.DateTimeField(null=True, help_text="When the broker last took its message.")
+    not_before = models.DateTimeField(null=True, help_text="When a deferred job may go on.")
+    deferrals = models.PositiveSmallIntegerField(default=0, help_text="Attempts that it gave up by choice.")
+    deferred_seconds = models.FloatField(default=0)
 
     def __str__(self) -> str:
         return f"{self.kind} job {self.pk} of run {self.run_id}"
 
+    @classmethod
+    def ready(cls) -> "models.QuerySet[Job]":
+        """Those that may start now."""
+        return cls.objects.filter(state=cls.State.READY).exclude(not_before__gt=Now())
+
     @property
     def task_name(self) -> str:
         return f"webextract.{self.kind}"
+
+
+class Host(models.Model):
+    """When a site may next be asked for a page, by any worker."""
+
+    name = models.TextField(unique=True)
+    free_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.name

@@ -16,7 +16,8 @@ from webextract.jobs.models import Job
 from webextract.projects import corrections
 from webextract.projects.answers import answers_for
 from webextract.projects.models import Answers, Comparison, Correction, Project, Run, RunSource
-from webextract.projects.runs import create_run, end_run, fail_source
+from webextract.projects.pruning import prune
+from webextract.projects.runs import create_run, end_if_unchanged, end_run, fail_fetch
 
 logger = logging.getLogger(__name__)
 
@@ -87,15 +88,23 @@ def _queue_next_method(comparison: Comparison) -> None:
 def advance(run: Run) -> None:
     """Starts what can start. The caller holds the project's lock, so one fetch job alone ends last."""
     fetching = run.jobs.filter(kind=Job.Kind.FETCH).exclude(state=Job.State.ENDED).exists()
-    if not fetching and run.jobs.filter(state=Job.State.BLOCKED).update(state=Job.State.READY):
-        Run.objects.filter(pk=run.pk).update(state=Run.State.QUEUED, stage="match", activity="")
-    transaction.on_commit(partial(send, run.jobs.filter(state=Job.State.READY, sent_at=None)))
+    blocked = run.jobs.filter(state=Job.State.BLOCKED)
+    if not fetching and blocked.exists():
+        if end_if_unchanged(run):
+            blocked.update(state=Job.State.ENDED)
+        else:
+            blocked.update(state=Job.State.READY)
+            Run.objects.filter(pk=run.pk).update(state=Run.State.QUEUED, stage="match", activity="")
+    if not run.project.runs.filter(state__in=Run.ACTIVE_STATES).exists():
+        Job.objects.filter(run__project=run.project_id, run__lt=run.pk, state=Job.State.ENDED).delete()
+        prune(run.project)
+    transaction.on_commit(partial(send, Job.ready().filter(run=run.pk, sent_at=None)))
 
 
 def record_failure(job: Job, cause: str) -> None:
     """A failed fetch job costs its source, a compare job its method, and a learn job the run."""
     if job.source:
-        fail_source(job.source, cause)
+        fail_fetch(job.source, cause)
     elif job.comparison:
         record_method(job.comparison, {"error": cause})
     else:

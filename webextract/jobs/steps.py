@@ -1,55 +1,31 @@
-"""What the kinds of job do: call the engine, and store what it returns."""
+"""What the learn and compare jobs do: call the engine, and store what it returns."""
 
 from collections.abc import Sequence
 
-from django.conf import settings
-
 from extraction.evaluation import evaluate
-from extraction.fetch import FetchPolicy, fetch_url
-from extraction.pages import Page, dump_page, load_page, read_page
+from extraction.pages import Page, join_pages
 from extraction.pipeline import extract_pages
 from extraction.preview import likely_lists
 from extraction.types import MAX_CELL_LENGTH, FailedSource, SourceError
-from webextract.jobs.leases import Lease
+from webextract.jobs import barren
+from webextract.jobs.leases import Lease, LeaseLostError
 from webextract.jobs.scheduling import record_method
 from webextract.projects.advanced import advanced_of
+from webextract.projects.anchors import follow_rewording
 from webextract.projects.answers import answers_for
 from webextract.projects.lessons import Lessons
-from webextract.projects.models import Run, RunSource, Snapshot, Source
+from webextract.projects.models import Run, RunSource, Snapshot
+from webextract.projects.paging import parsed
 from webextract.projects.results import store_extraction
 from webextract.projects.runs import end_run
 
 OFFERED_RECORDS = 50
 
 
-def fetch_source(lease: Lease) -> None:
-    """Fetches the source unless it has a snapshot, and finds its lists."""
-    source = RunSource.objects.select_related("snapshot").get(job=lease.job)
-    with lease.writing():
-        lease.report("fetch")
-        RunSource.objects.filter(pk=source.pk).update(state=RunSource.State.READING)
-
-    if source.snapshot:
-        snapshot = source.snapshot.for_engine(source.name)
-    else:
-        snapshot = fetch_url(source.name, FetchPolicy(allowed_networks=settings.ALLOWED_NETWORKS))
-    page = dump_page(read_page(snapshot))
-
-    with lease.ending():
-        if source.snapshot:
-            Snapshot.objects.filter(pk=source.snapshot.pk).update(page=page)
-        else:
-            source.snapshot = Snapshot.store(lease.job.run.project_id, snapshot, page)
-            if source.source_id:
-                Source.objects.filter(pk=source.source_id).update(snapshot=source.snapshot)
-        source.state = RunSource.State.READ
-        source.save(update_fields=["snapshot", "state"])
-
-
 def learn_table(lease: Lease) -> None:
     run = lease.job.run
     lease.report("match")
-    pages = [_page_of(source) for source in run.sources.all()]
+    pages = _pages_of(run)
     if not run.examples:
         _offer_lists(lease, pages)
         return
@@ -63,11 +39,16 @@ def learn_table(lease: Lease) -> None:
         progress=lease.report,
         **advanced_of(run),
     )
+    with lease.writing():
+        if barren.restore_lost_lists(run, pages, extraction) or follow_rewording(run, extraction, lessons):
+            lease.start_over()
+            return
     lists = _lists(pages, [result.needs_example for result in extraction.sources])
     texts = ["" if isinstance(page, FailedSource) else page.text for page in pages]
     with lease.ending():
-        _store_lists(run, lists)
+        _store_pages(run, pages, lists)
         store_extraction(run, extraction, texts, lessons)
+        barren.explain_shells(run, pages, extraction)
 
 
 def try_method(lease: Lease) -> None:
@@ -76,7 +57,7 @@ def try_method(lease: Lease) -> None:
     assert comparison.next_method
     (evaluation,) = evaluate(
         run.examples_for_engine(),
-        [_page_of(source) for source in run.sources.all()],
+        _pages_of(run),
         *answers_for(run, comparison.answers),
         [comparison.next_method],
         is_complete=comparison.answers.is_complete,
@@ -90,7 +71,7 @@ def _offer_lists(lease: Lease, pages: Sequence[Page | FailedSource]) -> None:
     """All that a run can do before there is an example."""
     lists = _lists(pages, [True] * len(pages))
     with lease.ending():
-        _store_lists(lease.job.run, lists)
+        _store_pages(lease.job.run, pages, lists)
         if any(lists):
             end_run(lease.job.run, Run.State.LISTED)
         else:
@@ -104,26 +85,32 @@ def _lists(pages: Sequence[Page | FailedSource], wanted: Sequence[bool]) -> list
     ]
 
 
-def _store_lists(run: Run, lists: Sequence[list[list[str]]]) -> None:
-    for source, own in zip(run.sources.all(), lists, strict=True):
-        if own:
+def _store_pages(run: Run, pages: Sequence[Page | FailedSource], lists: Sequence[list[list[str]]]) -> None:
+    for source, page, own in zip(run.sources.all(), pages, lists, strict=True):
+        if isinstance(page, Page):
             source.lists = [
                 {"size": len(texts), "texts": [text[:MAX_CELL_LENGTH] for text in texts[:OFFERED_RECORDS]]}
                 for texts in own
             ]
-            source.save(update_fields=["lists"])
+            source.sheets = list(map(vars, page.sheets)) if source.later_ids else []
+            source.next_url = page.next_url if source.checked_at else ""
+            source.save(update_fields=["lists", "sheets", "next_url"])
+
+
+def _pages_of(run: Run) -> list[Page | FailedSource]:
+    return [_page_of(source) for source in run.sources.all()]
 
 
 def _page_of(source: RunSource) -> Page | FailedSource:
-    snapshot = source.snapshot
-    if source.state == RunSource.State.FAILED or snapshot is None:
+    if source.state == RunSource.State.FAILED or source.snapshot_id is None:
         return FailedSource(source.name, source.error)
-    if snapshot.page and (page := load_page(bytes(snapshot.page))):
-        return page
-    # Another version of the engine wrote the cache.
+    snapshots = Snapshot.objects.defer("body").in_bulk(source.snapshot_ids)
+    if snapshots.keys() != set(source.snapshot_ids):
+        # Only a run that has ended loses its snapshots.
+        raise LeaseLostError
     try:
-        page = read_page(snapshot.for_engine(source.name))
+        return join_pages(
+            source.name, [parsed(snapshots[pk], source.name, at) for at, pk in enumerate(source.snapshot_ids)]
+        )
     except SourceError as error:
         return FailedSource(source.name, str(error))
-    Snapshot.objects.filter(pk=snapshot.pk).update(page=dump_page(page))
-    return page

@@ -1,4 +1,4 @@
-"""Recovers the jobs of dead workers, and those whose message was lost."""
+"""Recovers the jobs of dead workers, and sends those whose message was lost or whose time has come."""
 
 import logging
 from datetime import timedelta
@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.db.models.functions import Now
 
 from webextract.jobs.models import Job
+from webextract.jobs.pacing import forget_idle_hosts
 from webextract.jobs.scheduling import advance, record_failure, send
 from webextract.projects.models import Project
 
@@ -28,12 +29,14 @@ def sweep() -> None:
             # Read again under the lock: its worker may have come back, or another sweeper been here.
             if job := lapsed.filter(pk=job_id).first():
                 _recover(job)
-    send(Job.objects.filter(Q(sent_at=None) | Q(sent_at__lt=Now() - RESEND_AFTER), state=Job.State.READY))
+    send(Job.ready().filter(Q(sent_at=None) | Q(sent_at__lt=Now() - RESEND_AFTER)))
+    forget_idle_hosts()
 
 
 def _recover(job: Job) -> None:
-    logger.warning("The worker of %s went silent in attempt %d of %d.", job, job.attempts, MAX_ATTEMPTS)
-    if job.attempts < MAX_ATTEMPTS:
+    attempts = job.attempts - job.deferrals
+    logger.warning("The worker of %s went silent in attempt %d of %d.", job, attempts, MAX_ATTEMPTS)
+    if attempts < MAX_ATTEMPTS:
         job.state, job.sent_at = Job.State.READY, None
     else:
         job.state = Job.State.ENDED

@@ -10,7 +10,7 @@ from django.db import InterfaceError, OperationalError
 from extraction.pipeline import warm_up
 from extraction.types import InputError, SourceError
 from webextract.celery import app
-from webextract.jobs import steps, sweeper
+from webextract.jobs import fetching, refreshing, steps, sweeper
 from webextract.jobs.leases import Lease, LeaseLostError
 from webextract.jobs.scheduling import record_failure
 
@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 @app.task(name="webextract.fetch")
 def fetch(job_id: int) -> None:
-    _attempt(job_id, steps.fetch_source)
+    _attempt(job_id, fetching.fetch_source)
 
 
 @app.task(name="webextract.learn")
@@ -35,6 +35,11 @@ def compare(job_id: int) -> None:
 @app.task(name="webextract.sweep")
 def sweep() -> None:
     sweeper.sweep()
+
+
+@app.task(name="webextract.refresh")
+def refresh() -> None:
+    refreshing.refresh_due()
 
 
 @worker_init.connect

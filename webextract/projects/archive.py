@@ -1,4 +1,4 @@
-"""The project file: a ZIP file of `project.json` and each source's snapshot (docs/api.md)."""
+"""The project file: a ZIP file of `project.json` and each source's snapshots (docs/api.md)."""
 
 import io
 import zipfile
@@ -16,13 +16,14 @@ from webextract.projects.models import Project
 
 EXTENSION = "webextract"
 FORMAT = "webextract-project"
-VERSION = 1
+VERSION = 2
+"""Version 1 has one page to a source, and is read too."""
 
 # Under the limit on a request, so that what is exported can be uploaded.
 MAX_FILE_BYTES = 95_000_000
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_MANIFEST_BYTES = 32_000_000
-MAX_ENTRIES = 1_000
+MAX_ENTRIES = 11_000
 
 MANIFEST = "project.json"
 _ENTRY_MARK = b"PK\x01\x02"
@@ -47,8 +48,8 @@ def write_archive(project: Project) -> bytes:
         data, read_snapshot = describe(Project.lock(project.pk))
         archive.writestr(MANIFEST, _Manifest(format=FORMAT, version=VERSION, project=data).model_dump_json())
         for position, source in enumerate(data.sources):
-            if source.snapshot:
-                archive.writestr(_snapshot_name(position), read_snapshot(position))
+            for page in range(len(source.snapshots)):
+                archive.writestr(_snapshot_name(position, page), read_snapshot(position, page))
     _check_file_size(file.getbuffer().nbytes)
     _check_unpacked_sizes(archive)
     return file.getvalue()
@@ -68,11 +69,11 @@ def import_archive(body: bytes) -> Project:
         raise InputError(_NOT_A_PROJECT)
     _check_unpacked_sizes(archive)
     data = _parse(_read(archive, MANIFEST))
-    return restore(data, lambda position: _read(archive, _snapshot_name(position)))
+    return restore(data, lambda position, page: _read(archive, _snapshot_name(position, page)))
 
 
-def _snapshot_name(position: int) -> str:
-    return f"snapshots/{position}"
+def _snapshot_name(position: int, page: int) -> str:
+    return f"snapshots/{position}-{page}" if page else f"snapshots/{position}"
 
 
 def _check_file_size(size: int) -> None:
@@ -112,9 +113,9 @@ def _parse(manifest: bytes) -> ProjectData:
         header = _Header.model_validate_json(manifest)
         if header.format != FORMAT:
             raise InputError(_NOT_A_PROJECT)
-        if header.version != VERSION:
+        if not 1 <= header.version <= VERSION:
             raise InputError(
-                f"The project file has format version {header.version}, and this WebExtract reads version "
+                f"The project file has format version {header.version}, and this WebExtract reads up to "
                 f"{VERSION}. Import it with the WebExtract that made it, or a newer one."
             )
         return _Manifest.model_validate_json(manifest).project

@@ -1,4 +1,4 @@
-"""How a new table differs from the one before. Rows are the same row when they share records."""
+"""How a new table differs from the one before. Rows are the same row when they share records or a key."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -6,11 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from webextract.projects.models import Cell, Record, Run
+from webextract.projects.pairing import Values, pair_by_values
 
 MAX_LISTED = 200
-
-Values = Mapping[int, str]
-"""A row's values by column id."""
 
 
 @dataclass
@@ -31,7 +29,7 @@ def compare(before: Run | None, run: Run, rows: Sequence[tuple[Values, Sequence[
     cells = Cell.objects.filter(row__run=before).order_by("row_id")
     for row_id, column_id, value in cells.values_list("row_id", "column_id", "value"):
         old[row_id][column_id] = value
-    partners = _pair(before, old, rows)
+    partners = _pair(before, run, old, rows)
 
     old_ids = {column["id"] for column in before.columns}
     shared = [column for column in run.columns if column["id"] in old_ids]
@@ -59,7 +57,7 @@ def compare(before: Run | None, run: Run, rows: Sequence[tuple[Values, Sequence[
 
 
 def _pair(
-    before: Run, old: Mapping[int, Values], rows: Sequence[tuple[Values, Sequence[str]]]
+    before: Run, run: Run, old: Mapping[int, Values], rows: Sequence[tuple[Values, Sequence[str]]]
 ) -> dict[int, int]:
     """The id of the old row that each new one continues, by position."""
     row_of = dict(Record.objects.filter(row__run=before).order_by().values_list("digest", "row_id"))
@@ -69,18 +67,23 @@ def _pair(
         for digest in digests
         if digest in row_of
     )
-    # A page that was worded anew has other records with the same values.
-    by_values = {frozenset(values.items()): row_id for row_id, values in old.items()}
-    equal = [
-        (position, by_values.get(frozenset(values.items()))) for position, (values, _) in enumerate(rows)
-    ]
     partners: dict[int, int] = {}
     taken = set()
-    for position, row_id in [*(pair for pair, _ in overlaps.most_common()), *equal]:
-        if row_id is not None and position not in partners and row_id not in taken:
+    for (position, row_id), _ in overlaps.most_common():
+        if position not in partners and row_id not in taken:
             partners[position] = row_id
             taken.add(row_id)
-    return partners
+    # A refreshed page words a record anew whenever one of its values changes.
+    return partners | pair_by_values(
+        {position: values for position, (values, _) in enumerate(rows) if position not in partners},
+        {row_id: values for row_id, values in old.items() if row_id not in taken},
+        keys_of(run, before),
+    )
+
+
+def keys_of(*runs: Run) -> list[list[int]]:
+    """The ids of the columns that identified a row, in each run."""
+    return [[column["id"] for column in run.columns if column["name"] in run.key] for run in runs]
 
 
 def _label(run: Run, values: Values) -> str:

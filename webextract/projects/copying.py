@@ -5,21 +5,24 @@ It holds all that a run reads. The same inputs give the same table, so a copy ne
 
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Literal, Self, TypeVar
 
 from django.db import transaction
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from extraction.rules import parse_rules
-from extraction.types import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_EXAMPLES, MAX_SOURCES, Examples
+from extraction.types import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_EXAMPLES, MAX_PAGES, MAX_SOURCES, Examples
 from webextract.projects.advanced import Advanced, advanced_of
 from webextract.projects.editing import example_rows
 from webextract.projects.models import MAX_NAME_LENGTH, Column, Correction, Example, Project, Source
+from webextract.projects.paging import FetchOptions
 from webextract.projects.rules import MAX_RULES_LENGTH, tidy
 
 MAX_CORRECTIONS = 50_000
 
 Value = TypeVar("Value")
+SnapshotReader = Callable[[int, int], bytes]
+"""Takes the position of a source, and of a page in it."""
 
 
 def _plausible(moment: datetime) -> datetime:
@@ -47,13 +50,23 @@ class SnapshotData(_Data):
     content_type: str
     url: str
     taken_at: Moment
+    is_rendered: bool = False
 
 
-class SourceData(_Data):
+class SourceData(_Data, FetchOptions):
     kind: Source.Kind
     name: str = Field(min_length=1)
     refusal: str = ""
     snapshot: SnapshotData | None = None
+    later: Items[SnapshotData] = Field(default=[], max_length=MAX_PAGES - 1)
+    ending: Source.Ending | Literal[""] = ""
+    page_error: str = ""
+    checked_at: Moment | None = None
+    stale_cause: str = ""
+
+    @property
+    def snapshots(self) -> list[SnapshotData]:
+        return [self.snapshot, *self.later] if self.snapshot else []
 
     @model_validator(mode="after")
     def _can_be_read(self) -> Self:
@@ -115,23 +128,34 @@ class ProjectData(_Data, Advanced):
         return self
 
 
-def describe(project: Project) -> tuple[ProjectData, Callable[[int], bytes]]:
-    """The data, and what reads a snapshot by its source's position. The caller holds the project's lock."""
+def describe(project: Project) -> tuple[ProjectData, SnapshotReader]:
+    """The data, and what reads its snapshots. The caller holds the project's lock."""
     columns = list(project.columns.all())
     positions = {str(column.pk): position for position, column in enumerate(columns)}
-    sources = list(project.sources.select_related("snapshot").defer("snapshot__body", "snapshot__page"))
+    sources = list(project.sources.all())
+    snapshots = {each.pk: each for each in project.snapshots.defer("body", "page")}
 
     def by_position(values: Mapping[str, Value]) -> dict[int, Value]:
         return {positions.get(key, -abs(int(key))): value for key, value in values.items()}
 
-    def read_snapshot(position: int) -> bytes:
-        return bytes(project.sources.values_list("snapshot__body", flat=True).get(pk=sources[position].pk))
+    def read_snapshot(position: int, page: int) -> bytes:
+        return bytes(
+            project.snapshots.values_list("body", flat=True).get(pk=sources[position].snapshot_ids[page])
+        )
+
+    def describe_source(source: Source) -> SourceData:
+        pages = [
+            SnapshotData.model_validate(snapshots[pk], from_attributes=True) for pk in source.snapshot_ids
+        ]
+        return SourceData.model_validate(
+            vars(source) | {"snapshot": next(iter(pages), None), "later": pages[1:]}
+        )
 
     data = ProjectData(
         name=project.name[:MAX_NAME_LENGTH],
         columns=[ColumnData.model_validate(column, from_attributes=True) for column in columns],
         examples=example_rows(project, columns),
-        sources=[SourceData.model_validate(source, from_attributes=True) for source in sources],
+        sources=[describe_source(source) for source in sources],
         corrections=[
             CorrectionData.model_validate(
                 vars(each)
@@ -146,7 +170,7 @@ def describe(project: Project) -> tuple[ProjectData, Callable[[int], bytes]]:
 
 
 @transaction.atomic
-def restore(data: ProjectData, read_snapshot: Callable[[int], bytes]) -> Project:
+def restore(data: ProjectData, read_snapshot: SnapshotReader) -> Project:
     """A new project, for which the caller starts a run."""
     project = Project.objects.create(name=data.name, revision=1, rules=data.rules, **advanced_of(data))
     columns = Column.objects.bulk_create(
@@ -163,11 +187,17 @@ def restore(data: ProjectData, read_snapshot: Callable[[int], bytes]) -> Project
         for position, row in enumerate(data.examples)
     )
     for position, source in enumerate(data.sources):
-        snapshot = None
-        if source.snapshot:
-            snapshot = project.snapshots.create(body=read_snapshot(position), **source.snapshot.model_dump())
+        pages = [
+            project.snapshots.create(body=read_snapshot(position, page), **snapshot.model_dump()).pk
+            for page, snapshot in enumerate(source.snapshots)
+        ]
         project.sources.create(
-            position=position, snapshot=snapshot, **source.model_dump(exclude={"snapshot"})
+            position=position,
+            snapshot_id=next(iter(pages), None),
+            later_ids=pages[1:],
+            checked_at=source.checked_at
+            or (first.taken_at if (first := source.snapshot) and first.url else None),
+            **source.model_dump(exclude={"snapshot", "later", "checked_at"}),
         )
     Correction.objects.bulk_create(
         Correction(

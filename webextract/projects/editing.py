@@ -1,7 +1,7 @@
 """Creates and changes projects."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain, count
 
 from django.db import transaction
@@ -9,6 +9,7 @@ from django.db import transaction
 from extraction import types
 from webextract.projects.advanced import Advanced
 from webextract.projects.models import Column, Example, Project, Snapshot, Source
+from webextract.projects.paging import FetchOptions
 from webextract.projects.rules import follow_columns
 
 
@@ -26,6 +27,8 @@ class Draft:
     key_column_ids: Collection[int] = ()
     urls: Sequence[str] = ()
     """All of them: a stored URL that is not here is removed."""
+    fetch_options: Mapping[str, FetchOptions] = field(default_factory=dict)
+    """For new URLs."""
     new_uploads: Sequence[types.Snapshot | types.FailedSource] = ()
     new_pastes: Sequence[types.Snapshot] = ()
     removed_source_ids: Collection[int] = ()
@@ -63,11 +66,20 @@ def example_rows(project: Project, columns: Sequence[Column]) -> list[list[str]]
     return [[example.cells[str(column.pk)] for column in columns] for example in project.examples.all()]
 
 
-def replace_page(source: Source, pasted: types.Snapshot | None) -> None:
-    """With None, the next run fetches the source again. Its name stays, and so do its corrections."""
-    source.snapshot = Snapshot.store(source.project_id, pasted) if pasted else None
-    source.refusal = ""
-    source.save(update_fields=["snapshot", "refusal"])
+def replace_page(source: Source, pasted: types.Snapshot) -> None:
+    """The source's name stays, and so do its corrections."""
+    source.snapshot = Snapshot.store(source.project_id, pasted)
+    source.refusal = source.ending = source.page_error = source.stale_cause = ""
+    source.later_ids, source.fetched_ids, source.checked_at, source.is_due = [], [], None, False
+    source.save()
+
+
+def fetch_again(source: Source, options: FetchOptions) -> None:
+    """Has the next run fetch it, with those of the options that were given."""
+    if source.kind != Source.Kind.URL:
+        raise types.InputError("Only a web address can be fetched.")
+    changes = options.model_dump(exclude_unset=True)
+    Source.objects.filter(pk=source.pk).update(**changes, is_due=True, fetched_ids=[])
 
 
 def _save_columns(project: Project, draft: Draft) -> list[int]:
@@ -92,7 +104,7 @@ def _save_columns(project: Project, draft: Draft) -> list[int]:
 def _save_sources(project: Project, draft: Draft) -> None:
     by_url = {source.name: source for source in project.sources.filter(kind=Source.Kind.URL)}
     sources = [
-        *(by_url.get(url) or Source(project=project, kind=Source.Kind.URL, name=url) for url in draft.urls),
+        *(by_url.get(url) or _new_url(project, url, draft) for url in draft.urls),
         *project.sources.exclude(kind=Source.Kind.URL).exclude(pk__in=draft.removed_source_ids),
         *(_new_source(project, Source.Kind.UPLOAD, upload) for upload in draft.new_uploads),
         *(_new_source(project, Source.Kind.PASTE, paste) for paste in draft.new_pastes),
@@ -106,6 +118,17 @@ def _save_sources(project: Project, draft: Draft) -> None:
         source.position = position
         source.save()
     project.sources.exclude(pk__in=[source.pk for source in sources]).delete()
+
+
+def _new_url(project: Project, url: str, draft: Draft) -> Source:
+    options = draft.fetch_options.get(url, FetchOptions())
+    return Source(
+        project=project,
+        kind=Source.Kind.URL,
+        name=url,
+        max_pages=options.max_pages,
+        always_render=options.always_render,
+    )
 
 
 def _new_source(project: Project, kind: Source.Kind, content: types.Snapshot | types.FailedSource) -> Source:

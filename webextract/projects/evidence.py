@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
-
-from django.db.models import F
 
 from extraction.pages import load_page
 from webextract.projects.models import Cell, Record, Row, Snapshot
@@ -39,8 +36,8 @@ class Quote:
 
     record: Record
     pieces: list[Piece]
-    taken_at: datetime | None
-    was_fetched: bool
+    snapshot: Snapshot | None
+    """Of the page that has the record."""
 
 
 @dataclass(frozen=True)
@@ -91,17 +88,18 @@ def pieces_of(record: Record, columns: Sequence[dict[str, Any]]) -> Iterator[Pie
 
 
 def evidence_for(row: Row, cell: Cell | None) -> Evidence:
-    records = (
+    records = list(
         row.records.select_related("source")
         .defer("source__lists", "source__regions")
-        .annotate(taken_at=F("source__snapshot__taken_at"), address=F("source__snapshot__url"))
-        .order_by("source__position", "position")
+        .order_by("source__position", "position")[:MAX_QUOTES]
     )
+    pages = {record.pk: pk for record in records for pk in record.source.snapshot_ids[record.page :][:1]}
+    snapshots = Snapshot.objects.only("taken_at", "url").in_bulk(pages.values())
     quotes = {
         record.pk: Quote(
-            record, list(pieces_of(record, row.run.columns)), record.taken_at, bool(record.address)
+            record, list(pieces_of(record, row.run.columns)), snapshots.get(pages.get(record.pk))
         )
-        for record in records[:MAX_QUOTES]
+        for record in records
     }
 
     def take(mentions: Sequence[Sequence[int]]) -> list[Quote]:
@@ -116,7 +114,7 @@ def evidence_for(row: Row, cell: Cell | None) -> Evidence:
 
 
 def passage_of(snapshot: Snapshot, record: Record | None, start: int) -> Passage | None:
-    """Around the record, or else from `start`. None until this version of the engine has read the page."""
+    """Around a record of this page, or from `start`. None until this version of the engine has read it."""
     page = load_page(bytes(snapshot.page)) if snapshot.page else None
     if page is None:
         return None
@@ -124,6 +122,7 @@ def passage_of(snapshot: Snapshot, record: Record | None, start: int) -> Passage
     if record:
         # A heading that the record draws on comes before its own text.
         first, own = record.excerpts[-1]
+        first -= record.source.sheets[record.page]["start"] if record.source.sheets else 0
         last, start = first + len(own), max(first - PASSAGE_LENGTH // 2, 0)
     end = max(start + PASSAGE_LENGTH, last)
     return Passage(

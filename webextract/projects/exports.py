@@ -9,10 +9,10 @@ from itertools import islice
 
 from django.utils.text import slugify
 
-from extraction.formats import FILE_FORMATS, Table, TableCell, TableRow
+from extraction.formats import FILE_FORMATS, Table, TableCell, TableRow, write_csv
 from webextract.projects.archive import EXTENSION, write_archive
 from webextract.projects.filters import TableFilter, filtered_rows
-from webextract.projects.models import Cell, Project, Run
+from webextract.projects.models import Cell, Project, Record, Run
 
 ROWS_PER_QUERY = 900
 MAX_FILE_NAME_LENGTH = 60
@@ -36,9 +36,17 @@ def table_file(
     with_sources: bool = False,
 ) -> File:
     """In one of FILE_FORMATS. Raises InputError if that cannot hold the table."""
-    table = Table(run.column_names, _rows(run, wanted or TableFilter()), with_confidence, with_sources)
+    table = Table(
+        run.column_names, _rows(run, wanted or TableFilter(), with_sources), with_confidence, with_sources
+    )
     file_format = FILE_FORMATS[extension]
     return File(_name(run.project, "table", extension), file_format.media_type, file_format.write(table))
+
+
+def raw_csv(run: Run) -> bytes:
+    """For programs: no byte-order mark, and no escaping of formulas."""
+    table = Table(run.column_names, _rows(run, TableFilter(), with_sources=False))
+    return write_csv(table.header(), table.lines(), for_spreadsheet=False)
 
 
 def archive_file(project: Project) -> File:
@@ -61,15 +69,19 @@ def _name(project: Project, fallback: str, extension: str) -> str:
     return f"{slugify(project.name, allow_unicode=True)[:MAX_FILE_NAME_LENGTH] or fallback}.{extension}"
 
 
-def _rows(run: Run, wanted: TableFilter) -> Iterator[TableRow]:
+def _rows(run: Run, wanted: TableFilter, with_sources: bool) -> Iterator[TableRow]:
     columns = {column["id"]: column["name"] for column in run.columns}
-    sources = {str(position): name for position, name in run.sources.values_list("position", "name")}
-    rows = iter(filtered_rows(run, wanted).values_list("pk", "source_set"))
-    while batch := dict(islice(rows, ROWS_PER_QUERY)):
+    sources = run.sources.only("run", "name", "sheets").in_bulk()
+    rows = iter(filtered_rows(run, wanted).values_list("pk", flat=True))
+    while batch := list(islice(rows, ROWS_PER_QUERY)):
         cells: defaultdict[int, dict[str, TableCell]] = defaultdict(dict)
-        stored = Cell.objects.filter(row__in=list(batch)).exclude(value="")
+        stored = Cell.objects.filter(row__in=batch).exclude(value="")
         fields = stored.values_list("row", "column_id", "value", "confidence", "origin")
         for row_id, column_id, value, confidence, origin in fields:
             cells[row_id][columns[column_id]] = TableCell(value, confidence, origin)
-        for row_id, source_set in batch.items():
-            yield TableRow(cells[row_id], [sources[at] for at in source_set.split(",") if at])
+        pages: defaultdict[int | None, list[str]] = defaultdict(list)
+        records = Record.objects.filter(row__in=batch if with_sources else []).order_by("source", "page")
+        for owner, source_id, page in records.values_list("row", "source", "page").distinct():
+            pages[owner].append(sources[source_id].page_name(page))
+        for row_id in batch:
+            yield TableRow(cells[row_id], pages[row_id])

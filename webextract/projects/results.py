@@ -8,7 +8,8 @@ from webextract.projects.changes import Changes, compare
 from webextract.projects.keys import digest_of, search_form, sort_key
 from webextract.projects.lessons import Lessons
 from webextract.projects.models import Cell, Correction, Record, Row, Run, RunSource
-from webextract.projects.runs import drop_old_tables, end_run, fail_source, last_table
+from webextract.projects.paging import page_of
+from webextract.projects.runs import end_run, fail_source, last_table
 
 MAX_QUESTIONS = 200
 
@@ -36,6 +37,7 @@ def store_extraction(
         )
         for row in extraction.rows
     ]
+    run.key = list(extraction.key)
     changes = compare(last_table(run.project), run, contents)
 
     edited = _digests(applied, Correction.Kind.OVERRIDE, Correction.Kind.REREAD)
@@ -65,12 +67,11 @@ def store_extraction(
         ),
     )
 
-    run.row_count, run.key, run.changes = len(rows), list(extraction.key), changes.summary
+    run.row_count, run.changes = len(rows), changes.summary
     run.questions = list(_questions(extraction, records))
     run.save(update_fields=["row_count", "key", "changes", "questions", "lost_correction_ids"])
     _store_reports(run, extraction, records)
     end_run(run, Run.State.DONE if rows else Run.State.FAILED, extraction.notes)
-    drop_old_tables(run.project)
 
 
 def _store_reports(run: Run, extraction: types.Extraction, records: Mapping[RecordPlace, Record]) -> None:
@@ -93,11 +94,12 @@ def _store_source(
     if result.error:
         fail_source(source, result.error)
 
+    sheets = [types.Sheet(**sheet) for sheet in source.sheets]
     found: list[types.Record | types.RejectedRecord] = [*result.records, *result.rejected]
     for position, record in enumerate(found):
         ref = vars(record.ref)
         stored = Record(source_id=source.pk, position=position, ref=ref, digest=digest_of(ref))
-        stored.excerpts = _excerpts(text, record.spans)
+        stored.excerpts, stored.page = _excerpts(text, record.spans), page_of(record, sheets)
         if isinstance(record, types.Record):
             stored.cells = {str(column_ids[name]): _reading(each) for name, each in record.cells.items()}
             stored.flag = record.flag

@@ -2,25 +2,25 @@
 
 from collections.abc import Sequence
 
+from django.db.models import Max
 from django.utils import timezone
 
 from webextract.projects.advanced import advanced_of
 from webextract.projects.editing import example_rows
-from webextract.projects.models import Cell, Project, Record, Row, Run, RunSource, Source
-
-KEPT_TABLES = 10
+from webextract.projects.freshness import carry_over, end_fetch, mark_due, reads_the_same, stale_sources
+from webextract.projects.models import Project, Run, RunSource, Source
 
 
 def create_run(project: Project, *, refetch: bool = False, cause: Run.Cause = Run.Cause.SAVE) -> Run:
     """Freezes the project's inputs in a new run. No other may be under way."""
     if refetch:
-        # A page that the user pasted in place of a failed fetch has no address, and stays.
-        project.sources.filter(kind=Source.Kind.URL).exclude(snapshot__url="").update(snapshot=None)
+        mark_due(project.sources.all())
     # Learning from a correction or a rule asks no site again.
     failures = _failed_fetches(project) if cause in Run.RETRAINING_CAUSES else {}
 
     columns = list(project.columns.all())
     run = project.runs.create(
+        number=project.runs.aggregate(last=Max("number", default=0))["last"] + 1,
         columns=[{"id": column.pk, "name": column.name, "is_key": column.is_key} for column in columns],
         examples=example_rows(project, columns),
         correction_ids=list(project.corrections.values_list("pk", flat=True)),
@@ -31,25 +31,49 @@ def create_run(project: Project, *, refetch: bool = False, cause: Run.Cause = Ru
     parsed = set(project.snapshots.filter(page__isnull=False).values_list("pk", flat=True))
     for source in project.sources.all():
         error = source.refusal or ("" if source.snapshot_id else failures.get(source.pk, ""))
+        is_due = _is_due(source, cause)
         if error:
             state = RunSource.State.FAILED
+        elif is_due or not parsed.issuperset(source.snapshot_ids):
+            state = RunSource.State.WAITING
         else:
-            state = RunSource.State.READ if source.snapshot_id in parsed else RunSource.State.WAITING
+            state = RunSource.State.READ
         run.sources.create(
             source=source,
             position=source.position,
             kind=source.kind,
             name=source.name,
-            snapshot_id=source.snapshot_id,
+            is_due=is_due,
             state=state,
             error=error,
+            **source.stored_pages(),
         )
     return run
 
 
 def end_run(run: Run, state: Run.State, notes: Sequence[str] = ()) -> None:
     run.state, run.notes, run.finished_at = state, list(notes), timezone.now()
-    run.save(update_fields=["state", "notes", "finished_at"])
+    run.stale_count = len(stale_sources(run))
+    run.save(update_fields=["state", "notes", "finished_at", "stale_count"])
+
+
+def end_if_unchanged(run: Run) -> bool:
+    """Ends a refresh that has found nothing new to learn from."""
+    table = last_table(run.project)
+    if not (run.is_refresh and table and reads_the_same(run, table)):
+        return False
+    carry_over(run, table)
+    end_run(run, Run.State.UNCHANGED)
+    return True
+
+
+def fail_fetch(source: RunSource, cause: str) -> None:
+    """A source that has an earlier copy goes on with that, as stale."""
+    has_copy = source.is_due and source.snapshot_id is not None
+    if source.is_due:
+        end_fetch(source, stale_cause=cause if has_copy else "")
+    if not has_copy:
+        fail_source(source, cause)
 
 
 def fail_source(source: RunSource, cause: str) -> None:
@@ -62,17 +86,12 @@ def last_table(project: Project) -> Run | None:
     return project.runs.filter(state=Run.State.DONE).first()
 
 
-def drop_old_tables(project: Project) -> None:
-    """Every correction makes a table, so only the newest are kept. The runs stay, as history."""
-    kept = project.runs.filter(state=Run.State.DONE).values_list("pk", flat=True)[:KEPT_TABLES]
-    if len(kept) < KEPT_TABLES:
-        return
-    for run in project.runs.filter(pk__lt=min(kept), is_dropped=False):
-        Cell.objects.filter(row__run=run).delete()
-        Record.objects.filter(source__run=run).delete()
-        Row.objects.filter(run=run).only("pk").delete()
-        run.is_dropped, run.questions = True, []
-        run.save(update_fields=["is_dropped", "questions"])
+def _is_due(source: Source, cause: Run.Cause) -> bool:
+    if source.kind != Source.Kind.URL or source.snapshot_id is None:
+        return source.kind == Source.Kind.URL
+    return cause not in Run.RETRAINING_CAUSES and bool(
+        source.is_due or source.stale_cause or source.page_error
+    )
 
 
 def _failed_fetches(project: Project) -> dict[int | None, str]:

@@ -17,6 +17,7 @@ from extraction.fetch.urls import normalize_url
 from extraction.types import (
     CLIQUE_KINDS,
     MAX_COLUMNS,
+    MAX_PAGES,
     MAX_SOURCES,
     MAX_STRENGTH,
     METHODS,
@@ -28,6 +29,7 @@ from extraction.types import (
 from webextract.projects.advanced import Advanced, advanced_of
 from webextract.projects.editing import Draft
 from webextract.projects.models import MAX_NAME_LENGTH, Project, Source
+from webextract.projects.paging import FetchOptions
 from webextract.web.grid import Grid
 
 UNNAMED = "Untitled project"
@@ -48,6 +50,8 @@ class IdsField(forms.Field):
 class ProjectForm(forms.Form):
     name = forms.CharField(label="Name", required=False, max_length=MAX_NAME_LENGTH)
     urls = forms.CharField(label="Web addresses", required=False)
+    max_pages = forms.IntegerField(label="Pages", required=False, min_value=1, max_value=MAX_PAGES)
+    always_render = forms.BooleanField(required=False)
     key = IdsField(required=False)
     remove = IdsField(required=False)
     refetch = forms.BooleanField(required=False)
@@ -111,6 +115,9 @@ class ProjectForm(forms.Form):
         grid = self.grid.trimmed()
         names = [column.name for column in grid.columns]
         chosen = {name: self.cleaned_data[name] for name in Advanced.model_fields}
+        options = FetchOptions(
+            max_pages=self.cleaned_data["max_pages"] or 1, always_render=self.cleaned_data["always_render"]
+        )
         return Draft(
             name=self.cleaned_data["name"] or Truncator(", ".join(names) or UNNAMED).chars(MAX_NAME_LENGTH),
             examples=grid.examples() if grid.rows else None,
@@ -118,6 +125,7 @@ class ProjectForm(forms.Form):
             column_ids=[column.id for column in grid.columns],
             key_column_ids=self.cleaned_data["key"],
             urls=self.cleaned_data["urls"],
+            fetch_options=dict.fromkeys(self.cleaned_data["urls"], options),
             new_uploads=[_read_upload(upload) for upload in self.uploads],
             new_pastes=self.cleaned_data["pastes"],
             removed_source_ids=self.cleaned_data["remove"],

@@ -7,6 +7,7 @@ from webextract.web.views import (
     evidence,
     exports,
     projects,
+    refresh,
     rules,
     runs,
     sources,
@@ -16,6 +17,7 @@ from webextract.web.views import (
 urlpatterns = [
     path("", projects.project_list, name="projects"),
     path("examples/", editing.read_examples_file, name="read-examples"),
+    path("feed/<slug:token>.csv", refresh.feed, name="feed"),
     path("projects/new/", editing.edit_project, name="new"),
     path("projects/sample/", projects.create_sample, name="sample"),
     path("projects/<int:project_id>/", table.table, name="table"),
@@ -29,6 +31,7 @@ urlpatterns = [
     path("projects/<int:project_id>/history/<int:run_id>/", runs.run_changes, name="changes"),
     path("projects/<int:project_id>/progress/", runs.progress, name="progress"),
     path("projects/<int:project_id>/records/<int:record_id>/", evidence.record_marker, name="record"),
+    path("projects/<int:project_id>/refresh/", refresh.refresh, name="refresh"),
     path("projects/<int:project_id>/renew/<int:source_id>/", sources.renew_source, name="renew"),
     path("projects/<int:project_id>/review/", corrections.review, name="review"),
     path("projects/<int:project_id>/rows/<int:row_id>/<int:column_id>/", evidence.cell_evidence, name="cell"),

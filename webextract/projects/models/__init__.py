@@ -2,7 +2,15 @@
 
 from webextract.projects.models.comparison import Answers, Comparison
 from webextract.projects.models.correction import Correction
-from webextract.projects.models.project import MAX_NAME_LENGTH, Column, Example, Project, Snapshot, Source
+from webextract.projects.models.project import (
+    MAX_NAME_LENGTH,
+    Column,
+    Example,
+    Project,
+    Snapshot,
+    Source,
+    StoredPages,
+)
 from webextract.projects.models.run import Run, RunSource
 from webextract.projects.models.table import Cell, Record, Row
 
@@ -21,4 +29,5 @@ __all__ = [
     "RunSource",
     "Snapshot",
     "Source",
+    "StoredPages",
 ]

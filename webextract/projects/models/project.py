@@ -1,5 +1,7 @@
 """A project as the user edits it."""
 
+from typing import Any
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -23,9 +25,19 @@ class EngineOptions(models.Model):
 
 
 class Project(EngineOptions):
+    class Schedule(models.TextChoices):
+        NEVER = "never", "Only when I ask"
+        HOURLY = "hourly", "Every hour"
+        DAILY = "daily", "Every day"
+        WEEKLY = "weekly", "Every week"
+
     name = AnyTextField()
     revision = models.PositiveIntegerField(default=0, help_text="Counts saves, to notice a stale form.")
     created_at = models.DateTimeField(default=timezone.now)
+    schedule = models.CharField(max_length=10, choices=Schedule.choices, default=Schedule.NEVER)
+    next_refresh_at = models.DateTimeField(null=True, db_index=True)
+    feed_digest = models.CharField(max_length=64, blank=True, db_index=True, help_text="Of the feed's token.")
+    feed_created_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return self.name
@@ -73,6 +85,9 @@ class Snapshot(models.Model):
     body = models.BinaryField()
     content_type = AnyTextField()
     url = AnyTextField(blank=True, help_text="The address after redirects.")
+    etag = AnyTextField(blank=True, default="")
+    last_modified = AnyTextField(blank=True, default="")
+    is_rendered = models.BooleanField(default=False)
     page = models.BinaryField(null=True, help_text="A cache of the parsed page, in the engine's format.")
     taken_at = models.DateTimeField(default=timezone.now)
 
@@ -86,14 +101,60 @@ class Snapshot(models.Model):
             body=snapshot.body,
             content_type=snapshot.content_type,
             url=snapshot.url,
+            etag=snapshot.etag,
+            last_modified=snapshot.last_modified,
+            is_rendered=snapshot.is_rendered,
             page=page,
         )
 
     def for_engine(self, name: str) -> types.Snapshot:
-        return types.Snapshot(name, bytes(self.body), self.content_type, self.url)
+        return types.Snapshot(
+            name,
+            bytes(self.body),
+            self.content_type,
+            self.url,
+            self.etag,
+            self.last_modified,
+            self.is_rendered,
+        )
 
 
-class Source(models.Model):
+class StoredPages(models.Model):
+    """How a source is fetched and what came of it, beside its first snapshot. A run keeps a copy."""
+
+    class Ending(models.TextChoices):
+        LAST = "last"
+        CAP = "cap"
+        LOOP = "loop"
+        FAILED = "failed"
+
+    snapshot_id: int | None
+
+    max_pages = models.PositiveSmallIntegerField(default=1)
+    always_render = models.BooleanField(default=False)
+    later_ids = models.JSONField(default=list, help_text="The snapshots of the pages after the first.")
+    ending = models.CharField(max_length=10, choices=Ending.choices, blank=True, default="")
+    page_error = AnyTextField(blank=True, default="", help_text="Why the page after the last one failed.")
+    checked_at = models.DateTimeField(null=True, help_text="When the site last gave these pages.")
+    stale_cause = AnyTextField(blank=True, default="", help_text="Why the newest fetch could not be used.")
+
+    class Meta:
+        abstract = True
+
+    @property
+    def snapshot_ids(self) -> list[int]:
+        return [self.snapshot_id, *self.later_ids] if self.snapshot_id else []
+
+    @property
+    def page_count(self) -> int:
+        return len(self.snapshot_ids)
+
+    def stored_pages(self) -> dict[str, Any]:
+        names = ["snapshot_id", *(field.name for field in StoredPages._meta.fields)]
+        return {name: getattr(self, name) for name in names}
+
+
+class Source(StoredPages):
     class Kind(models.TextChoices):
         URL = "url", "Web page"
         UPLOAD = "upload", "Uploaded file"
@@ -107,6 +168,8 @@ class Source(models.Model):
         Snapshot, models.SET_NULL, null=True, related_name="+", help_text="What the next run reads."
     )
     refusal = AnyTextField(blank=True, help_text="Why an uploaded file has no snapshot.")
+    is_due = models.BooleanField(default=False, help_text="It is to be fetched again.")
+    fetched_ids = models.JSONField(default=list, help_text="The snapshots of a fetch that is under way.")
 
     class Meta:
         ordering = ("position",)

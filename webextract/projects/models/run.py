@@ -3,9 +3,9 @@
 from django.db import models
 from django.utils import timezone
 
-from extraction.types import Examples
+from extraction.types import MAX_PAGES, Examples
 from webextract.projects.fields import AnyJSONField, AnyTextField
-from webextract.projects.models.project import EngineOptions, Project, Snapshot, Source
+from webextract.projects.models.project import EngineOptions, Project, Snapshot, Source, StoredPages
 
 RUN_FORMAT = 1
 """The version of the JSON that a run, its records and its cells hold."""
@@ -19,6 +19,7 @@ class Run(EngineOptions):
         FAILED = "failed"
         CANCELLED = "cancelled"
         LISTED = "listed"  # With no example yet, a run only finds the pages' lists.
+        UNCHANGED = "unchanged"  # A refresh found nothing new, so the table before it stands.
 
     class Cause(models.TextChoices):
         SAVE = "save", "Examples or sources saved"
@@ -27,11 +28,15 @@ class Run(EngineOptions):
         CORRECTION = "correction", "Correction"
         UNDO = "undo", "Correction undone"
         RULES = "rules", "Rules changed"
+        REFRESH = "refresh", "Refresh"
+        SCHEDULE = "schedule", "Scheduled refresh"
 
     ACTIVE_STATES = (State.QUEUED, State.RUNNING)
     RETRAINING_CAUSES = (Cause.CORRECTION, Cause.UNDO, Cause.RULES)
+    REFRESH_CAUSES = (Cause.REFRESH, Cause.SCHEDULE)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
+    number = models.PositiveIntegerField(default=1, help_text="Counts the project's runs, pruned ones too.")
     format = models.PositiveSmallIntegerField(default=RUN_FORMAT)
     columns = AnyJSONField(help_text="[{id, name, is_key}]")
     examples = AnyJSONField(help_text="A list of cells for each example, in the order of the columns.")
@@ -45,6 +50,7 @@ class Run(EngineOptions):
     finished_at = models.DateTimeField(null=True)
 
     row_count = models.PositiveIntegerField(default=0)
+    stale_count = models.PositiveIntegerField(default=0, help_text="How many sources were, when it ended.")
     key = AnyJSONField(default=list, help_text="The names of the columns that identified a row.")
     notes = AnyJSONField(default=list, help_text="Messages for the user; for a failed run, why.")
     questions = models.JSONField(default=list, help_text="[[record id, gain]], the most useful first.")
@@ -70,6 +76,10 @@ class Run(EngineOptions):
         return self.cause in self.RETRAINING_CAUSES
 
     @property
+    def is_refresh(self) -> bool:
+        return self.cause in self.REFRESH_CAUSES
+
+    @property
     def seconds(self) -> float | None:
         return (self.finished_at - self.created_at).total_seconds() if self.finished_at else None
 
@@ -85,7 +95,7 @@ class Run(EngineOptions):
         return Examples(self.column_names, tuple(map(tuple, self.examples)))
 
 
-class RunSource(models.Model):
+class RunSource(StoredPages):
     """How one source fared in one run."""
 
     class State(models.TextChoices):
@@ -102,7 +112,11 @@ class RunSource(models.Model):
     snapshot = models.ForeignKey(Snapshot, models.RESTRICT, null=True, related_name="+")
 
     state = models.CharField(max_length=10, choices=State.choices, default=State.WAITING)
+    is_due = models.BooleanField(default=False, help_text="This run fetches it.")
+    activity = AnyTextField(blank=True, default="", help_text="How far its fetch is, or why that waits.")
     error = AnyTextField(blank=True)
+    sheets = AnyJSONField(default=list, help_text="[{url, start}]: its pages, if it has several.")
+    next_url = AnyTextField(blank=True, default="", help_text="A next page that was not followed.")
     used_count = models.PositiveIntegerField(default=0)
     rejected_count = models.PositiveIntegerField(default=0)
     examples_found = AnyJSONField(default=list, help_text="Positions in the run's examples.")
@@ -115,3 +129,15 @@ class RunSource(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def can_go_on(self) -> bool:
+        """Whether a higher cap would bring more pages."""
+        return (
+            bool(self.next_url)
+            and self.ending in ("", self.Ending.CAP)
+            and self.max_pages <= self.page_count < MAX_PAGES
+        )
+
+    def page_name(self, page: int) -> str:
+        return str(self.sheets[page]["url"]) if self.sheets else self.name

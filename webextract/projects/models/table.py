@@ -75,6 +75,7 @@ class Record(models.Model):
     source = models.ForeignKey(RunSource, models.CASCADE, related_name="records")
     row = models.ForeignKey(Row, models.CASCADE, null=True, related_name="records")
     position = models.PositiveIntegerField()
+    page = models.PositiveSmallIntegerField(default=0, help_text="Which of the source's pages has it.")
     ref = AnyJSONField(default=dict, help_text="{source, text, occurrence, row}: the engine's name for it.")
     digest = models.CharField(max_length=16, db_index=True, blank=True, help_text="Of `ref`.")
     excerpts = AnyJSONField(help_text="[[start, text]], one for each span of the record.")

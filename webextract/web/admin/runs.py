@@ -11,6 +11,7 @@ from django.utils.html import format_html_join
 from extraction.types import InputError
 from webextract.projects.exports import bundle, table_file
 from webextract.projects.models import Run, RunSource, Snapshot
+from webextract.projects.pruning import snapshots_of_runs
 from webextract.web.admin.base import DatasetAdmin, shortened, total
 from webextract.web.views.exports import download
 
@@ -75,7 +76,7 @@ class RunAdmin(DatasetAdmin):
     @admin.action(description="Purge the old ones, and their snapshots")
     def purge(self, request: HttpRequest, runs: QuerySet[Run]) -> HttpResponse | None:
         chosen = Run.objects.filter(pk__in=runs.values("pk"))
-        read = RunSource.objects.filter(run__in=chosen).values("snapshot")
+        read = set(snapshots_of_runs(RunSource.objects.filter(run__in=chosen)))
         return self.confirm_and_purge(request, chosen, Snapshot.objects.filter(pk__in=read))
 
 

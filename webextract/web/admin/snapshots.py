@@ -14,7 +14,7 @@ from w3lib.encoding import html_to_unicode
 from webextract.projects.models import Run, RunSource, Snapshot, Source
 from webextract.web.admin.base import DatasetAdmin, shortened
 from webextract.web.admin.projects import StateFilter
-from webextract.web.admin.storage import SNAPSHOT_BYTES, SNAPSHOT_IS_CURRENT, SNAPSHOT_IS_IN_A_RUN
+from webextract.web.admin.storage import SNAPSHOT_BYTES, is_current, is_in_a_run
 
 PREVIEW_LENGTH = 20_000
 USES = {"current": "Current", "old": "Read by a stored run", "unused": "Unused"}
@@ -42,8 +42,8 @@ class SnapshotAdmin(DatasetAdmin):
             for sources in (Source.objects.all(), RunSource.objects.all())
         ]
         state = Case(
-            When(SNAPSHOT_IS_CURRENT, Value("current")),
-            When(SNAPSHOT_IS_IN_A_RUN, Value("old")),
+            When(is_current(), Value("current")),
+            When(is_in_a_run(), Value("old")),
             default=Value("unused"),
         )
         snapshots = Snapshot.objects.select_related("project").defer("body", "page")

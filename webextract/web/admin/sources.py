@@ -10,6 +10,7 @@ from django.template.defaultfilters import filesizeformat
 from django.urls import reverse
 from django.utils.html import format_html
 
+from webextract.projects.freshness import mark_due
 from webextract.projects.models import Project, RunSource, Snapshot, Source
 from webextract.web.admin.base import DatasetAdmin, shortened
 from webextract.web.admin.projects import StateFilter
@@ -83,5 +84,5 @@ class SourceAdmin(DatasetAdmin):
             return
         for project_id in sorted(set(pages.values())):
             Project.lock(project_id)
-        Source.objects.filter(pk__in=list(pages)).update(snapshot=None)
+        mark_due(Source.objects.filter(pk__in=list(pages)))
         self.start_runs(request, set(pages.values()))

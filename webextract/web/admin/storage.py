@@ -8,11 +8,23 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce, Length
 
 from webextract.projects.models import Project, Run, RunSource, Snapshot, Source
+from webextract.projects.pruning import snapshots_of_runs, snapshots_of_sources
 
 SNAPSHOT_BYTES = Length("body") + Coalesce(Length("page"), 0)
 
-SNAPSHOT_IS_CURRENT = Exists(Source.objects.filter(snapshot=OuterRef("pk")))
-SNAPSHOT_IS_IN_A_RUN = Exists(RunSource.objects.filter(snapshot=OuterRef("pk")))
+
+def is_current() -> Q:
+    """Of a snapshot: a source will read it."""
+    paged = Source.objects.exclude(later_ids=[], fetched_ids=[])
+    return Q(Exists(Source.objects.filter(snapshot=OuterRef("pk")))) | Q(
+        pk__in=set(snapshots_of_sources(paged))
+    )
+
+
+def is_in_a_run(but_for: Iterable[int] = ()) -> Q:
+    readers = RunSource.objects.exclude(run__in=but_for)
+    later = set(snapshots_of_runs(readers.exclude(later_ids=[])))
+    return Q(Exists(readers.filter(snapshot=OuterRef("pk")))) | Q(pk__in=later)
 
 
 def database_bytes() -> int:
@@ -36,8 +48,7 @@ def old_runs(runs: QuerySet[Run]) -> QuerySet[Run]:
 
 def unneeded_snapshots(snapshots: QuerySet[Snapshot], runs: Iterable[int] = ()) -> QuerySet[Snapshot]:
     """Those that no source will read, and that no run has read but for `runs`."""
-    readers = RunSource.objects.filter(snapshot=OuterRef("pk")).exclude(run__in=runs)
-    return snapshots.filter(~SNAPSHOT_IS_CURRENT, ~Exists(readers))
+    return snapshots.exclude(is_current() | is_in_a_run(runs))
 
 
 def purge(runs: QuerySet[Run], snapshots: QuerySet[Snapshot]) -> tuple[int, int]:

@@ -8,6 +8,9 @@ from django import template
 from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.utils import timezone
 
+from extraction.types import MAX_PAGES
+from webextract.projects.models import Record
+
 SURE = 0.9
 LIKELY = 0.6
 
@@ -29,6 +32,28 @@ def confidence_level(confidence: float) -> str:
 def short_name(name: str) -> str:
     """A source's name without the part that every address has."""
     return re.sub(r"^https?://(www\.)?", "", name)
+
+
+@register.filter
+def is_web_address(text: str) -> bool:
+    """Only these become links. A project file may hold any text."""
+    return text.lower().startswith(("http://", "https://"))
+
+
+@register.filter
+def page_name(record: Record) -> str:
+    return record.source.page_name(record.page)
+
+
+@register.simple_tag
+def page_limit() -> int:
+    return MAX_PAGES
+
+
+@register.filter
+def higher_cap(max_pages: int) -> int:
+    """The cap to suggest to someone who wants more pages."""
+    return min(max(10, 2 * max_pages), MAX_PAGES)
 
 
 @register.filter

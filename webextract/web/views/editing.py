@@ -69,6 +69,8 @@ def _render_form(request: HttpRequest, form: ProjectForm) -> HttpResponse:
 
 def _markable(project: Project, position: str) -> list[RunSource]:
     """The sources whose lists are on offer; the one asked for comes first."""
-    run = project.runs.exclude(state__in=(*Run.ACTIVE_STATES, Run.State.CANCELLED)).first()
+    run = project.runs.exclude(
+        state__in=(*Run.ACTIVE_STATES, Run.State.CANCELLED, Run.State.UNCHANGED)
+    ).first()
     sources = [source for source in run.sources.all() if source.lists] if run else []
     return sorted(sources, key=lambda source: str(source.position) != position)

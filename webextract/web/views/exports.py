@@ -30,8 +30,8 @@ def export_table(request: HttpRequest, project_id: int, format: str) -> HttpResp
             run,
             format,
             TableFilter.from_query(request.GET),
-            with_confidence=_is_on(request, "confidence"),
-            with_sources=_is_on(request, "sources"),
+            with_confidence=is_on(request, "confidence"),
+            with_sources=is_on(request, "sources"),
         )
     except InputError as error:
         return _refuse(request, "The table was not exported", error)
@@ -74,7 +74,7 @@ def download(file: File) -> FileResponse:
     )
 
 
-def _is_on(request: HttpRequest, name: str) -> bool:
+def is_on(request: HttpRequest, name: str) -> bool:
     return request.GET.get(name, "").lower() in ("1", "true", "on")
 
 

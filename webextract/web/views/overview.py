@@ -6,6 +6,7 @@ from functools import cached_property
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
+from webextract.projects.freshness import stale_sources
 from webextract.projects.models import Correction, Project, Record, Run, RunSource
 from webextract.projects.review import open_questions
 from webextract.projects.runs import last_table
@@ -46,8 +47,10 @@ class Overview:
     def report(self) -> Run:
         """The run whose notes and sources are shown. They stay in place while a correction is learned."""
         unfinished = (*Run.ACTIVE_STATES, Run.State.CANCELLED)
+        if self.run.state == Run.State.UNCHANGED:
+            return self.table or self.run
         if self.run.is_retraining and self.run.state in unfinished:
-            return self.project.runs.exclude(state__in=unfinished).first() or self.run
+            return self.project.runs.exclude(state__in=(*unfinished, Run.State.UNCHANGED)).first() or self.run
         return self.run
 
     @cached_property
@@ -65,6 +68,19 @@ class Overview:
     @property
     def doubtful_sources(self) -> list[RunSource]:
         return [source for source in self.sources if source.needs_example and not source.error]
+
+    @property
+    def unfollowed_sources(self) -> list[RunSource]:
+        """Those with a next page, about which the user has not decided yet."""
+        return [each for each in self.sources if each.can_go_on and each.max_pages == 1 and each.source_id]
+
+    @property
+    def cut_sources(self) -> list[RunSource]:
+        return [source for source in self.sources if source.page_error and not source.stale_cause]
+
+    @cached_property
+    def stale_sources(self) -> list[RunSource]:
+        return stale_sources(self.table) if self.table else []
 
     @cached_property
     def questions(self) -> list[tuple[Record, float]]:

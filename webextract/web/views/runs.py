@@ -49,13 +49,11 @@ def history(request: HttpRequest, project_id: int) -> HttpResponse:
         failed_count=Count("sources", filter=Q(sources__state=RunSource.State.FAILED)),
     ).order_by("-pk")
     page = Paginator(runs, RUNS_PER_PAGE).get_page(request.GET.get("page"))
-    numbered = [(page.paginator.count - index + 1, run) for index, run in enumerate(page, page.start_index())]
-    return render(request, "runs/history.html", {"overview": overview, "page": page, "runs": numbered})
+    return render(request, "runs/history.html", {"overview": overview, "page": page})
 
 
 @require_safe
 def run_changes(request: HttpRequest, project_id: int, run_id: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=run_id, project=project_id)
-    number = run.project.runs.filter(pk__lte=run.pk).count()
-    context = {"overview": Overview.of(project_id), "shown": run, "number": number}
+    context = {"overview": Overview.of(project_id), "shown": run}
     return render(request, "runs/changes.html", context)

@@ -9,13 +9,15 @@ from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST, require_safe
+from pydantic import ValidationError
 
-from extraction.fetch import snapshot_from_paste
-from extraction.types import SourceError
+from extraction.fetch import browser_problem, snapshot_from_paste
+from extraction.types import MAX_PAGES, SourceError
 from webextract.jobs.scheduling import start_run
-from webextract.projects.editing import replace_page
+from webextract.projects.editing import fetch_again, replace_page
 from webextract.projects.evidence import passage_of, pieces_of
 from webextract.projects.models import Correction, Record, Run, RunSource, Snapshot, Source
+from webextract.projects.paging import FetchOptions
 from webextract.projects.summaries import overlap_of
 from webextract.web.views.overview import Overview, locked_project
 
@@ -27,7 +29,7 @@ LISTED_EXAMPLES = 12
 def source_list(request: HttpRequest, project_id: int) -> HttpResponse:
     overview = Overview.of(project_id)
     snapshot_ids = [source.snapshot_id or 0 for source in overview.sources]
-    snapshots = Snapshot.objects.only("taken_at", "url").in_bulk(snapshot_ids)
+    snapshots = Snapshot.objects.only("taken_at", "url", "is_rendered").in_bulk(snapshot_ids)
     rejections = list(
         Record.objects.filter(source__run=overview.report)
         .exclude(rejection="")
@@ -49,7 +51,7 @@ def source_list(request: HttpRequest, project_id: int) -> HttpResponse:
         }
         for source in overview.sources
     ]
-    context: dict[str, object] = {"overview": overview, "cards": cards}
+    context: dict[str, object] = {"overview": overview, "cards": cards, "browser_problem": browser_problem()}
     if overview.table and len((overlap := overlap_of(overview.table)).sources) > 1:
         context["overlap"] = overlap
     return render(request, "sources/list.html", context)
@@ -87,19 +89,30 @@ def source_records(request: HttpRequest, project_id: int, source_id: int) -> Htt
 @require_safe
 def source_text(request: HttpRequest, project_id: int, source_id: int) -> HttpResponse:
     source = get_object_or_404(RunSource, pk=source_id, run__project=project_id)
-    if source.snapshot is None:
-        raise Http404
     record = source.records.filter(digest=request.GET.get("record", "")[:16].replace("\0", "")).first()
-    start = request.GET.get("start", "")[:12]
-    passage = passage_of(source.snapshot, record, int(start) if start.isdecimal() else 0)
-    context = {"overview": Overview.of(project_id), "source": source, "passage": passage}
+    number = record.page + 1 if record else _number(request, "page") or 1
+    if number > source.page_count:
+        raise Http404
+    snapshot = get_object_or_404(Snapshot.objects.defer("body"), pk=source.snapshot_ids[number - 1])
+    context = {
+        "overview": Overview.of(project_id),
+        "source": source,
+        "snapshot": snapshot,
+        "number": number,
+        "passage": passage_of(snapshot, record, _number(request, "start")),
+    }
     return render(request, "sources/text.html", context)
+
+
+def _number(request: HttpRequest, name: str) -> int:
+    text = request.GET.get(name, "")[:12]
+    return int(text) if text.isdecimal() else 0
 
 
 @require_POST
 @transaction.atomic
 def renew_source(request: HttpRequest, project_id: int, source_id: int) -> HttpResponse:
-    """Fetches the source again, or takes the page that the user pasted in its place."""
+    """Fetches the source again with the options given, or takes a page pasted in its place."""
     project = locked_project(project_id)
     source = project.sources.filter(pk=source_id).first()
     if source is None:
@@ -112,6 +125,11 @@ def renew_source(request: HttpRequest, project_id: int, source_id: int) -> HttpR
     elif "paste" in request.POST or source.kind != Source.Kind.URL:
         return JsonResponse({"error": "Paste the page’s text or HTML first."})
     else:
-        replace_page(source, None)
+        # Of a checkbox and the hidden field before it, the last counts.
+        given = {name: request.POST[name] for name in FetchOptions.model_fields if name in request.POST}
+        try:
+            fetch_again(source, FetchOptions.model_validate(given))
+        except ValidationError:
+            return JsonResponse({"error": f"Give a number of pages from 1 to {MAX_PAGES}."})
     start_run(project, cause=Run.Cause.SOURCE)
     return JsonResponse({})

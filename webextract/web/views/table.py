@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from webextract.projects.filters import TableFilter, filtered_rows
+from webextract.projects.freshness import is_stale
 from webextract.projects.models import Cell, Record, Row, Run
 from webextract.projects.summaries import BIN_PERCENT, confidence_histogram, flag_counts
 from webextract.web.views.overview import Overview
@@ -41,6 +42,7 @@ class Line:
     cells: list[tuple[int, Cell | None]]
     digests: list[str]
     """Of its records: by these the page finds the selected row again in the next table."""
+    is_stale: bool
 
 
 @require_safe
@@ -59,7 +61,7 @@ def table(request: HttpRequest, project_id: int) -> HttpResponse:
         )
         context |= {
             "page": page,
-            "lines": list(_lines(run, list(page))),
+            "lines": list(_lines(run, list(page), {source.position for source in overview.stale_sources})),
             "wanted": wanted,
             "headings": [_heading(str(column["id"]), column["name"], wanted) for column in run.columns],
             "confidence_heading": _heading("confidence", "Confidence", wanted),
@@ -74,14 +76,14 @@ def table(request: HttpRequest, project_id: int) -> HttpResponse:
     return render(request, "table/table.html", context)
 
 
-def _lines(run: Run, rows: Sequence[Row]) -> Iterator[Line]:
+def _lines(run: Run, rows: Sequence[Row], stale_positions: set[int]) -> Iterator[Line]:
     digests: dict[int | None, list[str]] = {}
     for row_id, digest in Record.objects.filter(row__in=rows).order_by("pk").values_list("row_id", "digest"):
         digests.setdefault(row_id, []).append(digest)
     for row in rows:
         cells = {cell.column_id: cell for cell in row.cells.all()}
         in_order = [(column["id"], cells.get(column["id"])) for column in run.columns]
-        yield Line(row, in_order, digests.get(row.pk, [])[:8])
+        yield Line(row, in_order, digests.get(row.pk, [])[:8], is_stale(row, stale_positions))
 
 
 def _heading(key: str, label: str, wanted: TableFilter) -> Heading:

@@ -1,0 +1,61 @@
+"""Following next pages, refreshing and feeding a script, in Chromium."""
+
+from playwright.sync_api import expect
+
+from tests.support.browser import PATIENCE, assert_accessible, cell, shown_rows, start_project, wait_for_table
+from tests.support.novels import csv_rows
+from tests.support.shop import COLUMNS, EXAMPLES, PRODUCTS, serve_catalogue
+
+
+def open_tab(page, name):
+    page.get_by_role("navigation", name="Project").get_by_role("link", name=name).click()
+    page.wait_for_load_state()
+
+
+def test_a_catalogue_is_followed_refreshed_and_fed(page, site):
+    page.get_by_text("Next pages and scripts").click()
+    assert_accessible(page)
+    start_project(page, [COLUMNS, *EXAMPLES], [serve_catalogue(site)])
+    assert_accessible(page)
+    page.get_by_label("Read up to").fill("2")
+    page.get_by_role("button", name="Follow next pages").click()
+    expect(cell(page, "Cedar chest")).to_be_visible(timeout=PATIENCE)
+
+    open_tab(page, "Sources")
+    page.get_by_text("How it is fetched").click()
+    assert_accessible(page)
+    page.get_by_label("Follow next pages, up to").fill("5")
+    page.get_by_role("button", name="Save and fetch").click()
+    expect(page.get_by_text("3 pages read.")).to_be_visible(timeout=PATIENCE)
+    wait_for_table(page)
+
+    open_tab(page, "Refresh")
+    page.get_by_label("Schedule").select_option("daily")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("The next refresh is due")).to_be_visible()
+    serve_catalogue(site, PRODUCTS[:-1])
+    page.get_by_role("button", name="Refresh now").click()
+    expect(page.get_by_role("link", name="1 row removed")).to_be_visible(timeout=PATIENCE)
+    site.page("/shop/2", status=500)
+    page.get_by_role("button", name="Refresh now").click()
+    expect(page.get_by_text("1 source is stale")).to_be_visible(timeout=PATIENCE)
+
+    page.get_by_role("button", name="Make an address").click()
+    page.get_by_role("button", name="Copy").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert_accessible(page)
+    address = page.evaluate("navigator.clipboard.readText()")
+    assert csv_rows(page.request.get(address).body()) == [COLUMNS, *PRODUCTS[:-1]]
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Revoke it").click()
+    expect(page.get_by_role("button", name="Make an address")).to_be_visible()
+    assert page.request.get(address).status == 404
+
+    open_tab(page, "Table")
+    assert shown_rows(page) == PRODUCTS[:-1]
+    expect(page.locator("#table .stale")).to_have_count(len(PRODUCTS) - 1)
+    cell(page, "Cedar chest").click()
+    expect(page.locator("#evidence")).to_contain_text("page 2")
+    assert_accessible(page)
+    open_tab(page, "Sources")
+    assert_accessible(page)

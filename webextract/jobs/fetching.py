@@ -1,0 +1,157 @@
+"""The fetch job: reads a source page by page, and stores each as it comes."""
+
+import math
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from extraction import types
+from extraction.fetch import BusyError, Fetcher, FetchPolicy
+from extraction.following import Trail, read_url
+from extraction.pages import dump_page
+from webextract.jobs.leases import Lease
+from webextract.jobs.pacing import DatabasePacer
+from webextract.projects.freshness import end_fetch
+from webextract.projects.models import RunSource, Snapshot, Source
+from webextract.projects.paging import parsed
+
+MAX_WAIT_SECONDS = 15.0
+"""A worker waits this long for a site's turn. For longer, the job is deferred."""
+MAX_DEFERRALS = 30
+"""Besides one for each page."""
+MAX_DEFERRED_SECONDS = 2 * 3600.0
+
+
+def fetch_source(lease: Lease) -> None:
+    """Fetches the source if it is due, and finds its lists."""
+    with lease.writing():
+        lease.report("fetch")
+        source = RunSource.objects.get(job=lease.job)
+        source.state, source.activity = RunSource.State.READING, ""
+        source.save(update_fields=["state", "activity"])
+        stored = Snapshot.objects.defer("body").in_bulk(source.snapshot_ids)
+        walk = _Walk(lease, source, stored) if source.is_due or not stored else None
+    if walk:
+        walk.go()
+        return
+    for position, pk in enumerate(source.snapshot_ids):
+        parsed(stored[pk], source.name, position)
+    with lease.ending():
+        RunSource.objects.filter(pk=source.pk).update(state=RunSource.State.READ)
+
+
+class _Walk:
+    """Goes along a source's next pages, from where an earlier attempt left off."""
+
+    def __init__(self, lease: Lease, source: RunSource, stored: dict[int, Snapshot]) -> None:
+        self._lease, self._source = lease, source
+        self._origin = Source.objects.get(pk=source.source_id or 0)
+        self._stored = stored
+        self._known = {snapshot.url: snapshot for snapshot in stored.values()}
+        self._ids: list[int] = self._origin.fetched_ids
+        self._resumed = Snapshot.objects.defer("body").in_bulk(self._ids)
+        self._trail = Trail(source.max_pages)
+        policy = FetchPolicy(
+            allowed_networks=settings.ALLOWED_NETWORKS,
+            pacer=DatabasePacer(),
+            host_interval=settings.HOST_INTERVAL,
+            max_wait=MAX_WAIT_SECONDS,
+            backoff=settings.HOST_INTERVAL,
+        )
+        self._fetcher = Fetcher(policy)
+
+    def go(self) -> None:
+        for position, snapshot in enumerate(self._resumed[pk] for pk in self._ids):
+            self._trail.add(snapshot.url, parsed(snapshot, snapshot.url, position))
+        try:
+            while url := self._trail.next_url if self._ids else self._source.name:
+                self._read(url)
+        except types.SourceError as error:
+            if isinstance(error, BusyError) and self._may_wait(error.seconds):
+                self._defer(error)
+            else:
+                self._fail(error)
+        else:
+            self._end(self._trail.ending)
+
+    def _read(self, url: str) -> None:
+        previous = self._known.get(url) if self._ids else self._stored.get(self._source.snapshot_id or 0)
+        snapshot, page = read_url(
+            self._fetcher,
+            url,
+            render="always" if self._source.always_render else "auto",
+            previous=previous.for_engine(url) if previous else None,
+            is_next=bool(self._ids),
+        )
+        if not self._trail.add(snapshot.url, page):
+            if self._has_lost_pages():
+                raise types.SourceError("It no longer shows the list.")
+            return
+        cache = dump_page(page)
+        twin = self._twin_of(snapshot, cache)
+        with self._lease.writing():
+            if twin:
+                validators = {"etag": snapshot.etag, "last_modified": snapshot.last_modified}
+                Snapshot.objects.filter(pk=twin.pk).update(**validators, page=cache)
+            self._ids.append((twin or Snapshot.store(self._origin.project_id, snapshot, cache)).pk)
+            Source.objects.filter(pk=self._origin.pk).update(fetched_ids=self._ids)
+            if self._trail.next_url:
+                self._show(activity=self._place)
+
+    def _has_lost_pages(self) -> bool:
+        """Whether the trail has ended early on an empty page. Some pagers always lead on to one."""
+        source = self._source
+        if self._trail.ending != Source.Ending.LAST or len(self._ids) >= source.page_count:
+            return False
+        last = parsed(self._stored[source.snapshot_ids[-1]], source.name, source.page_count - 1)
+        return not (source.ending == Source.Ending.LAST and last.next_url)
+
+    def _twin_of(self, snapshot: types.Snapshot, cache: bytes) -> Snapshot | None:
+        """The stored page that reads the same. Its bytes may differ, as by a token in a form or script."""
+        old = self._known.get(snapshot.url)
+        if old is None or old.is_rendered != snapshot.is_rendered:
+            return None
+        if bytes(old.page or b"") == cache:
+            return old
+        return old if (bytes(old.body), old.content_type) == (snapshot.body, snapshot.content_type) else None
+
+    @property
+    def _place(self) -> str:
+        return f"Page {len(self._ids) + 1} of up to {self._source.max_pages}." if self._ids else ""
+
+    def _may_wait(self, seconds: float) -> bool:
+        job = self._lease.job
+        is_in_time = job.deferred_seconds + seconds <= MAX_DEFERRED_SECONDS
+        return is_in_time and job.deferrals < MAX_DEFERRALS + len(self._ids)
+
+    def _defer(self, error: BusyError) -> None:
+        until = timezone.now() + timedelta(seconds=math.ceil(error.seconds))
+        why = f"The site asks for a pause, so this goes on at {until:%H:%M:%S} UTC."
+        with self._lease.writing():
+            self._show(state=RunSource.State.WAITING, activity=f"{self._place} {why}".strip())
+            self._lease.defer(error.seconds)
+
+    def _fail(self, error: types.SourceError) -> None:
+        """The pages so far are taken, unless the last good copy has more."""
+        if not self._ids:
+            raise error
+        cause = f"Page {len(self._ids) + 1} failed. {error}"
+        if len(self._ids) < self._source.page_count:
+            raise types.SourceError(cause)
+        self._end(Source.Ending.FAILED, cause)
+
+    def _end(self, ending: str, page_error: str = "") -> None:
+        with self._lease.ending():
+            end_fetch(
+                self._source,
+                snapshot_id=self._ids[0],
+                later_ids=self._ids[1:],
+                ending=ending,
+                page_error=page_error,
+                checked_at=timezone.now(),
+                stale_cause="",
+            )
+
+    def _show(self, **progress: str) -> None:
+        RunSource.objects.filter(pk=self._source.pk).update(**progress)

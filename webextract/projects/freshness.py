@@ -1,0 +1,59 @@
+"""Fetching sources again, and what stands when that brings nothing new, or fails.
+
+Callers that change something hold the project's lock.
+"""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.db.models import QuerySet
+
+from webextract.projects.advanced import advanced_of
+from webextract.projects.models import Row, Run, RunSource, Source
+
+
+def mark_due(sources: QuerySet[Source]) -> None:
+    """The next run fetches them again. Until that succeeds they keep their pages."""
+    # A page that the user pasted in place of a failed fetch has no address, and stays.
+    sources.filter(kind=Source.Kind.URL).exclude(snapshot__url="").update(is_due=True, fetched_ids=[])
+
+
+def end_fetch(source: RunSource, **outcome: Any) -> None:
+    """Gives the run's source and the project's alike these values of `StoredPages`."""
+    for name, value in outcome.items():
+        setattr(source, name, value)
+    source.state, source.activity = RunSource.State.READ, ""
+    source.save(update_fields=[*outcome, "state", "activity"])
+    Source.objects.filter(pk=source.source_id or 0).update(**outcome, is_due=False, fetched_ids=[])
+
+
+def stale_sources(run: Run) -> list[RunSource]:
+    """Those whose records come from an earlier copy than was asked for."""
+    return list(run.sources.exclude(stale_cause="").filter(used_count__gt=0).defer("lists", "regions"))
+
+
+def is_stale(row: Row, stale_positions: Collection[int]) -> bool:
+    """A row that a fresh source still lists is not."""
+    return all(position in stale_positions for position in row.source_positions)
+
+
+def reads_the_same(run: Run, table: Run) -> bool:
+    """The same inputs give the same table, so such a run has nothing to learn."""
+
+    def inputs(each: Run) -> tuple[object, ...]:
+        sources = [(source.source_id, source.name, source.snapshot_ids) for source in each.sources.all()]
+        return each.columns, each.examples, each.correction_ids, each.rules, advanced_of(each), sources
+
+    return inputs(run) == inputs(table)
+
+
+def carry_over(run: Run, table: Run) -> None:
+    """For runs that read the same: the table learns how fresh it is, and the run what its sources gave."""
+    for new, old in zip(run.sources.all(), table.sources.all(), strict=True):
+        failure = {} if new.snapshot_id else {"error": new.error}
+        table.sources.filter(pk=old.pk).update(**new.stored_pages(), **failure)
+        given = ("used_count", "rejected_count", "examples_found", "needs_example", "sheets", "next_url")
+        kept = (*given, "state", "error") if new.snapshot_id else given
+        run.sources.filter(pk=new.pk).update(**{name: getattr(old, name) for name in kept})
+    run.row_count, run.key = table.row_count, table.key
+    run.save(update_fields=["row_count", "key"])

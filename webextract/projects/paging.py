@@ -1,0 +1,34 @@
+"""The pages that make a source."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from extraction.pages import Page, dump_page, load_page, read_page
+from extraction.types import MAX_PAGES, Record, RejectedRecord, Sheet
+from webextract.projects.models import Snapshot
+
+
+class FetchOptions(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    max_pages: int = Field(default=1, ge=1, le=MAX_PAGES)
+    """Next pages are followed until there are this many, the first included."""
+    always_render: bool = False
+    """Read it in a browser, although it does not look as if scripts build it."""
+
+
+def parsed(snapshot: Snapshot, name: str, position: int = 0) -> Page:
+    """From the cache, unless that is empty or of another version of the engine. Raises SourceError."""
+    if snapshot.page and (page := load_page(bytes(snapshot.page))):
+        return page
+    page = read_page(snapshot.for_engine(name), is_next=position > 0)
+    Snapshot.objects.filter(pk=snapshot.pk).update(page=dump_page(page))
+    return page
+
+
+def page_of(record: Record | RejectedRecord, sheets: Sequence[Sheet]) -> int:
+    """Which of a source's pages has the record, from 0."""
+    start = max((span.start for span in record.spans), default=0)
+    return max(bisect_right(sheets, start, key=lambda sheet: sheet.start) - 1, 0)

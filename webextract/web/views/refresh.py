@@ -1,0 +1,96 @@
+"""Keeping a table fresh, and the address at which other programs read it."""
+
+import hashlib
+
+from django.core.exceptions import BadRequest
+from django.db import transaction
+from django.db.models import Min
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.cache import get_conditional_response
+from django.utils.http import http_date, quote_etag
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from extraction.formats import FILE_FORMATS
+from webextract.jobs.refreshing import set_schedule
+from webextract.jobs.scheduling import start_run
+from webextract.projects.exports import raw_csv, table_file
+from webextract.projects.feeds import issue_token, project_with_token, revoke_token
+from webextract.projects.freshness import stale_sources
+from webextract.projects.models import Project, Run, Source
+from webextract.projects.runs import last_table
+from webextract.web.views.exports import is_on
+from webextract.web.views.overview import Overview, locked_project
+
+LISTED_REFRESHES = 8
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def refresh(request: HttpRequest, project_id: int) -> HttpResponse:
+    address = ""
+    if request.method == "POST":
+        address = _act(request, project_id)
+        if not address:
+            return redirect("refresh", project_id)
+    overview = Overview.of(project_id)
+    context = {
+        "overview": overview,
+        "address": address,
+        "schedules": Project.Schedule.choices,
+        "refreshes": overview.project.runs.filter(cause__in=Run.REFRESH_CAUSES)[:LISTED_REFRESHES],
+        "web_count": overview.project.sources.filter(kind=Source.Kind.URL).exclude(snapshot__url="").count(),
+    }
+    return render(request, "refresh/refresh.html", context)
+
+
+@transaction.atomic
+def _act(request: HttpRequest, project_id: int) -> str:
+    """Returns the feed's address if it made one, which can be shown only this once."""
+    project = locked_project(project_id)
+    match request.POST.get("act"), request.POST.get("schedule"):
+        case "now", _:
+            start_run(project, refetch=True, cause=Run.Cause.REFRESH)
+        case "schedule", str(schedule) if schedule in Project.Schedule.values:
+            set_schedule(project, Project.Schedule(schedule))
+        case "issue", _:
+            return new_feed_address(request, project)
+        case "revoke", _:
+            revoke_token(project)
+        case _:
+            raise BadRequest
+    return ""
+
+
+def new_feed_address(request: HttpRequest, project: Project) -> str:
+    return request.build_absolute_uri(reverse("feed", args=[issue_token(project)]))
+
+
+@require_safe
+def feed(request: HttpRequest, token: str) -> HttpResponse:
+    """The token alone admits the caller."""
+    project = project_with_token(token)
+    if project is None:
+        raise Http404
+    if table := last_table(project):
+        response = _table(request, table)
+    else:
+        response = HttpResponse("The project has no table yet.\n", content_type="text/plain", status=409)
+    response["Cache-Control"] = "private, no-cache"
+    response["Referrer-Policy"] = "no-referrer"
+    response["X-Robots-Tag"] = "noindex"
+    return response
+
+
+def _table(request: HttpRequest, table: Run) -> HttpResponse:
+    body = raw_csv(table) if is_on(request, "raw") else table_file(table, "csv").body
+    # Of the values, so that a new table with the same ones is not sent again.
+    etag = quote_etag(hashlib.blake2b(body, digest_size=16).hexdigest())
+    whole = HttpResponse(body, content_type=FILE_FORMATS["csv"].media_type, headers={"ETag": etag})
+    response = get_conditional_response(request, etag=etag, response=whole) or whole
+    response["WebExtract-Stale"] = "true" if stale_sources(table) else "false"
+    if oldest := table.sources.filter(used_count__gt=0).aggregate(oldest=Min("checked_at"))["oldest"]:
+        response["WebExtract-Checked"] = http_date(oldest.timestamp())
+    return response
