@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 from extraction.types import Examples, Extraction, InputError, Snapshot
 
 if TYPE_CHECKING:
-    from extraction.pipeline import extract
+    from extraction.pipeline import apply, extract
 
-__all__ = ["Examples", "Extraction", "InputError", "Snapshot", "extract"]
+__all__ = ["Examples", "Extraction", "InputError", "Snapshot", "apply", "extract"]
 
 
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that a web process or `--help` doesn't pay for NumPy and numba.
-    if name == "extract":
-        from extraction.pipeline import extract
+    if name in ("apply", "extract"):
+        from extraction import pipeline
 
-        return extract
+        return getattr(pipeline, name)
     raise AttributeError(f"module 'extraction' has no attribute {name!r}")

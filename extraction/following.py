@@ -9,9 +9,8 @@ from extraction.pages import Page, read_page
 from extraction.pages.paging import identity_of
 from extraction.pages.parse import MAX_TOKENS
 from extraction.pages.repeats import Content
-from extraction.types import MAX_PAGES, EmptyShellError, InputError, Snapshot, SourceError
+from extraction.types import MAX_PAGES, EmptyShellError, InputError, Render, Snapshot, SourceError
 
-Render = Literal["auto", "always", "never"]
 Ending = Literal["last", "cap", "loop", ""]
 
 _PASTE = "open it in a browser and paste its content."

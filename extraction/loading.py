@@ -7,12 +7,22 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from threading import Semaphore
+from typing import TypedDict, get_args
 
-from extraction.fetch import Fetcher, FetchPolicy, snapshot_from_file
+from extraction.fetch import Fetcher, FetchPolicy, parse_interval, parse_networks, snapshot_from_file
 from extraction.fetch.background import in_background
-from extraction.following import Render, Trail, read_url
+from extraction.following import Trail, read_url
 from extraction.pages import Page, join_pages, read_page
-from extraction.types import EmptyShellError, FailedSource, Snapshot, SourceError
+from extraction.types import (
+    MAX_SOURCES,
+    EmptyShellError,
+    FailedSource,
+    InputError,
+    Progress,
+    Render,
+    Snapshot,
+    SourceError,
+)
 
 Source = str | Path | Snapshot
 
@@ -20,15 +30,40 @@ _AT_ONCE = 8
 _SCHEME = re.compile(r"\s*[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
 
+class Fetching(TypedDict, total=False):
+    """The options of `load_pages` that callers pass on."""
+
+    max_pages: int
+    render: Render
+    allowed_networks: str
+    host_interval: float
+
+
 def load_pages(
-    sources: Sequence[Source], policy: FetchPolicy, *, max_pages: int = 1, render: Render = "auto"
+    sources: Sequence[Source],
+    *,
+    max_pages: int = 1,
+    render: Render = "auto",
+    allowed_networks: str = "",
+    host_interval: float = 1.0,
+    progress: Progress | None = None,
 ) -> list[Page | FailedSource]:
     """One result per source, in order. A string is a URL if it has a scheme, and otherwise a local path.
 
     A server must therefore give its users' strings to `read_url`, never to this. Only a URL's next pages
     are followed; where they end early, `Page.note` says why.
     """
+    if isinstance(sources, str | Path) or not 1 <= len(sources) <= MAX_SOURCES:
+        raise InputError(f"Give a list of 1 to {MAX_SOURCES} sources.")
+    if render not in get_args(Render):
+        raise InputError(f"Rendering is one of {', '.join(get_args(Render))}, not “{render}”.")
+    interval = parse_interval(host_interval)
+    policy = FetchPolicy(
+        allowed_networks=parse_networks(allowed_networks), host_interval=interval, backoff=interval
+    )
     fetcher, slots = Fetcher(policy), Semaphore(_AT_ONCE)
+    if progress:
+        progress("fetch", f"Reading {len(sources)} source{'s' * (len(sources) > 1)}")
 
     def load(url: str, trail: Trail) -> Page | FailedSource:
         with slots:

@@ -1,9 +1,9 @@
 """A run's options, checked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from extraction.rules import Rule, parse_rules
+from extraction.rules import Rule, RuleError, parse_rules
 from extraction.types import CLIQUE_KINDS, MAX_STRENGTH, METHODS, Examples, InputError
 
 
@@ -27,14 +27,14 @@ def check_options(
         raise InputError(f"Cliques are {' or '.join(CLIQUE_KINDS)}, not “{cliques}”.")
     if strength is not None and not 0 <= strength <= MAX_STRENGTH:
         raise InputError(f"λ is a number from 0 to {MAX_STRENGTH}, not {strength}.")
-    return Options(method, _check_key(examples, key), parse_rules(rules, examples.columns), cliques, strength)
+    names = [key] if isinstance(key, str) else key
+    key = tuple(dict.fromkeys(map(examples.column_named, names)))
+    return Options(method, key, parse_rules(rules, examples.columns), cliques, strength)
 
 
-def _check_key(examples: Examples, key: Sequence[str]) -> tuple[str, ...]:
-    """The key's columns, as the examples spell them."""
-    names = {name.strip().casefold(): name for name in examples.columns}
-    key = [key] if isinstance(key, str) else key
-    for name in key:
-        if name.strip().casefold() not in names:
-            raise InputError(f"The key “{name}” is not one of the columns: {', '.join(examples.columns)}.")
-    return tuple(dict.fromkeys(names[name.strip().casefold()] for name in key))
+def for_text_columns(options: Options, rules: str, text: Examples) -> Options:
+    """Rules number the columns, so they are read again without those that hold addresses."""
+    try:
+        return replace(options, rules=parse_rules(rules, text.columns))
+    except RuleError as error:
+        raise InputError(f"Rules cannot speak of a column of links or images. {error}") from None

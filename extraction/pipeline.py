@@ -2,63 +2,56 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
+from typing import Any, BinaryIO, Unpack
 
-from extraction.corrections import ChooseRegion, Correction
-from extraction.fetch import FetchPolicy, load_sources, parse_networks
+from extraction.addresses.columns import split_columns
+from extraction.corrections import Correction
+from extraction.loading import Fetching, Source, load_pages
 from extraction.matching.context import Outline
-from extraction.options import check_options
+from extraction.options import check_options, for_text_columns
 from extraction.pages import Page, read_page
-from extraction.table.amendments import amend_rows
-from extraction.table.merge import merge
+from extraction.saved.lesson import Lesson
+from extraction.table.assembly import Frame, assemble
 from extraction.table.notes import example_notes, rule_notes
-from extraction.table.sources import Readout, read_sources
+from extraction.table.sources import Readout, read_sources, unread
 from extraction.training.answers import pin_corrections
 from extraction.training.methods import train
 from extraction.training.problem import Problem
 from extraction.training.scope import scope_of
 from extraction.training.survey import survey
 from extraction.types import (
-    MAX_SOURCES,
     Examples,
     Extraction,
     FailedSource,
-    InputError,
     Progress,
     Snapshot,
-    SourceError,
-    SourceResult,
 )
-
-_NO_LIST = "No list on the page holds an example, or a row of another source."
 
 
 def extract(
     examples: Examples,
-    sources: Sequence[str | Path | Snapshot],
+    sources: Sequence[Source],
     *,
     method: str = "auto",
     key: Sequence[str] = (),
+    links: Sequence[str] = (),
     rules: str = "",
     cliques: str = "segments",
     strength: float | None = None,
-    allowed_networks: str = "",
+    model_file: BinaryIO | None = None,
     progress: Progress | None = None,
+    **fetching: Unpack[Fetching],
 ) -> Extraction:
     """Merge the lists on `sources` (URLs, local paths or snapshots) into one table like `examples`.
 
     A source that fails is reported in the result. If nothing can be extracted the result has no rows, and
     its notes and its sources' errors say why. Raises InputError for an unusable option.
     """
-    if isinstance(sources, str | Path) or not 1 <= len(sources) <= MAX_SOURCES:
-        raise InputError(f"Give a list of 1 to {MAX_SOURCES} sources.")
+    examples = examples.with_links([links] if isinstance(links, str) else links)
     check_options(examples, method, key, rules, cliques, strength)
-    if progress:
-        progress("fetch", f"Reading {len(sources)} source{'s' * (len(sources) > 1)}")
-    pages = load_pages(sources, allowed_networks)
-    return extract_pages(
+    lesson = learn(
         examples,
-        pages,
+        load_pages(sources, progress=progress, **fetching),
         method=method,
         key=key,
         rules=rules,
@@ -66,15 +59,27 @@ def extract(
         strength=strength,
         progress=progress,
     )
+    if model_file and lesson.table.rows:
+        model_file.write(lesson.model_file())
+    return lesson.table
 
 
-def load_pages(sources: Sequence[str | Path | Snapshot], allowed_networks: str) -> list[Page | FailedSource]:
-    return list(
-        map(_read, load_sources(sources, FetchPolicy(allowed_networks=parse_networks(allowed_networks))))
-    )
+def apply(
+    model: bytes, sources: Sequence[Source], *, progress: Progress | None = None, **fetching: Unpack[Fetching]
+) -> Extraction:
+    """Read `sources` with a model that `extract` saved. Raises InputError for a file that is no model."""
+    # Imported here, since pydantic is slow to load.
+    from extraction.saved.apply import apply_model
+    from extraction.saved.file import read_model
+
+    return apply_model(read_model(model), load_pages(sources, progress=progress, **fetching))
 
 
-def extract_pages(
+def extract_pages(examples: Examples, pages: Sequence[Page | FailedSource], **options: Any) -> Extraction:
+    return learn(examples, pages, **options).table
+
+
+def learn(
     examples: Examples,
     pages: Sequence[Page | FailedSource],
     *,
@@ -85,50 +90,50 @@ def extract_pages(
     strength: float | None = None,
     corrections: Sequence[Correction] = (),
     progress: Progress | None = None,
-) -> Extraction:
+) -> Lesson:
     options = check_options(examples, method, key, rules, cliques, strength)
     report = progress or (lambda stage, text: None)
     # Sorted, so that the table does not depend on the order in which things were given.
-    readable = {number: page for number, page in enumerate(pages) if isinstance(page, Page)}
-    order = sorted(readable, key=lambda number: (readable[number].text, readable[number].name))
     rows, row_numbers = zip(
         *sorted((tuple(map(str.strip, r)), n) for n, r in enumerate(examples.rows)), strict=True
     )
-    ordered = replace(examples, rows=rows)
+    readable = [page for page in pages if isinstance(page, Page)]
+    text, addresses = split_columns(replace(examples, rows=rows), readable)
+    options = for_text_columns(options, rules, text) if addresses else options
+    frame = Frame(examples.columns, text, addresses, options.key, pages)
 
     report("match", "Finding the lists that hold the examples")
-    outlines = [Outline(readable[number]) for number in order]
-    surveyed = survey(ordered, outlines)
-    scopes = {n: scope_of(outlines[i], surveyed.get(i), corrections) for i, n in enumerate(order)}
+    outlines = list(map(Outline, frame.readable.values()))
+    surveyed = survey(text, outlines)
+    scopes = {n: scope_of(outlines[i], surveyed.get(i), corrections) for i, n in enumerate(frame.readable)}
     listings = {number: scope.listing for number, scope in scopes.items() if scope.listing}
-    answers = pin_corrections(corrections, examples.columns, list(listings.values()))
-    problem = Problem(ordered, list(listings.values()), answers.by_row, options)
+    answers = pin_corrections(corrections, text.columns, list(listings.values()), [c.name for c in addresses])
+    problem = Problem(text, list(listings.values()), answers.by_row, options)
 
-    read = Readout()
+    outcome, read = None, Readout()
     if listings and problem.labels:
         report("agree", f"Comparing {len(problem.entries):,} records")
         report("train", f"Learning from {len(problem.labels)} records and {len(problem.cliques):,} cliques")
-        read = read_sources(problem, train(problem), {n: scopes[n].excluded for n in listings}, row_numbers)
-    sources = [read.sources.get(number) or _unread(page) for number, page in enumerate(pages)]
-    for number, scope in scopes.items():
-        sources[number] = replace(sources[number], regions=sources[number].regions + scope.lists)
+        outcome = train(problem)
+        read = read_sources(problem, outcome, {n: scopes[n].excluded for n in listings}, row_numbers)
+    results = {number: read.sources.get(number) or unread(page) for number, page in frame.readable.items()}
+    results = {n: replace(result, regions=result.regions + scopes[n].lists) for n, result in results.items()}
 
     report("merge", "Merging the records")
-    table, key = merge(ordered, sources, order, options.key, answers.found)
-    table, lost = amend_rows(table, sources, examples.columns, answers.found)
-    return Extraction(
-        examples.columns,
+    table, patterns = assemble(frame, results, answers)
+    typed = replace(text, rows=tuple(row for _, row in sorted(zip(row_numbers, text.rows, strict=True))))
+    table = replace(
         table,
-        tuple(sources),
-        method,
-        key,
-        example_notes(examples, list(readable.values()), sources) + rule_notes(options.rules, sources),
-        read.questions,
-        tuple(sorted({*lost, *answers.lost, *_lost_regions(corrections, sources)})),
-        read.rules,
-        read.suggestions,
-        read.training,
+        method=method,
+        notes=example_notes(typed, readable, table.sources)
+        + rule_notes(options.rules, table.sources)
+        + table.notes,
+        questions=read.questions,
+        rules=read.rules,
+        suggestions=read.suggestions,
+        training=read.training,
     )
+    return Lesson(table, examples, rules, frame, problem, outcome, list(listings), patterns)
 
 
 def warm_up(method: str = "auto") -> None:
@@ -138,29 +143,7 @@ def warm_up(method: str = "auto") -> None:
     ]
     extract_pages(
         Examples(("tree", "rank"), (("Birch", "2"),)),
-        list(map(_read, pages)),
+        list(map(read_page, pages)),
         method=method,
         rules="rank has 2 words",
     )
-
-
-def _read(snapshot: Snapshot | FailedSource) -> Page | FailedSource:
-    try:
-        return snapshot if isinstance(snapshot, FailedSource) else read_page(snapshot)
-    except SourceError as error:
-        return FailedSource(snapshot.name, str(error))
-
-
-def _unread(page: Page | FailedSource) -> SourceResult:
-    if isinstance(page, FailedSource):
-        return SourceResult(page.name, error=page.error)
-    return SourceResult(page.name, error=_NO_LIST, needs_example=True)
-
-
-def _lost_regions(corrections: Sequence[Correction], sources: Sequence[SourceResult]) -> list[int]:
-    regions = {(source.name, region.name) for source in sources for region in source.regions}
-    return [
-        n
-        for n, c in enumerate(corrections)
-        if isinstance(c, ChooseRegion) and (c.source, c.name) not in regions
-    ]

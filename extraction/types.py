@@ -1,7 +1,7 @@
 """The nouns that the stages pass to each other, and that callers get back."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 METHODS = (
@@ -15,9 +15,13 @@ MAX_COLUMNS = 30
 MAX_EXAMPLES = 500
 MAX_CELL_LENGTH = 2_000
 MAX_SOURCES = 100
+MAX_MODEL_BYTES = 50_000_000
 MAX_PAGES = 100
 """Of one source, its first included."""
 
+Render = Literal["auto", "always", "never"]
+"""When a page's scripts are run in a browser; "auto" does so for an empty shell."""
+AddressKind = Literal["link", "image"]
 Stage = Literal["fetch", "match", "agree", "train", "merge"]
 Progress = Callable[[Stage, str], None]
 """Told of each stage as it starts, with a line for a person. It may raise to stop the run."""
@@ -41,6 +45,8 @@ class Examples:
 
     columns: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
+    link_columns: tuple[tuple[str, str], ...] = ()
+    """Columns that need no examples, each with the text column whose link it holds."""
 
     def __post_init__(self) -> None:
         names = [name.strip().casefold() for name in self.columns]
@@ -60,6 +66,29 @@ class Examples:
                 raise InputError(f"Example {number} has {len(row)} cells for {len(names)} columns.")
             if any(len(cell) > MAX_CELL_LENGTH for cell in row):
                 raise InputError(f"Example {number} has a cell of over {MAX_CELL_LENGTH:,} characters.")
+        for name, text_column in self.link_columns:
+            if not {name, text_column} <= set(self.columns) or text_column in dict(self.link_columns):
+                raise InputError(
+                    f"“{name}” cannot hold the link of “{text_column}”, which is no text column."
+                )
+
+    def with_links(self, columns: Sequence[str]) -> "Examples":
+        """With a column after each of these, for the address that its text links to."""
+        names, rows, pairs = list(self.columns), list(map(list, self.rows)), list(self.link_columns)
+        for column in dict.fromkeys(map(self.column_named, columns)):
+            place = names.index(column) + 1
+            names.insert(place, f"{column} link")
+            pairs.append((names[place], column))
+            for row in rows:
+                row.insert(place, "")
+        return Examples(tuple(names), tuple(map(tuple, rows)), tuple(pairs))
+
+    def column_named(self, name: str) -> str:
+        """As the examples spell it."""
+        for column in self.columns:
+            if column.strip().casefold() == name.strip().casefold():
+                return column
+        raise InputError(f"“{name}” is not one of the columns: {', '.join(self.columns)}.")
 
 
 @dataclass(frozen=True)
@@ -139,6 +168,8 @@ class Record:
     ref: RecordRef = RecordRef("", "")
     flag: str = ""
     """Why it could not be decoded under the rules, if it couldn't."""
+    addresses: tuple[str, ...] = ()
+    """Of all its links and images, if the table has a column of them."""
 
 
 @dataclass(frozen=True)
@@ -179,6 +210,8 @@ class SourceResult:
     sheets: tuple[Sheet, ...] = ()
     next_url: str = ""
     """A next page that was found and not followed."""
+    misfit: str = ""
+    """Why a saved model no longer seems to fit it, if so."""
 
 
 @dataclass(frozen=True)
@@ -290,3 +323,5 @@ class Extraction:
     rules: tuple[RuleReport, ...] = ()
     suggestions: tuple[Suggestion, ...] = ()
     training: Training = Training()
+    address_columns: dict[str, AddressKind] = field(default_factory=dict)
+    """The columns that hold the addresses of links or images."""

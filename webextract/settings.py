@@ -10,7 +10,7 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management.utils import get_random_secret_key
 
-from extraction.fetch import parse_networks
+from extraction.fetch import parse_interval, parse_networks
 from extraction.types import MAX_COLUMNS, MAX_EXAMPLES, MAX_SOURCES
 
 Value = TypeVar("Value")
@@ -52,13 +52,7 @@ def _redis(url: str) -> str:
     return url
 
 
-def _seconds(text: str) -> float:
-    if not 0 <= (seconds := float(text)) <= 3600:
-        raise ValueError("it must be a number of seconds from 0 to 3600")
-    return seconds
-
-
-HOST_INTERVAL = _read("WEBEXTRACT_HOST_INTERVAL", _seconds, "1")
+HOST_INTERVAL = _read("WEBEXTRACT_HOST_INTERVAL", parse_interval, "1")
 ALLOWED_NETWORKS = _read("WEBEXTRACT_ALLOWED_NETWORKS", parse_networks)
 BROKER_URL = _read("WEBEXTRACT_BROKER_URL", _redis)
 DATABASES = {

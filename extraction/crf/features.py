@@ -1,21 +1,23 @@
 """The records of all sources as arrays of feature numbers."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress, count, pairwise
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from extraction.arrays import Floats, Ints, Mask, offsets_of, ranges
 from extraction.crf.chain import Layout, Scores
-from extraction.crf.habits import Habits
+from extraction.crf.habits import Habits, opens_with_colon
+from extraction.crf.series import Series
 from extraction.crf.templates import (
     GAP_TEMPLATES,
     TOKEN_TEMPLATES,
-    Columns,
     Template,
+    Text,
     gap_values,
     token_values,
 )
@@ -62,11 +64,11 @@ class Chains:
 
 
 @dataclass(frozen=True)
-class _Coded:
+class Coded:
     """One source's values: each template's distinct values, and each row's positions among them."""
 
     values: list[list[Hashable]]
-    codes: Ints
+    codes: NDArray[np.int32]
 
 
 class GapTable(NamedTuple):
@@ -86,57 +88,54 @@ class GapTable(NamedTuple):
 @dataclass(frozen=True)
 class SourceFeatures:
     lengths: list[int]
-    tokens: _Coded
-    gaps: _Coded
+    tokens: Coded
+    gaps: Coded
     strengths: Floats
     """Of the gap before each token; 0 at a record's start."""
     gap_table: GapTable
 
 
-def describe_source(entries: Sequence[Entry], is_typical: Sequence[bool]) -> SourceFeatures:
-    """The source's habits are read from its typical records, so that stray ones don't blur them."""
-    habits = Habits(list(compress(entries, is_typical)) or entries)
-    strengths: list[float] = []
-    rows: list[tuple[object, ...]] = []
-    for entry in entries:
-        own = habits.strengths(entry)
-        joints = [False, *(a + 1 != b for a, b in pairwise(entry.tokens))]
-        strengths += [-FORBIDDEN if is_joint else s for is_joint, s in zip(joints, own, strict=True)]
-        edge = STRENGTH[GapKind.EDGE]
-        kinds = [gap.kind for gap in entry.gaps]
-        depths = [*map(len, entry.brackets), 0]
-        semicolons = [";" in gap.text or "；" in gap.text for gap in entry.gaps]
-        captions = [False] * len(kinds)
-        for end, length in habits.caption_ends(entry).items():
-            captions[end - length : end] = [True] * length
-        columns = (
-            kinds,
-            [edge, *own[1:], edge],
-            depths,
-            entry.in_brackets,
-            entry.in_markup,
-            semicolons,
-            captions,
-        )
-        rows += zip(*columns, strict=True)
+def describe_source(entries: Sequence[Entry], habits: Habits) -> SourceFeatures:
+    text = Text(entries, habits)
+    in_brackets = np.fromiter(chain.from_iterable(entry.in_brackets for entry in entries), bool)
+    in_markup = np.fromiter(chain.from_iterable(entry.in_markup for entry in entries), bool)
+    offsets = offsets_of([len(entry) + 1 for entry in entries])
+    ends_caption, before_caption = np.zeros((2, len(text.kinds)), bool)
+    has_colon = np.logical_or.reduceat(text.gaps.array(opens_with_colon), offsets[:-1])
+    for record in np.flatnonzero(has_colon).tolist() if habits.captions else ():
+        for end, length in habits.caption_ends(entries[record]).items():
+            ends_caption[offsets[record] + end] = True
+            before_caption[offsets[record] + end - length : offsets[record] + end] = True
+    beside_fixture = np.zeros(len(text.kinds), bool)
+    fixtures = text.gap_before[text.words.array(habits.fixtures.__contains__)]
+    beside_fixture[fixtures] = beside_fixture[fixtures + 1] = True
+    strengths = habits.strengths(text.gaps, in_brackets | in_markup, beside_fixture, ends_caption)
+
+    is_edge = text.kinds == GapKind.EDGE
+    positions = np.fromiter(chain.from_iterable(entry.tokens for entry in entries), np.int64)
+    is_joint = np.diff(positions, prepend=0) != 1
+    depths = np.zeros(len(text.kinds), np.int64)
+    depths[text.gap_before] = text.brackets.array(len)
     return SourceFeatures(
         [len(entry) for entry in entries],
-        _code(entries, habits, token_values, len(TOKEN_TEMPLATES)),
-        _code(entries, habits, gap_values, len(GAP_TEMPLATES)),
-        np.array(strengths),
-        GapTable(*map(np.array, zip(*rows, strict=True))),
+        _code(token_values(text)),
+        _code(gap_values(text)),
+        np.where(is_edge[text.gap_before], 0, np.where(is_joint, -FORBIDDEN, strengths[text.gap_before])),
+        GapTable(
+            text.kinds,
+            np.where(is_edge, STRENGTH[GapKind.EDGE], strengths),
+            depths,
+            in_brackets,
+            in_markup,
+            text.gaps.array(lambda gap: ";" in gap.text or "；" in gap.text),
+            before_caption,
+        ),
     )
 
 
-def _code(
-    entries: Sequence[Entry], habits: Habits, describe: Callable[[Entry, Habits], Columns], width: int
-) -> _Coded:
-    known: list[dict[Hashable, int]] = [defaultdict(count().__next__) for _ in range(width)]
-    codes: list[list[int]] = [[] for _ in range(width)]
-    for entry in entries:
-        for numbers, column, values in zip(known, codes, describe(entry, habits), strict=True):
-            column.extend(map(numbers.__getitem__, values))
-    return _Coded([list(numbers) for numbers in known], np.array(codes, dtype=np.int64).T)
+def _code(templates: Iterable[Series]) -> Coded:
+    columns = [series.compact() for series in templates]
+    return Coded([series.values for series in columns], np.array([s.codes for s in columns], np.int32).T)
 
 
 def build_chains(sources: Sequence[SourceFeatures], columns: int) -> Chains:
@@ -150,7 +149,7 @@ def build_chains(sources: Sequence[SourceFeatures], columns: int) -> Chains:
     )
 
 
-def _join(sources: Sequence[_Coded], templates: Sequence[Template]) -> Features:
+def _join(sources: Sequence[Coded], templates: Sequence[Template]) -> Features:
     shared_numbers: dict[tuple[int, Hashable], int] = defaultdict(count().__next__)
     shared: list[int] = []
     own_scale: list[float] = []

@@ -2,8 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
+from extraction.arrays import Floats, Mask
+from extraction.crf.series import Series
 from extraction.pages.entries import Entry
 from extraction.pages.gaps import Gap, GapKind
 
@@ -18,53 +23,60 @@ _AFTER_CAPTION = 2.0
 _LONGEST_CAPTION = 6
 
 
+@dataclass(frozen=True)
 class Habits:
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    commonness: dict[str, int]
+    """From 1 to 3, for the words that are not rare."""
+    fixtures: frozenset[str]
+    """The words that most records have once."""
+    delimiters: list[str]
+    regularity: dict[str, float]
+    """By aspect of a gap: highest for what every record has, and the same number of times."""
+    captions: frozenset[tuple[str, ...]]
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry]) -> "Habits":
         holders = Counter(word for entry in entries for word in dict.fromkeys(entry.words))
         uses = Counter(word for entry in entries for word in entry.words)
-        self.commonness = Counter({word: _commonness(count, len(entries)) for word, count in holders.items()})
-        self.fixtures = {
-            w for w, level in self.commonness.items() if level == 3 and uses[w] < 1.3 * holders[w]
-        }
+        levels = {word: _commonness(count, len(entries)) for word, count in holders.items() if count >= 3}
         inner = [[g for g in entry.gaps[1:-1] if GapKind.SPACE < g.kind < GapKind.LINE] for entry in entries]
         marks = Counter(mark for gaps in inner for mark in dict.fromkeys(map(mark_of, gaps)))
-        self.delimiters = [mark for mark, count in marks.most_common(3) if count >= len(entries) / 4]
         repeats: dict[str, Counter[int]] = defaultdict(Counter)
         for gaps in inner:
             for aspect, count in Counter(aspect for gap in gaps for aspect in _aspects(gap)).items():
                 repeats[aspect][count] += 1
-        # Highest for what every record has, and the same number of times.
-        self.regularity = {
-            aspect: (max(counts.values()) + counts.total() + 2) / (2 * len(entries) + 4)
-            for aspect, counts in repeats.items()
-        }
         openings = Counter(caption for entry in entries for caption in set(_openings(entry).values()))
-        self.captions = {caption for caption, count in openings.items() if count >= max(3, len(entries) / 5)}
+        return cls(
+            {word: level for word, level in levels.items() if level},
+            frozenset(w for w, level in levels.items() if level == 3 and uses[w] < 1.3 * holders[w]),
+            [mark for mark, count in marks.most_common(3) if count >= len(entries) / 4],
+            {
+                aspect: (max(counts.values()) + counts.total() + 2) / (2 * len(entries) + 4)
+                for aspect, counts in sorted(repeats.items())
+            },
+            frozenset(caption for caption, count in openings.items() if count >= max(3, len(entries) / 5)),
+        )
 
     def caption_ends(self, entry: Entry) -> dict[int, int]:
         """The colons that end a caption such as "Directed by:", each with the caption's length."""
         return {end: len(words) for end, words in _openings(entry).items() if words in self.captions}
 
-    def strengths(self, entry: Entry) -> list[float]:
-        """The prior log-odds that a value ends at the gap before each token."""
-        found = [0.0]
-        for i in range(1, len(entry)):
-            gap = entry.gaps[i]
-            strength = gap.strength
-            if GapKind.SOFT_LINE <= gap.kind < GapKind.LINE:
-                strength += (
-                    _ANY + _REGULAR * max((self.regularity.get(a, 0) for a in _aspects(gap)), default=0) ** 2
-                )
-                strength += _COLON * (gap.kind == GapKind.COLON)
-                strength += _ENCLOSED * (entry.in_markup[i] or entry.in_brackets[i])
-            elif gap.kind < GapKind.SOFT_LINE:
-                strength *= _WEAK_FACTOR
-            if gap.kind >= GapKind.SPACE and not self.fixtures.isdisjoint(entry.words[i - 1 : i + 1]):
-                strength = max(strength, _BESIDE_FIXTURE)
-            found.append(strength)
-        for end in self.caption_ends(entry):
-            found[end] = max(found[end], _AFTER_CAPTION)
+    def strengths(self, gaps: Series, is_enclosed: Mask, beside_fixture: Mask, ends_caption: Mask) -> Floats:
+        """The prior log-odds that a value ends at each gap."""
+        kinds = gaps.array(lambda gap: gap.kind)
+        is_delimiter = (kinds >= GapKind.SOFT_LINE) & (kinds < GapKind.LINE)
+        found: Floats = gaps.array(self._strength) + _ENCLOSED * (is_delimiter & is_enclosed)
+        found = np.where(beside_fixture & (kinds >= GapKind.SPACE), np.maximum(found, _BESIDE_FIXTURE), found)
+        found[ends_caption] = np.maximum(found[ends_caption], _AFTER_CAPTION)
         return found
+
+    def _strength(self, gap: Gap) -> float:
+        if gap.kind < GapKind.SOFT_LINE:
+            return gap.strength * _WEAK_FACTOR
+        if gap.kind >= GapKind.LINE:
+            return gap.strength
+        regularity = max((self.regularity.get(aspect, 0) for aspect in _aspects(gap)), default=0)
+        return gap.strength + (_ANY + _REGULAR * regularity**2) + _COLON * (gap.kind == GapKind.COLON)
 
 
 def _commonness(count: int, records: int) -> int:
@@ -72,12 +84,16 @@ def _commonness(count: int, records: int) -> int:
     return sum(count >= max(3, share * records) for share in (0.1, 0.3, 0.7))
 
 
+def opens_with_colon(gap: Gap) -> bool:
+    return gap.text.lstrip()[:1] in (":", "：")
+
+
 def _openings(entry: Entry) -> dict[int, tuple[str, ...]]:
     """The few words between a delimiter and each colon."""
     found, start = {}, 0
     for i, gap in enumerate(entry.gaps[1:-1], 1):
         if gap.kind >= GapKind.SOFT_LINE:
-            if gap.text.lstrip()[:1] in (":", "：") and i - start <= _LONGEST_CAPTION:
+            if opens_with_colon(gap) and i - start <= _LONGEST_CAPTION:
                 found[i] = tuple(entry.words[start:i])
             start = i
     return found

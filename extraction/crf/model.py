@@ -102,19 +102,13 @@ class Model:
         ends = np.cumsum([len(b.rows) * width for b, width in zip(self.blocks, self.widths, strict=True)])
         return [part.reshape(-1, w) for part, w in zip(np.split(vector, ends[:-1]), self.widths, strict=True)]
 
-    def scores(self, vector: Floats) -> Scores:
+    def effects(self, vector: Floats) -> Weights:
+        """What each feature in use adds to the scores: its own weight and its shared one, scaled and tied."""
         tokens, gaps, changes = (b.sums @ m for b, m in zip(self.blocks, self._split(vector), strict=True))
-        scores = Scores(*(array.copy() for array in self.chains.prior))
-        _gather(
-            self.chains.layout,
-            self.blocks[0].numbers,
-            self.blocks[1].numbers,
-            tokens,
-            gaps @ self.tie,
-            scores,
-        )
-        scores.change[:] += changes.reshape(scores.change.shape)
-        return scores
+        return Weights(tokens, gaps @ self.tie, changes)
+
+    def scores(self, vector: Floats) -> Scores:
+        return _scores(self.chains, self.blocks[0].numbers, self.blocks[1].numbers, self.effects(vector))
 
     def pull_back(self, gradient: Scores) -> Floats:
         """Turn a gradient with respect to the scores into one with respect to the vector."""
@@ -124,6 +118,20 @@ class Model:
         return np.concatenate(
             [(b.sums_back @ part).ravel() for b, part in zip(self.blocks, parts, strict=True)]
         )
+
+
+def score_effects(chains: Chains, effects: Weights) -> Scores:
+    """`effects` has a row for each of the chains' features."""
+    return _scores(
+        chains, chains.tokens.numbers.astype(np.int32), chains.gaps.numbers.astype(np.int32), effects
+    )
+
+
+def _scores(chains: Chains, token_features: Numbers, gap_features: Numbers, effects: Weights) -> Scores:
+    scores = Scores(*(array.copy() for array in chains.prior))
+    _gather(chains.layout, token_features, gap_features, effects.tokens, effects.gaps, scores)
+    scores.change[:] += effects.changes.reshape(scores.change.shape)
+    return scores
 
 
 def score_chains(chains: Chains, weights: Weights) -> Scores:

@@ -1,13 +1,18 @@
 """What the CRF sees of each token and of each gap between tokens."""
 
-from collections import Counter
-from collections.abc import Hashable, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+
+from extraction.arrays import Ints, Mask, offsets_of
 from extraction.crf.habits import Habits, mark_of
+from extraction.crf.series import Series, ranks, together
 from extraction.pages.entries import Entry
 from extraction.pages.gaps import GapKind
+
+_SPELLED_OUT = 3
 
 
 class Template(NamedTuple):
@@ -65,108 +70,130 @@ GAP_TEMPLATES = (
 )
 
 
-Columns = list[list[Hashable]]
+class _Stretches:
+    """The tokens, cut wherever `opens` is true."""
+
+    def __init__(self, opens: Mask) -> None:
+        self.firsts = np.flatnonzero(opens)
+        self.lasts = np.append(self.firsts[1:], len(opens))
+        self.of_token = np.cumsum(opens) - 1
+
+    def count(self, flags: Mask) -> tuple[Ints, Ints]:
+        """For each token, the flags after its stretch's first token and up to it, and up to the last."""
+        passed = np.cumsum(flags)
+        start = passed[self.firsts]
+        return passed - start[self.of_token], (passed[self.lasts - 1] - start)[self.of_token]
 
 
-def token_values(entry: Entry, habits: Habits) -> Columns:
-    """One list per token template, with one value per token."""
-    size = len(entry)
-    commonness = [habits.commonness[word] for word in entry.words]
-    marks = [mark_of(gap) for gap in entry.gaps]
-    lines = list(pairwise(i for i, gap in enumerate(entry.gaps) if gap.kind >= GapKind.LINE))
-    landmarks = [
-        word if common >= 2 and shape[0] != "9" else ""
-        for word, common, shape in zip(entry.words, commonness, entry.shapes, strict=True)
-    ]
-    line_columns: Columns = [[] for _ in range(7 + 3)]
-    numbers = _numbers_within_role(entry, lines)
-    for (first, last), (number, from_end) in zip(lines, numbers, strict=True):
-        length, role = last - first, entry.roles[first]
-        lead = (marks[first].rpartition("\n")[2], landmarks[first])
-        before = accumulate(landmarks[first : last - 1], lambda held, word: word or held, initial="")
-        after = accumulate(landmarks[last - 1 : first : -1], lambda held, word: word or held, initial="")
-        spaced = accumulate(
-            (" " in g.text or "\t" in g.text for g in entry.gaps[first + 1 : last]), initial=0
+class Text:
+    """A source's records, end to end."""
+
+    def __init__(self, entries: Sequence[Entry], habits: Habits) -> None:
+        def series(name: str) -> Series:
+            return Series.of(chain.from_iterable(getattr(entry, name) for entry in entries))
+
+        self.words, self.shapes, self.gaps = series("words"), series("shapes"), series("gaps")
+        self.blocks, self.inlines, self.roles = series("blocks"), series("inlines"), series("roles")
+        self.brackets = series("brackets")
+        lengths = [len(entry) for entry in entries]
+        self.records = np.repeat(np.arange(len(entries)), lengths)
+        self.tokens = np.arange(offsets_of(lengths)[-1])
+        self.gap_before = self.tokens + self.records
+        self.commonness = self.words.array(lambda word: habits.commonness.get(word, 0))
+        self.kinds = self.gaps.array(lambda gap: gap.kind)
+        self.marks = self.gaps.map(mark_of)
+        self.delimiters = habits.delimiters
+
+
+def token_values(text: Text) -> Iterator[Series]:
+    """In the order of the token templates."""
+    yield Series([0], np.zeros_like(text.tokens))
+    yield from (
+        text.words,
+        text.shapes,
+        Series.of_counts(text.commonness, 3),
+        text.blocks,
+        text.inlines,
+        text.roles,
+    )
+    lines = _Stretches(text.kinds[text.gap_before] >= GapKind.LINE)
+    line, roles = lines.of_token, text.roles[lines.firsts]
+    number, from_end = ranks(text.records[lines.firsts] * len(roles.values) + roles.codes)
+    yield together(roles, Series.of_counts(number, 8))[line]
+    yield together(roles, Series.of_counts(from_end, 4))[line]
+
+    lefts = text.marks.map(lambda mark: mark.rpartition("\n")[2])[text.gap_before]
+    rights = text.marks.map(lambda mark: mark.partition("\n")[0])[text.gap_before + 1]
+    is_landmark = (text.commonness >= 2) & text.shapes.array(lambda shape: shape[0] != "9")
+    landmarks = np.where(is_landmark, text.tokens, -1)
+    yield together(lefts[lines.firsts], text.words.at(landmarks[lines.firsts], ""))[line]
+    yield text.brackets.map(lambda opened: opened[-1:])
+    before = np.append(-1, np.maximum.accumulate(landmarks)[:-1])
+    yield text.words.at(np.where(before >= lines.firsts[line], before, -1), "")
+    end = len(text.tokens)
+    after = np.append(np.minimum.accumulate(np.where(is_landmark, text.tokens, end)[::-1])[::-1][1:], end)
+    yield text.words.at(np.where(after < lines.lasts[line], after, -1), "")
+
+    is_spaced = text.gaps.array(lambda gap: " " in gap.text or "\t" in gap.text)
+    yield Series.of_counts(lines.count(is_spaced[text.gap_before])[0], 8)
+    rank_of = text.marks.array(lambda mark: text.delimiters.index(mark) if mark in text.delimiters else -1)
+    for rank in range(3):
+        passed, total = lines.count(rank_of[text.gap_before] == rank)
+        yield together(Series.of_counts(passed, 4), Series.of_flags(passed == total))
+    for weakest in (GapKind.SOFT_LINE, GapKind.BRACKET):
+        chunks = _Stretches(text.kinds[text.gap_before] >= weakest)
+        left, right = lefts[chunks.firsts], rights[chunks.lasts - 1]
+        position, from_end = ranks(line[chunks.firsts])
+        length = chunks.lasts - chunks.firsts
+        for values in (
+            left,
+            right,
+            together(left, right),
+            Series.of_counts(position, 6),
+            Series.of_counts(from_end, 4),
+            Series.of_counts(np.where(length < 4, length, 1 + np.frexp(length)[1]), 20),
+            _patterns(text.shapes, chunks),
+        ):
+            yield values[chunks.of_token]
+
+
+def _patterns(shapes: Series, chunks: _Stretches) -> Series:
+    """A short chunk's shapes in order, and a long one's as a set."""
+    length, base = chunks.lasts - chunks.firsts, len(shapes.values) + 1
+    padded = np.append(shapes.codes, [0] * _SPELLED_OUT)
+    spelled = sum((padded[chunks.firsts + n] + 1) * (n < length) * base**n for n in range(_SPELLED_OUT))
+    bits = np.bitwise_or.reduceat(1 << shapes.codes, chunks.firsts)
+    keys, codes = np.unique(np.where(length <= _SPELLED_OUT, spelled, -bits), return_inverse=True)
+
+    def pattern(key: int) -> tuple[str, ...]:
+        if key < 0:
+            return tuple(sorted(shape for n, shape in enumerate(shapes.values) if -key >> n & 1))
+        return tuple(
+            shapes.values[digit - 1] for n in range(_SPELLED_OUT) if (digit := key // base**n % base)
         )
-        values: list[Sequence[Hashable]] = [
-            [(role, min(number, 8))] * length,
-            [(role, min(from_end, 4))] * length,
-            [lead] * length,
-            [brackets[-1:] for brackets in entry.brackets[first:last]],
-            list(before),
-            list(after)[::-1],
-            [min(position, 8) for position in spaced],
-        ]
-        for rank in range(3):
-            delimiter = habits.delimiters[rank] if rank < len(habits.delimiters) else None
-            passed = list(accumulate((mark == delimiter for mark in marks[first + 1 : last]), initial=0))
-            values.append([(min(count, 4), count == passed[-1]) for count in passed])
-        for column, value in zip(line_columns, values, strict=True):
-            column.extend(value)
-    plain: list[Sequence[Hashable]] = [
-        [0] * size, entry.words, entry.shapes, commonness, entry.blocks, entry.inlines, entry.roles
-    ]  # fmt: skip
-    return [
-        *map(list, plain),
-        *line_columns,
-        *_chunk_values(entry, marks, lines, GapKind.SOFT_LINE),
-        *_chunk_values(entry, marks, lines, GapKind.BRACKET),
-    ]
+
+    return Series(keys.tolist(), codes).map(pattern)
 
 
-def _numbers_within_role(entry: Entry, lines: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    totals = Counter(entry.roles[first] for first, _ in lines)
-    seen: Counter[str] = Counter()
-    numbers = []
-    for first, _ in lines:
-        role = entry.roles[first]
-        numbers.append((seen[role], totals[role] - seen[role] - 1))
-        seen[role] += 1
-    return numbers
+def gap_values(text: Text) -> Iterator[Series]:
+    """In the order of the gap templates."""
+    yield text.gaps.map(lambda gap: int(gap.kind))
+    yield text.gaps.map(lambda gap: gap.text + gap.markup)
+    yield text.gaps.map(lambda gap: gap.markup)
+    yield text.gaps.map(lambda gap: gap.text.strip(" ")[:1])
+    yield text.gaps.map(lambda gap: gap.text.strip(" ")[-1:])
+    blocks = np.cumsum(text.kinds >= GapKind.BLOCK)
+    earlier, _ = ranks(blocks * len(text.marks.values) + text.marks.codes)
+    yield together(text.marks, Series.of_counts(earlier + 1, 4))
 
-
-def _chunk_values(entry: Entry, marks: list[str], lines: list[tuple[int, int]], weakest: GapKind) -> Columns:
-    """Describe the stretch around each token that no gap of kind `weakest` or above interrupts."""
-    rows: list[tuple[Hashable, ...]] = []
-    for first, last in lines:
-        cuts = [i for i in range(first, last + 1) if entry.gaps[i].kind >= weakest]
-        for number, (start, end) in enumerate(pairwise(cuts)):
-            left, right = marks[start].rpartition("\n")[2], marks[end].partition("\n")[0]
-            shapes = entry.shapes[start:end]
-            pattern = tuple(shapes) if end - start <= 3 else tuple(sorted(set(shapes)))
-            position, from_end = min(number, 6), min(len(cuts) - 2 - number, 4)
-            length = (end - start) if end - start < 4 else 1 + (end - start).bit_length()
-            rows += [(left, right, (left, right), position, from_end, length, pattern)] * (end - start)
-    return list(map(list, zip(*rows, strict=True)))
-
-
-def gap_values(entry: Entry, habits: Habits) -> Columns:
-    """One list per gap template, with one value per gap."""
-    words = ["", *entry.words, ""]
-    shapes = ["", *entry.shapes, ""]
-    common = [-1, *(habits.commonness[word] for word in entry.words), -1]
-    seen: Counter[str] = Counter()
-    rows = []
-    for i, gap in enumerate(entry.gaps):
-        mark, bare = mark_of(gap), gap.text.strip(" ")
-        if gap.kind >= GapKind.BLOCK:
-            seen.clear()
-        seen[mark] += 1
-        is_break = gap.kind >= GapKind.SOFT_LINE
-        rows.append(
-            (
-                gap.kind,
-                gap.text + gap.markup,
-                gap.markup,
-                bare[:1],
-                bare[-1:],
-                (mark, min(seen[mark], 4)),
-                (shapes[i], mark, shapes[i + 1]),
-                (shapes[i], is_break),
-                (shapes[i + 1], is_break),
-                words[i],
-                words[i + 1],
-                (common[i] >= 2, is_break, common[i + 1] >= 2),
-            )
-        )
-    return list(map(list, zip(*rows, strict=True)))
+    before, after = np.full((2, len(text.kinds)), -1)
+    before[text.gap_before + 1] = after[text.gap_before] = text.tokens
+    left, right = text.shapes.at(before, ""), text.shapes.at(after, "")
+    is_break = Series.of_flags(text.kinds >= GapKind.SOFT_LINE)
+    yield together(left, text.marks, right)
+    yield together(left, is_break)
+    yield together(right, is_break)
+    yield text.words.at(before, "")
+    yield text.words.at(after, "")
+    is_common = np.append(text.commonness >= 2, False)
+    yield together(Series.of_flags(is_common[before]), is_break, Series.of_flags(is_common[after]))

@@ -4,9 +4,8 @@ from extraction.fetch.addresses import parse_networks
 from extraction.fetch.chromium import browser_problem
 from extraction.fetch.errors import BlockedError, BusyError
 from extraction.fetch.local import snapshot_from_file, snapshot_from_paste, snapshot_from_upload
-from extraction.fetch.pacing import LocalPacer, Pacer
+from extraction.fetch.pacing import LocalPacer, Pacer, parse_interval
 from extraction.fetch.policy import FetchPolicy
-from extraction.fetch.sources import load_sources
 from extraction.fetch.web import Fetcher, fetch_url
 
 __all__ = [
@@ -18,7 +17,7 @@ __all__ = [
     "Pacer",
     "browser_problem",
     "fetch_url",
-    "load_sources",
+    "parse_interval",
     "parse_networks",
     "snapshot_from_file",
     "snapshot_from_paste",

@@ -2,8 +2,11 @@
 
 import threading
 import time
+from contextlib import suppress
 from typing import Protocol
 from urllib.parse import urlsplit
+
+from extraction.types import InputError
 
 
 class Pacer(Protocol):
@@ -43,3 +46,11 @@ class LocalPacer:
 def host_of(url: str) -> str:
     """The name that a URL is paced under. All of a host's ports share it, as they share the machine."""
     return (urlsplit(url).hostname or "").rstrip(".")
+
+
+def parse_interval(seconds: str | float) -> float:
+    """The least time between two requests to a host, as a setting gives it."""
+    with suppress(ValueError):
+        if 0 <= float(seconds) <= 3600:
+            return float(seconds)
+    raise InputError(f"The pause between requests is a number of seconds from 0 to 3600, not “{seconds}”.")

@@ -50,6 +50,7 @@ class Fetcher:
         # Imported late, since it needs the optional extra.
         from extraction.fetch.rendering.visit import render
 
+        page: Served | None
         page, fetched = vars(self._thread).pop("latest", (None, 0.0))
         if not page or page.snapshot.name != url or time.monotonic() - fetched > _FRESH_SECONDS:
             page = self._load(url, None)

@@ -3,7 +3,7 @@
 from extraction.formats.csv_export import write_csv
 from extraction.formats.examples import MAX_EXAMPLE_FILE_BYTES, read_answers, read_examples
 from extraction.formats.files import FILE_FORMATS, write_extraction
-from extraction.formats.json_export import from_json, to_json
+from extraction.formats.json_export import to_json
 from extraction.formats.table import Table, TableCell, TableRow
 
 __all__ = [
@@ -12,7 +12,6 @@ __all__ = [
     "Table",
     "TableCell",
     "TableRow",
-    "from_json",
     "read_answers",
     "read_examples",
     "to_json",

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from math import log
-from statistics import mean, median
+from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
 
 from extraction.arrays import Ints, Mask, spread_evenly
-from extraction.matching.context import Outline
+from extraction.matching.context import Heading, Outline
 from extraction.matching.find import find_in_entry
 from extraction.matching.fits import Fit, fit_list
 from extraction.matching.likeness import ALIKE
@@ -32,6 +32,9 @@ class Chosen(NamedTuple):
     """Which of the page's chosen lists it is from; the best is 0."""
     likeness: float
     """To the records of that list that hold known rows."""
+    family: str = ""
+    headings: tuple[Heading, ...] = ()
+    """With `family`, how that list was cut."""
 
 
 def choose_records(outline: Outline, sightings: Sequence[Sighting]) -> list[Chosen]:
@@ -45,9 +48,9 @@ def choose_records(outline: Outline, sightings: Sequence[Sighting]) -> list[Chos
         fit = _widen(outline, fit)
         look = fit.look(outline)
         wanted = [p for p in fit.candidate.records if not style or look.likeness(outline.traits(p)) >= ALIKE]
-        records = _claim(wanted, taken) + _kin(outline, fit, taken)
+        records = claim(wanted, taken) + _kin(outline, fit, taken)
         chosen += [
-            Chosen(filled, style, look.likeness(outline.traits(parts)))
+            Chosen(filled, style, look.likeness(outline.traits(parts)), fit.candidate.family, fit.headings)
             for parts in records
             if (filled := outline.fill_down(parts, fit.headings))
         ]
@@ -64,7 +67,7 @@ def _is_wanted(fit: Fit, *, is_first: bool) -> bool:
     return len(tight) >= 2 or any(hit.sighting.is_example for hit in tight)
 
 
-def _claim(records: Sequence[Parts], taken: Mask) -> list[Parts]:
+def claim(records: Sequence[Parts], taken: Mask) -> list[Parts]:
     """Take the records that overlap none chosen so far."""
     free = []
     for parts in records:
@@ -112,7 +115,7 @@ def _weigh_rest(outline: Outline, fit: Fit) -> Fit:
     """A list is the better the more of its other records look like the hits, and the fewer don't."""
     look, records = fit.look(outline), fit.candidate.records
     likenesses = [look.likeness(outline.traits(parts)) for parts in spread_evenly(records)[:_SAMPLE]]
-    purity = mean(min(max((likeness - 0.6) / 0.3, 0.0), 1.0) for likeness in likenesses)
+    purity = fmean(min(max((likeness - 0.6) / 0.3, 0.0), 1.0) for likeness in likenesses)
     return replace(
         fit, score=fit.score * (1 + _SIZE * log(1 + purity * len(records)) + _PURITY * min(purity / 0.6, 1))
     )
@@ -177,5 +180,5 @@ def _kin(outline: Outline, fit: Fit, taken: Mask) -> list[Parts]:
             ]
             sample = spread_evenly(free)[:_SAMPLE]
             if free and median(look.likeness(outline.traits(parts)) for parts in sample) >= ALIKE:
-                kin += _claim(free, taken)
+                kin += claim(free, taken)
     return kin

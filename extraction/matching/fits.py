@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import mean
+from statistics import fmean
 
 from extraction.matching.context import Heading, Outline
 from extraction.matching.likeness import ALIKE, Look
@@ -45,7 +45,7 @@ class Fit:
     """How much of the examples it holds."""
 
     def look(self, outline: Outline) -> Look:
-        return Look(outline.traits(self.candidate.records[hit.record]) for hit in self.hits[:20])
+        return Look.of(outline.traits(self.candidate.records[hit.record]) for hit in self.hits[:20])
 
 
 def fit_list(outline: Outline, candidate: CandidateList, pairs: list[tuple[Sighting, int]]) -> Fit:
@@ -131,7 +131,7 @@ def _trust_in_headings(
     """A line is a heading if like records follow it. If unlike lines do, they are one record with it."""
     records = candidate.records
     wanted = {hit.record for hit in hits[:10]}
-    look = Look(outline.traits(records[record]) for record in sorted(wanted))
+    look = Look.of(outline.traits(records[record]) for record in sorted(wanted))
     trust = 1.15
     for heading in headings:
         peers = {
@@ -145,7 +145,7 @@ def _trust_in_headings(
             above = [outline.line_above(heading, parts) for parts in records[:200]]
             peers = {r for r in range(1, len(above)) if above[r] is not None and above[r] == above[r - 1]}
         if peers:
-            alike = mean(look.likeness(outline.traits(records[peer])) for peer in sorted(peers)[:20])
+            alike = fmean(look.likeness(outline.traits(records[peer])) for peer in sorted(peers)[:20])
             trust = min(
                 trust,
                 0.5 if alike < ALIKE else 0.8 if _is_one_field(outline, records, heading, wanted) else trust,

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from statistics import mean
+from statistics import fmean
 
 import numpy as np
 
@@ -42,7 +42,7 @@ def other_lists(outline: Outline, chosen: Sequence[Chosen], count: int = 5) -> d
         for parts in records:
             taken[slice(*own_bounds(parts))] = True
         if len(records) >= _LEAST_RECORDS:
-            found.append([Chosen(parts, 0, 1.0) for parts in records])
+            found.append([Chosen(parts, 0, 1.0, page.lists[best].family) for parts in records])
     names = _unique(lay_out(page, records[0].parts).text for records in found)
     return dict(zip(names, found, strict=True))
 
@@ -61,7 +61,7 @@ def _regularity(outline: Outline, candidate: CandidateList) -> float:
     sample = [
         outline.traits(candidate.records[r]) for r in spread_evenly(range(len(candidate.records)))[:_SAMPLE]
     ]
-    return Look(sample).usual * mean(min(len(traits), 9) / 9 for traits in sample)
+    return Look.of(sample).usual * fmean(min(len(traits), 9) / 9 for traits in sample)
 
 
 def section_starts(entries: Sequence[Entry]) -> list[Part]:

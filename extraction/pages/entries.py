@@ -1,8 +1,10 @@
 """A candidate record laid out token by token, ready to be matched and labelled."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
+from sys import intern
+from weakref import WeakKeyDictionary
 
 from extraction.pages.gaps import CLOSERS, Gap, GapKind, describe_gap
 from extraction.pages.model import Break, Page, Parts, own_bounds
@@ -10,6 +12,8 @@ from extraction.types import Span
 from extraction.words import shape_of
 
 _MAX_INLINE_DEPTH = 4
+_BATCH = 32
+_NO_BREAK = Break.NONE
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,41 +103,63 @@ class Entry:
 
 def lay_out(page: Page, parts: Parts) -> Entry:
     entry = Entry(page, parts, [], [], [], [], [], [], [])
-    markups: dict[int, tuple[str, str, tuple[int, ...]]] = {}
     trailing = ""
     for part in parts:
-        span = page.span_of(part)
-        previous_inline: tuple[int, ...] = ()
-        for index in range(part.first, part.last):
-            token = page.tokens[index]
-            if token.element not in markups:
-                markups[token.element] = _markup(page, token.element)
-            block, inline, inline_elements = markups[token.element]
-            shape = shape_of(page.text[token.start : token.end])
-            if index == part.first:
-                leading = page.text[span.start : token.start]
-                kind = GapKind.BLOCK if entry.tokens else GapKind.EDGE
-                gap = Gap(f"{trailing}\n{leading}", "", kind)
-            else:
-                before = page.tokens[index - 1]
-                gap = describe_gap(
-                    page.text[before.end : token.start],
-                    _markup_change(page, previous_inline, inline_elements),
-                    page.lines[token.line].before if token.line != before.line else Break.NONE,
-                    entry.shapes[-1],
-                    shape,
-                )
-            previous_inline = inline_elements
-            entry.tokens.append(index)
-            entry.shapes.append(shape)
-            entry.gaps.append(gap)
-            entry.blocks.append(block)
-            entry.inlines.append(inline)
-        entry.words.extend(page.words[part.first : part.last])
-        entry.roles.extend([part.role] * (part.last - part.first))
-        trailing = page.text[page.tokens[part.last - 1].end : span.end]
-    entry.gaps.append(Gap(f"{trailing}\n", "", GapKind.EDGE))
+        first, last, span = part.first, part.last, page.span_of(part)
+        laid = _LAID.get(page) or _LAID.setdefault(page, _Laid(page))
+        laid.fill(page, first, last)
+        leading = page.text[span.start : page.tokens[first].start]
+        entry.gaps.append(_edge(f"{trailing}\n{leading}", GapKind.BLOCK if entry.tokens else GapKind.EDGE))
+        entry.gaps.extend(laid.gaps[first + 1 : last])
+        entry.tokens.extend(range(first, last))
+        entry.words.extend(page.words[first:last])
+        entry.shapes.extend(laid.shapes[first:last])
+        entry.blocks.extend(laid.blocks[first:last])
+        entry.inlines.extend(laid.inlines[first:last])
+        entry.roles.extend([part.role] * (last - first))
+        trailing = page.text[page.tokens[last - 1].end : span.end]
+    entry.gaps.append(_edge(f"{trailing}\n", GapKind.EDGE))
     return entry
+
+
+@lru_cache(maxsize=10_000)
+def _edge(text: str, kind: GapKind) -> Gap:
+    return Gap(text, "", kind)
+
+
+class _Laid:
+    """What entries need of each token of a page. Many candidates share a token, so it is worked out once."""
+
+    def __init__(self, page: Page) -> None:
+        size = len(page.tokens)
+        self.shapes, self.blocks, self.inlines = [""] * size, [""] * size, [""] * size
+        self.gaps = [_edge("", GapKind.EDGE)] * size
+        self._is_filled = bytearray(size // _BATCH + 1)
+
+    def fill(self, page: Page, first: int, last: int) -> None:
+        for batch in range(first // _BATCH, (last - 1) // _BATCH + 1):
+            if not self._is_filled[batch]:
+                self._fill(page, batch * _BATCH, min((batch + 1) * _BATCH, len(page.tokens)))
+                self._is_filled[batch] = True
+
+    def _fill(self, page: Page, first: int, last: int) -> None:
+        text = page.text
+        start, passed, own_element, own_line = page.tokens[max(first - 1, 0)]
+        shape = shape_of(text[start:passed])
+        block, inline, opened = _markup(page, own_element)
+        for index, (start, end, element, line) in enumerate(page.tokens[first:last], first):
+            change, line_break, before, shape = "", _NO_BREAK, shape, shape_of(text[start:end])
+            if element != own_element:
+                closed, own_element = opened, element
+                block, inline, opened = _markup(page, element)
+                change = _markup_change(page, closed, opened)
+            if line != own_line:
+                line_break, own_line = page.lines[line].before, line
+            self.gaps[index] = describe_gap(text[passed:start], change, line_break, before, shape)
+            self.shapes[index], self.blocks[index], self.inlines[index], passed = shape, block, inline, end
+
+
+_LAID: WeakKeyDictionary[Page, _Laid] = WeakKeyDictionary()
 
 
 def _markup(page: Page, index: int) -> tuple[str, str, tuple[int, ...]]:
@@ -146,7 +172,7 @@ def _markup(page: Page, index: int) -> tuple[str, str, tuple[int, ...]]:
     if page.is_wrapper(block) and not block.style:
         block = page.elements[block.parent]
     names = [f"{page.elements[i].tag}.{page.elements[i].style}" for i in reversed(inline)]
-    return f"{block.tag}.{block.style}", " ".join(names), tuple(inline)
+    return intern(f"{block.tag}.{block.style}"), intern(" ".join(names)), tuple(inline)
 
 
 def _markup_change(page: Page, before: tuple[int, ...], after: tuple[int, ...]) -> str:

@@ -66,6 +66,8 @@ class Link(NamedTuple):
 
     element: int
     is_image: bool
+    follows_text: bool
+    """Whether text stands before it on its line."""
     base: str
     written: tuple[str, ...]
     """As the markup has them. An image may have several, of which the first is the real one."""

@@ -27,7 +27,7 @@ _WIDGETS = {"carousel", "slider", "slick", "swiper", "slideshow", "lightbox", "o
 _DATE = re.compile(r"(?:19|20)\d\d[/-]?[01]\d[/-]?[0-3]\d")
 
 
-def find_next_url(root: BeautifulSoup, page: Page, anchors: Mapping[int, Tag], url: str, base: str) -> str:
+def find_next_url(root: BeautifulSoup, page: Page, anchors: dict[int, Tag], url: str, base: str) -> str:
     """The next page's address, or "". `anchors` are the visible `a` tags, by their element in `page`."""
     try:
         finder = _Finder(root, page, anchors, url if is_web_address(url) else base, base)
@@ -37,7 +37,7 @@ def find_next_url(root: BeautifulSoup, page: Page, anchors: Mapping[int, Tag], u
 
 
 class _Finder:
-    def __init__(self, root: BeautifulSoup, page: Page, anchors: Mapping[int, Tag], url: str, base: str):
+    def __init__(self, root: BeautifulSoup, page: Page, anchors: dict[int, Tag], url: str, base: str):
         self.head, self.page, self.anchors, self.base = root.head, page, anchors, base
         self.identity, self.site, self.here = identity_of(url), site_of(url), place_of(url)
 

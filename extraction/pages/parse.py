@@ -86,12 +86,12 @@ def _walk(root: Tag, base: str, writer: "_PageWriter") -> dict[int, Tag]:
                 rowspan=_span(node, "rowspan"),
                 colspan=min(_span(node, "colspan"), _MAX_COLSPAN),
             )
-            element = len(writer.elements) - 1
+            element, follows_text = len(writer.elements) - 1, writer.line is not None
             if node.name == "a" and (written := link_addresses(node)):
                 anchors[element] = node
-                writer.links.append(Link(element, False, base, written))
+                writer.links.append(Link(element, False, follows_text, base, written))
             if node.attrs and (written := image_addresses(node)):
-                writer.links.append(Link(element, True, base, written))
+                writer.links.append(Link(element, True, follows_text, base, written))
             stack.append(iter(node.contents))
     return anchors
 

@@ -51,7 +51,8 @@ class Content:
 
     @cached_property
     def _lines(self) -> dict[tuple[str, ...], set[str]]:
-        page, found = self._page, defaultdict(set)
+        page = self._page
+        found: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for number, line in enumerate(page.lines):
             block = page.elements[line.block]
             if not block.in_navigation:
@@ -73,6 +74,6 @@ class Content:
             before = earlier._lines.get(kind, set())
             if new := lines - before - pagers:
                 gone = before - lines - pagers
-                if len(new) > 1 or len(gone) != 1 or _NUMBERS.sub("", *new) != _NUMBERS.sub("", *gone):
+                if len(new) > 1 or len(gone) != 1 or len({_NUMBERS.sub("", line) for line in new | gone}) > 1:
                     return False
         return True

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from extraction.pages import Page
 from extraction.table.amendments import amend_record
 from extraction.table.questions import is_doubtful, rank_questions
 from extraction.table.records import RecordReader
@@ -21,6 +22,7 @@ from extraction.types import (
     Training,
 )
 
+_NO_LIST = "No list on the page holds an example, or a row of another source."
 _NO_RECORDS = "None of the records in its list could be read."
 _EXCLUDED = "You excluded its section."
 
@@ -38,30 +40,14 @@ def read_sources(
     problem: Problem, outcome: Outcome, excluded: Mapping[int, set[str]], example_numbers: Sequence[int]
 ) -> Readout:
     """`excluded` maps each listing's position among the user's sources to its excluded sections."""
-    reader, results = RecordReader(problem, outcome.fields), {}
-    places: dict[int, tuple[int, int, bool]] = {}
-    for source, (position, left_out) in enumerate(excluded.items()):
-        listing, records = problem.listings[source], problem.records_of[source]
-        used: list[Record] = []
-        rejected: list[RejectedRecord] = []
-        for number, record in _amended(problem, reader, source, left_out):
-            if isinstance(record, Record):
-                places.setdefault(number, (position, len(used), False))
-                used.append(replace(record, flag=outcome.findings.flags.get(number, "")))
-            else:
-                if record.reason != _EXCLUDED:
-                    places.setdefault(number, (position, len(rejected), True))
-                rejected.append(record)
-        sections = Counter(listing.sections).items()
+    results, places = read_records(problem, outcome, excluded)
+    for source, position in enumerate(excluded):
+        records = problem.records_of[source]
         found = {label.example for label in problem.example_labels if label.record in records}
-        results[position] = SourceResult(
-            listing.page.name,
-            tuple(used),
-            tuple(rejected),
-            tuple(sorted(example_numbers[example] for example in found if example is not None)),
-            None if used else _NO_RECORDS,
-            tuple(Region(name, "section", size, name not in left_out) for name, size in sections),
-            is_doubtful(problem, outcome.fields, source),
+        results[position] = replace(
+            results[position],
+            examples_found=tuple(sorted(example_numbers[n] for n in found if n is not None)),
+            needs_example=is_doubtful(problem, outcome.fields, source),
         )
     ranked = rank_questions(problem, outcome.fields)
     memberships = sum(len(clique.members) for clique in problem.cliques)
@@ -72,6 +58,41 @@ def read_sources(
         tuple(suggest_rules(problem, outcome.fields)),
         Training(len(problem.clusters), memberships / len(problem.entries), outcome.converged),
     )
+
+
+def read_records(
+    problem: Problem, outcome: Outcome, excluded: Mapping[int, set[str]]
+) -> tuple[dict[int, SourceResult], dict[int, tuple[int, int, bool]]]:
+    """By position, each source's records; and by record, its source, place and whether it is rejected."""
+    reader, results = RecordReader(problem, outcome.fields), {}
+    places: dict[int, tuple[int, int, bool]] = {}
+    for source, (position, left_out) in enumerate(excluded.items()):
+        listing = problem.listings[source]
+        used: list[Record] = []
+        rejected: list[RejectedRecord] = []
+        for number, record in _amended(problem, reader, source, left_out):
+            if isinstance(record, Record):
+                places.setdefault(number, (position, len(used), False))
+                flag = outcome.findings.flags.get(number)
+                used.append(replace(record, flag=flag) if flag else record)
+            else:
+                if record.reason != _EXCLUDED:
+                    places.setdefault(number, (position, len(rejected), True))
+                rejected.append(record)
+        sections = Counter(listing.sections).items()
+        results[position] = SourceResult(
+            listing.page.name,
+            tuple(used),
+            tuple(rejected),
+            error=None if used else _NO_RECORDS,
+            regions=tuple(Region(name, "section", size, name not in left_out) for name, size in sections),
+        )
+    return results, places
+
+
+def unread(page: Page) -> SourceResult:
+    hint = " Its scripts seem to build the list: render it in a browser, or paste it." * page.may_be_shell
+    return SourceResult(page.name, error=_NO_LIST + hint, needs_example=True)
 
 
 def _amended(

@@ -3,10 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import combinations
-from math import prod
+from math import exp, prod
 from typing import NamedTuple
-
-from scipy.special import expit, logit
 
 from extraction.table.key import Listed
 from extraction.table.likeness import Likeness, likeness, plain_form
@@ -63,6 +61,10 @@ class Election:
         self.has_company = len(set(witnesses.values())) > 1
 
     def decide(self, ballots: Sequence[Ballot], row_trust: float) -> Cell:
+        if len(ballots) == 1:
+            value, confidence, mention = ballots[0]
+            reading = _among_sources(confidence) if self.has_company else confidence
+            return Cell(value, reading * row_trust, reading, 1.0, (mention,))
         camps: dict[str, list[Ballot]] = {}
         for ballot in ballots:
             twin = next((value for value in camps if likeness(value, ballot.value) == Likeness.SAME), None)
@@ -70,7 +72,9 @@ class Election:
         votes = {value: sum(self._testimony(camp)) for value, camp in camps.items()}
         # A fuller or a shorter spelling backs a value in part, and does not contradict it.
         backing = {v: sum(votes[o] * (1 if o == v else 0.3 * _fits(v, o)) for o in camps) for v in camps}
-        ranked = sorted(camps, key=lambda v: (-backing[v] * (1 + 0.3 * self._typicality(v)), plain_form(v)))
+        ranked = list(camps)
+        if len(ranked) > 1:
+            ranked.sort(key=lambda v: (-backing[v] * (1 + 0.3 * self._typicality(v)), plain_form(v)))
         winner, total = ranked[0], sum(votes.values()) or 1.0
         against = sum(votes[value] for value in ranked[1:] if not _fits(winner, value))
         first, *others = sorted(self._testimony(camps[winner]), reverse=True)
@@ -83,9 +87,9 @@ class Election:
             reading * trust * row_trust,
             reading,
             1 - against / total,
-            _mentions(camps[winner]),
+            mentions_of(camps[winner]),
             tuple(
-                Alternative(self._spelling(camps[v]), votes[v] / total, _mentions(camps[v]))
+                Alternative(self._spelling(camps[v]), votes[v] / total, mentions_of(camps[v]))
                 for v in ranked[1:]
             ),
         )
@@ -104,6 +108,8 @@ class Election:
 
     def _spelling(self, ballots: Sequence[Ballot]) -> str:
         counts = Counter(ballot.value for ballot in ballots)
+        if len(counts) == 1:
+            return ballots[0].value
         return max(
             counts, key=lambda v: (v in self.examples, self._typicality(v), counts[v], not v.isascii(), v)
         )
@@ -111,7 +117,11 @@ class Election:
 
 def _among_sources(probability: float) -> float:
     """A well-read value is still wrong in the table if its row should have joined another."""
-    return float(expit(_MERGED_SHIFT + _MERGED_SLOPE * logit(probability)))
+    odds_for, odds_against = (
+        exp(_MERGED_SHIFT) * probability**_MERGED_SLOPE,
+        (1 - probability) ** _MERGED_SLOPE,
+    )
+    return float(odds_for / (odds_for + odds_against))
 
 
 def _fits(one: str, other: str) -> bool:
@@ -129,5 +139,5 @@ def _form_of(value: str) -> list[Hashable]:
     ]
 
 
-def _mentions(ballots: Sequence[Ballot]) -> tuple[Mention, ...]:
+def mentions_of(ballots: Sequence[Ballot]) -> tuple[Mention, ...]:
     return tuple(sorted((ballot.mention for ballot in ballots), key=lambda m: (m.source, m.record)))

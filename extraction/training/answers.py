@@ -1,7 +1,7 @@
 """Corrections, pinned to the records and tokens that they speak of."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -41,7 +41,10 @@ class Answers:
 
 
 def pin_corrections(
-    corrections: Sequence[Correction], columns: Sequence[str], listings: Sequence[Listing]
+    corrections: Sequence[Correction],
+    columns: Sequence[str],
+    listings: Sequence[Listing],
+    address_columns: Collection[str] = (),
 ) -> Answers:
     answers = Answers()
     entries = [entry for listing in listings for entry in listing.entries]
@@ -61,7 +64,9 @@ def pin_corrections(
                 correction = replace(correction, record=ref)
                 if isinstance(correction, Join | Separate):
                     correction = replace(correction, other=locate(correction.other)[1])
-                elif isinstance(correction, Reread | Confirm | Reject):
+                elif isinstance(correction, Confirm | Reject) or (
+                    isinstance(correction, Reread) and correction.column not in address_columns
+                ):
                     said = answers.by_row.get((record, ref.row), Answer())
                     _note(said, correction, entries[record], {name: n for n, name in enumerate(columns)})
                     answers.by_row[record, ref.row] = said

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 from rapidfuzz import fuzz, process
 
 from extraction.crf.features import SourceFeatures, describe_source
+from extraction.crf.habits import Habits
 from extraction.matching.choose import Chosen
 from extraction.matching.regions import section_names
 from extraction.pages import Page
@@ -23,14 +25,21 @@ _CLEAR_LEAD = 5
 class Listing:
     page: Page
     choices: Sequence[Chosen]
+    saved_habits: Habits | None = None
 
     @cached_property
     def entries(self) -> list[Entry]:
         return [lay_out(self.page, choice.parts) for choice in self.choices]
 
     @cached_property
+    def habits(self) -> Habits:
+        """Read from the typical records, so that stray ones don't blur them."""
+        typical = list(compress(self.entries, (choice.likeness >= TYPICAL for choice in self.choices)))
+        return self.saved_habits or Habits.of(typical or self.entries)
+
+    @cached_property
     def features(self) -> SourceFeatures:
-        return describe_source(self.entries, [choice.likeness >= TYPICAL for choice in self.choices])
+        return describe_source(self.entries, self.habits)
 
     @cached_property
     def sections(self) -> list[str]:

@@ -1,11 +1,10 @@
 import random
-import threading
 
 import pytest
 from w3lib.encoding import html_to_unicode
 
-from extraction.fetch import load_sources, snapshot_from_file, snapshot_from_paste, snapshot_from_upload
-from extraction.types import FailedSource, Snapshot, SourceError
+from extraction.fetch import snapshot_from_file, snapshot_from_paste, snapshot_from_upload
+from extraction.types import Snapshot, SourceError
 
 
 @pytest.mark.parametrize(
@@ -72,34 +71,3 @@ def test_a_file_that_is_no_page_is_refused_with_the_cause(cause, tmp_path):
 def test_a_wrong_path_is_explained(path, cause):
     with pytest.raises(SourceError, match=cause):
         snapshot_from_file(path)
-
-
-def test_sources_of_every_kind_keep_their_order_and_fail_alone(site, policy, tmp_path):
-    file = tmp_path / "a:b.html"
-    file.write_bytes(b"<p>file")
-    url, pasted = site.page("/", "<p>web", content_type="text/html"), Snapshot("Paste", b"<p>paste")
-    assert load_sources([site.url("/gone"), url, str(file), pasted, file, file.as_uri()], policy) == [
-        FailedSource(site.url("/gone"), "The site answered 404 Not Found. Check the address."),
-        Snapshot(url, b"<p>web", url=url),
-        Snapshot(str(file), b"<p>file"),
-        pasted,
-        Snapshot(str(file), b"<p>file"),
-        FailedSource(file.as_uri(), "Only addresses that start with http:// or https:// can be fetched."),
-    ]
-
-
-def test_sources_are_fetched_side_by_side(site, policy):
-    all_waiting = threading.Barrier(3, timeout=10)
-
-    def answer(handler):
-        all_waiting.wait()
-        handler.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n" + handler.path.encode())
-
-    loaded = load_sources([site.route(path, answer) for path in ("/a", "/b", "/c")], policy)
-    assert [snapshot.body for snapshot in loaded] == [b"/a", b"/b", b"/c"]
-
-
-def test_a_batch_does_not_ask_for_robots_txt_page_by_page(site, policy):
-    loaded = load_sources([site.page(f"/{number}", str(number)) for number in range(30)], policy)
-    assert [int(snapshot.body) for snapshot in loaded] == list(range(30))
-    assert site.paths.count("/robots.txt") <= 8

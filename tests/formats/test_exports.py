@@ -3,12 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from extraction.formats import Table, from_json, to_json, write_csv, write_extraction
+from extraction.formats import Table, to_json, write_csv, write_extraction
 from extraction.types import (
     Alternative,
     Cell,
     Extraction,
-    InputError,
     Mention,
     Reading,
     Record,
@@ -101,6 +100,7 @@ def test_json_keeps_its_documented_keys():
             "cells": {"title": {"value": "Émile", "confidence": 0.9, "span": span}},
             "ref": ref,
             "flag": "",
+            "addresses": [],
         }
     ]
     assert read["rejected"] == [
@@ -113,25 +113,4 @@ def test_json_keeps_its_documented_keys():
 @pytest.mark.parametrize("name", ["a.html", "caf\udce9.html"], ids=["plain", "undecodable file name"])
 def test_a_json_file_loses_nothing(name):
     extraction = replace(EXTRACTION, sources=(replace(EXTRACTION.sources[0], name=name),))
-    assert from_json(json.loads(write_extraction(extraction, "json").decode())) == extraction
-
-
-def test_json_with_keys_added_or_optional_ones_left_out_still_loads():
-    document = to_json(EXTRACTION) | {"comment": "mine"}
-    del document["notes"]
-    assert from_json(document) == replace(EXTRACTION, notes=())
-
-
-@pytest.mark.parametrize(
-    ("document", "cause"),
-    [
-        ([], "no format version"),
-        ({"version": 2}, "format version 2"),
-        ({"version": 1}, "damaged"),
-        (to_json(EXTRACTION) | {"columns": "title"}, "expected list, found str"),
-        (to_json(EXTRACTION) | {"rows": [{"cells": {}, "records": [[0]]}]}, "damaged"),
-    ],
-)
-def test_other_json_is_refused(document, cause):
-    with pytest.raises(InputError, match=cause):
-        from_json(document)
+    assert json.loads(write_extraction(extraction, "json").decode()) == to_json(extraction)

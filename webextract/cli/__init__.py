@@ -12,6 +12,7 @@ from webextract.threads import pin_blas_to_one_thread
 COMMANDS = {
     "serve": "Serve the browser application on this machine (the default).",
     "extract": "Extract one table from some sources, with no database or server.",
+    "apply": "Read more pages with a saved model, with no training.",
     "evaluate": "Compare the training methods on a table whose rows are known.",
 }
 

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from extraction.types import MAX_SOURCES, METHODS, FailedSource, InputError
+from extraction.types import METHODS, FailedSource
 from webextract.cli.console import DONE, NO_TABLE, guarded, print_bytes, say, show_progress
-from webextract.cli.inputs import add_input_arguments, allowed_networks, read_file, read_rules, read_seeds
+from webextract.cli.inputs import add_input_arguments, fetching_of, read_file, read_rules, read_seeds
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,13 +39,11 @@ def _evaluate(arguments: argparse.Namespace) -> int:
     columns, answers = read_answers(
         str(arguments.answers), read_file(arguments.answers, MAX_EXAMPLE_FILE_BYTES, "answers")
     )
-    if len(arguments.sources) > MAX_SOURCES:
-        raise InputError(f"Give at most {MAX_SOURCES} sources.")
 
     from extraction.evaluation import evaluate
-    from extraction.pipeline import load_pages
+    from extraction.loading import load_pages
 
-    pages = load_pages(arguments.sources, allowed_networks())
+    pages = load_pages(arguments.sources, **fetching_of(arguments))
     for page in pages:
         if isinstance(page, FailedSource):
             say(f"{page.name}: {page.error}")

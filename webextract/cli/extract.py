@@ -1,24 +1,17 @@
 """`webextract extract`: example rows and sources in, one table out. Needs no database."""
 
 import argparse
-import tempfile
-from contextlib import suppress
-from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 
-from extraction.types import CLIQUE_KINDS, METHODS, Extraction, InputError, Row
-from webextract.cli.console import DONE, NO_TABLE, PIPE_CLOSED, guarded, print_bytes, say, show_progress
-from webextract.cli.inputs import add_input_arguments, allowed_networks, read_rules, read_seeds
+from extraction.types import CLIQUE_KINDS, METHODS, InputError
+from webextract.cli.console import DONE, NO_TABLE, guarded, say, show_progress
+from webextract.cli.inputs import add_input_arguments, fetching_of, read_rules, read_seeds
+from webextract.cli.outputs import add_output_arguments, check_output, check_writable, deliver, report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
-    parser.add_argument(
-        "--output",
-        type=Path,
-        metavar="FILE",
-        help="a .csv, .tsv, .xlsx, .json or .jsonl file to write (default: CSV on standard output)",
-    )
     parser.add_argument(
         "--key",
         action="append",
@@ -27,21 +20,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a column that identifies a row; repeat it for several (default: worked out from the pages)",
     )
     parser.add_argument(
-        "--min-confidence",
-        type=_probability,
-        default=0.0,
-        metavar="P",
-        help="write only the rows whose every cell has this confidence, from 0 to 1",
+        "--link",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="add a column with the address that this column's text links to; repeat it for several",
     )
     parser.add_argument(
-        "--min-sources",
-        type=_count,
-        default=0,
-        metavar="N",
-        help="write only the rows that this many sources list",
+        "--save-model", type=Path, metavar="FILE", help="save what was learned, for webextract apply"
     )
-    parser.add_argument("--with-confidence", action="store_true", help="add each cell's confidence")
-    parser.add_argument("--with-sources", action="store_true", help="add the sources that list each row")
+    add_output_arguments(parser)
     advanced = parser.add_argument_group("advanced")
     advanced.add_argument(
         "--method",
@@ -58,117 +46,51 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _probability(text: str) -> float:
-    with suppress(ValueError):
-        if 0 <= float(text) <= 1:
-            return float(text)
-    raise argparse.ArgumentTypeError(f"a confidence is a number from 0 to 1, such as 0.9, not {text}")
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"a number of sources is a whole number, such as 2, not {text}")
-    return int(text)
-
-
 def run(arguments: argparse.Namespace) -> int:
     return guarded(lambda: _extract(arguments))
 
 
 def _extract(arguments: argparse.Namespace) -> int:
-    if arguments.output:
-        _check_output(
-            arguments.output,
-            inputs=[arguments.seeds, arguments.rules or arguments.seeds, *map(Path, arguments.sources)],
-        )
+    inputs = [arguments.seeds, arguments.rules or arguments.seeds, *map(Path, arguments.sources)]
+    check_output(arguments.output, inputs)
+    if path := arguments.save_model:
+        if arguments.output and path.resolve() == arguments.output.resolve():
+            raise InputError(f"{path}: The model and the table need a file each.")
+        check_writable(path, inputs)
     examples = read_seeds(arguments.seeds)
-    rules, networks = read_rules(arguments.rules, examples), allowed_networks()
+    rules, fetching = read_rules(arguments.rules, examples), fetching_of(arguments)
 
     # The engine is slow to import, so help and wrong calls don't wait for it.
     from extraction import extract
 
+    model = BytesIO()
     extraction = extract(
         examples,
         arguments.sources,
         method=arguments.method,
         key=arguments.key,
+        links=arguments.link,
         rules=rules,
         cliques=arguments.cliques,
         strength=arguments.strength,
-        allowed_networks=networks,
+        model_file=model if path else None,
         progress=show_progress,
+        **fetching,
     )
-    _report(extraction, arguments)
-    if not extraction.rows:
-        say("error: Nothing could be extracted.")
-        return NO_TABLE
-    rows = tuple(row for row in extraction.rows if _is_wanted(row, arguments))
-    if left_out := len(extraction.rows) - len(rows):
-        say(f"The filters left out {left_out:,} of {len(extraction.rows):,} rows.")
-    return _deliver(replace(extraction, rows=rows), arguments)
-
-
-def _is_wanted(row: Row, arguments: argparse.Namespace) -> bool:
-    is_sure = all(cell.confidence >= arguments.min_confidence for cell in row.cells.values())
-    return is_sure and len({source for source, _ in row.records}) >= arguments.min_sources
-
-
-def _check_output(path: Path, inputs: list[Path]) -> None:
-    from extraction.formats import FILE_FORMATS
-
-    if path.suffix.lower()[1:] not in FILE_FORMATS:
-        raise InputError(f"{path}: The output's name must end in one of .{', .'.join(FILE_FORMATS)}.")
-    try:
-        if not path.exists():
-            tempfile.TemporaryFile(dir=path.parent).close()
-        elif not path.is_fifo():
-            path.open("ab").close()
-    except OSError as error:
-        raise InputError(f"{path}: The output cannot be written ({error.strerror}).") from None
-    for other in inputs:
-        with suppress(OSError):
-            if path.samefile(other):
-                raise InputError(f"{path}: The output would overwrite an input. Choose another name.")
-
-
-def _report(extraction: Extraction, arguments: argparse.Namespace) -> None:
-    for source in extraction.sources:
-        if source.error:
-            say(f"{source.name}: {source.error}")
-    for note in extraction.notes:
-        say(note)
-    for rule in extraction.rules:
-        counts = f"records changed {rule.changed}, still breaking it {len(rule.violations)}"
-        say(f"Rule on line {rule.line}: {counts}.")
+    report(extraction, arguments)
     if extraction.rows and arguments.method != "auto":
         training = extraction.training
         overlap = f"{training.clusters:,} clusters, {training.cliques_per_record:.1f} cliques per record"
         say(f"{overlap}; training {'converged' if training.converged else 'stopped at its limit of steps'}.")
+    is_saved = not model.tell() or _save_model(model.getvalue(), path)
+    return deliver(extraction, arguments) or (DONE if is_saved else NO_TABLE)
 
 
-def _deliver(extraction: Extraction, arguments: argparse.Namespace) -> int:
-    from extraction.formats import Table, write_csv, write_extraction
-
-    output: Path | None = arguments.output
-    extras = {"with_confidence": arguments.with_confidence, "with_sources": arguments.with_sources}
-    destination = output or "standard output"
+def _save_model(body: bytes, path: Path) -> bool:
     try:
-        if output:
-            output.write_bytes(write_extraction(extraction, output.suffix.lower()[1:], **extras))
-        else:
-            table = Table.of(extraction, **extras)
-            print_bytes(write_csv(table.header(), table.lines(), for_spreadsheet=False))
-    except InputError as error:
-        say(f"error: {destination}: {error}")
-        return NO_TABLE
-    except BrokenPipeError:
-        return PIPE_CLOSED
+        path.write_bytes(body)
     except OSError as error:
-        say(f"error: The table could not be written to {destination} ({error.strerror}).")
-        return NO_TABLE
-    rows, used = len(extraction.rows), sum(bool(source.records) for source in extraction.sources)
-    say(
-        f"Wrote {rows:,} row{'s' * (rows != 1)} from {used} of {len(extraction.sources)} "
-        f"source{'s' * (len(extraction.sources) != 1)} to {destination}."
-    )
-    return DONE
+        say(f"error: The model could not be written to {path} ({error.strerror}).")
+        return False
+    say(f"Saved the model to {path}.")
+    return True

@@ -1,16 +1,44 @@
-"""The arguments and files that `extract` and `evaluate` share."""
+"""The arguments and files that the commands share."""
 
 import argparse
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, get_args
 
-from extraction.types import Examples, InputError
+from extraction.types import MAX_PAGES, Examples, InputError, Render
+
+if TYPE_CHECKING:
+    from extraction.loading import Fetching
 
 _MAX_RULE_FILE_BYTES = 1_000_000
 
 
-def add_input_arguments(parser: argparse.ArgumentParser) -> None:
+def add_source_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a URL, or a local HTML or text file")
+    parser.add_argument(
+        "--max-pages",
+        type=_page_count,
+        default=1,
+        metavar="N",
+        help=f"follow each URL's next pages, up to N pages in all (default: 1; at most {MAX_PAGES})",
+    )
+    parser.add_argument(
+        "--render",
+        choices=get_args(Render),
+        default="auto",
+        help="when to run a page's scripts in Chromium (default: auto, where it is an empty shell)",
+    )
+
+
+def _page_count(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= MAX_PAGES):
+        raise argparse.ArgumentTypeError(f"a number of pages is from 1 to {MAX_PAGES}, not {text}")
+    return int(text)
+
+
+def add_input_arguments(parser: argparse.ArgumentParser) -> None:
+    add_source_arguments(parser)
     parser.add_argument(
         "--seeds",
         required=True,
@@ -54,12 +82,21 @@ def read_rules(path: Path | None, examples: Examples) -> str:
     return text
 
 
-def allowed_networks() -> str:
-    from extraction.fetch import parse_networks
+def fetching_of(arguments: argparse.Namespace) -> "Fetching":
+    from extraction.fetch import parse_interval, parse_networks
 
-    text = os.environ.get("WEBEXTRACT_ALLOWED_NETWORKS", "")
+    return {
+        "max_pages": arguments.max_pages,
+        "render": arguments.render,
+        "allowed_networks": _setting("WEBEXTRACT_ALLOWED_NETWORKS", parse_networks, ""),
+        "host_interval": float(_setting("WEBEXTRACT_HOST_INTERVAL", parse_interval, "1")),
+    }
+
+
+def _setting(variable: str, check: Callable[[str], object], default: str) -> str:
+    text = os.environ.get(variable) or default
     try:
-        parse_networks(text)
+        check(text)
     except InputError as error:
-        raise InputError(f"WEBEXTRACT_ALLOWED_NETWORKS: {error}") from None
+        raise InputError(f"{variable}: {error}") from None
     return text

@@ -102,7 +102,7 @@ class _Walk:
     def _has_lost_pages(self) -> bool:
         """Whether the trail has ended early on an empty page. Some pagers always lead on to one."""
         source = self._source
-        if self._trail.ending != Source.Ending.LAST or len(self._ids) >= source.page_count:
+        if self._trail.ending != "last" or len(self._ids) >= source.page_count:
             return False
         last = parsed(self._stored[source.snapshot_ids[-1]], source.name, source.page_count - 1)
         return not (source.ending == Source.Ending.LAST and last.next_url)

@@ -1,0 +1,166 @@
+"""Reads pages with a saved model."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from extraction.addresses.columns import host_of
+from extraction.arrays import Floats
+from extraction.corrections import ChooseRegion, Correction
+from extraction.crf.features import Coded
+from extraction.crf.model import Weights, score_effects
+from extraction.crf.templates import GAP_TEMPLATES, TOKEN_TEMPLATES, Template
+from extraction.options import Options
+from extraction.pages import Page
+from extraction.rules import parse_rules
+from extraction.saved.lists import Finder, Fit
+from extraction.saved.model import SavedModel, Site
+from extraction.table.assembly import Frame, assemble
+from extraction.table.notes import rule_notes
+from extraction.table.rule_reports import report_rules
+from extraction.table.sources import read_records
+from extraction.training.answers import pin_corrections
+from extraction.training.decoding import best_fields, decode
+from extraction.training.listing import Listing
+from extraction.training.outcome import Outcome
+from extraction.training.problem import Fields, Problem
+from extraction.training.rulebook import Rulebook, chain_potentials
+from extraction.types import Extraction, FailedSource, SourceResult
+
+_NO_FIT = "The saved model does not fit this page: no list on it is like those that it was taught on."
+_USUAL_LIKENESS = 0.85
+_UNSURE = 0.8
+_LEAST_JUDGED = 4
+
+
+class _Match(NamedTuple):
+    site: Site
+    fit: Fit
+    listing: Listing
+
+    @property
+    def likeness(self) -> float:
+        """Of the list's better records to those that were taught: it may hold other entries too."""
+        return sorted(choice.likeness for choice in self.listing.choices)[3 * len(self.listing.choices) // 4]
+
+
+def apply_model(
+    model: SavedModel, pages: Sequence[Page | FailedSource], corrections: Sequence[Correction] = ()
+) -> Extraction:
+    """Corrections hold for the records that they name, and teach nothing."""
+    frame = Frame(model.examples.columns, model.text, model.addresses, model.key, pages)
+    matches = {number: match for number, page in frame.readable.items() if (match := _match(model, page))}
+    listings = [match.listing for match in matches.values()]
+    answers = pin_corrections(corrections, model.text.columns, listings, [c.name for c in model.addresses])
+    options = Options(rules=parse_rules(model.rules, model.text.columns))
+    problem = Problem(model.text, listings, answers.by_row, options)
+    read = {n: SourceResult(page.name, error=_NO_FIT, misfit=_NO_FIT) for n, page in frame.readable.items()}
+    reports = []
+    if matches:
+        outcome, sureness = _decode(model, problem, list(matches.values()))
+        excluded = {number: _excluded(match, corrections) for number, match in matches.items()}
+        results, places = read_records(problem, outcome, excluded)
+        for (number, match), records in zip(matches.items(), problem.records_of, strict=True):
+            own = slice(records.start, records.stop)
+            read[number] = replace(
+                results[number], misfit=_misfit(model, match, results[number], sureness[own])
+            )
+        reports = report_rules(
+            problem, outcome, {n: place[:2] for n, place in places.items() if not place[2]}
+        )
+    patterns = {number: matches[number].site.patterns if number in matches else {} for number in read}
+    table, _ = assemble(frame, read, answers, patterns)
+    misfits = (
+        f"{source.name}: {source.misfit}" for source in table.sources if source.misfit and not source.error
+    )
+    flags = rule_notes((), table.sources)
+    return replace(table, method="saved", notes=(*misfits, *flags, *table.notes), rules=tuple(reports))
+
+
+def _match(model: SavedModel, page: Page) -> _Match | None:
+    """The site that the page looks most like, among those of its host if there are any."""
+    host, finder = host_of(page.sheets[0].url or page.name), Finder(page)
+    sites = [site for site in model.sites if host and site.host == host] or model.sites
+    fits = [(site, fit) for site in sites if (fit := finder.fit(site.lists))]
+    if not fits:
+        return None
+    site, fit = max(
+        fits, key=lambda pair: (pair[0].name == page.name, pair[1].likeness + 0.1 * pair[1].has_classes)
+    )
+    choices = finder.records(site.lists)
+    return _Match(site, fit, Listing(page, choices, site.habits)) if choices else None
+
+
+def _decode(model: SavedModel, problem: Problem, matches: Sequence[_Match]) -> tuple[Outcome, Floats]:
+    """The fields, and the CRF's own certainty of each record."""
+    labels, layout = len(model.text.columns) + 1, problem.chains.layout
+    effects = Weights(
+        np.concatenate(
+            [_look_up(m.listing.features.tokens, TOKEN_TEMPLATES, m.site.effects[0], labels) for m in matches]
+        ),
+        np.concatenate(
+            [_look_up(m.listing.features.gaps, GAP_TEMPLATES, m.site.effects[1], 2 * labels) for m in matches]
+        ),
+        np.array([match.site.changes for match in matches]),
+    )
+    scores = score_effects(problem.chains, effects)
+    fields = best_fields(decode(layout, scores, problem.answer_labels))
+    is_alike = np.array(
+        [c.likeness >= m.site.lists[c.style].least_likeness for m in matches for c in m.listing.choices]
+    )
+    is_alike[[record for record, _ in problem.answers]] = True
+    rulebook = Rulebook(problem)
+    rulebook.findings.penalties = [inf if penalty is None else penalty for penalty in model.penalties]
+    fields = rulebook.enforce(fields.only(is_alike[:, None]), partial(chain_potentials, layout, scores))
+    trust = np.array([np.multiply(m.site.trust, min(m.likeness / _USUAL_LIKENESS, 1)) for m in matches])
+    trusted = Fields(fields.spans, fields.probabilities * trust[layout.sources].clip(0.5))
+    return Outcome(trusted, findings=rulebook.findings), fields.certainty
+
+
+def _look_up(
+    coded: Coded,
+    templates: Sequence[Template],
+    known: Mapping[str, Mapping[Hashable, list[float]]],
+    width: int,
+) -> Floats:
+    """A row for each of a page's features. One that the model never met adds nothing."""
+    nothing, rows = [0.0] * width, []
+    for template, values in zip(templates, coded.values, strict=True):
+        own = known.get(template.name, {})
+        rows += [own.get(value, nothing) for value in values]
+    return np.array(rows)
+
+
+def _excluded(match: _Match, corrections: Sequence[Correction]) -> set[str]:
+    wishes = dict.fromkeys(match.site.excluded_sections, False) | {
+        c.name: c.included
+        for c in corrections
+        if isinstance(c, ChooseRegion) and c.source == match.listing.page.name
+    }
+    return {name for name, included in wishes.items() if not included}
+
+
+def _misfit(model: SavedModel, match: _Match, result: SourceResult, sureness: Floats) -> str:
+    """Signs that the site has changed, or is another."""
+    site, page, signs = match.site, match.listing.page, []
+    host = host_of(page.sheets[0].url)
+    if host and site.host and host != site.host:
+        signs.append(f"the model was not taught on {host}")
+    if match.likeness < _USUAL_LIKENESS:
+        signs.append("its records are written otherwise")
+    elif not match.fit.has_classes:
+        signs.append("its markup has changed")
+    if len(sureness) >= _LEAST_JUDGED:
+        for column, usual in zip(model.text.columns, site.filled, strict=True):
+            share = sum(column in record.cells for record in result.records) / max(len(result.records), 1)
+            if usual >= 0.5 and share < usual / 2:
+                signs.append(
+                    f"“{column}” is filled in {share:.0%} of its records, against {usual:.0%} before"
+                )
+    if not sureness.any() or np.median(sureness[sureness > 0]) < _UNSURE:
+        signs.append("most of its records were read with doubt")
+    return f"The saved model may no longer fit: {'; '.join(signs)}. Check the rows." if signs else ""

@@ -1,0 +1,182 @@
+"""A source's lists described without its page, and found again on another."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from math import inf, log
+from statistics import median
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from extraction.arrays import Mask, spread_evenly
+from extraction.matching.choose import Chosen, claim
+from extraction.matching.context import Heading, Outline
+from extraction.matching.likeness import ALIKE, Look
+from extraction.pages import Page
+from extraction.pages.model import CandidateList, Element, Parts, own_bounds
+from extraction.saved.model import ListStyle, frozen
+
+_STEPS = 5
+_LOOK_SAMPLE = 200
+_SAMPLE = 5
+_CONTENDERS = 6
+_LEAST_LIKENESS = 0.55
+_MAX_CONTAINERS = 8
+
+
+class Routes:
+    """A page numbers its paths for itself. A route spells the last steps out, and so holds on any page."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline, self.page = outline, outline.page
+        self._known: dict[int, tuple[str, str]] = {}
+
+    def of(self, block: int) -> tuple[str, str]:
+        """Without the classes, and with them."""
+        if block not in self._known:
+            steps: list[Element] = []
+            element = self.page.elements[block]
+            while len(steps) < _STEPS and element.tag not in ("", "html", "body"):
+                steps += [] if self.page.is_wrapper(element) else [element]
+                element = self.page.elements[element.parent]
+            self._known[block] = (
+                " ".join(s.tag for s in steps),
+                " ".join(f"{s.tag}.{s.style}" for s in steps),
+            )
+        return self._known[block]
+
+    def opening(self, parts: Parts) -> tuple[str, str]:
+        page = self.page
+        return self.of(page.lines[page.tokens[own_bounds(parts)[0]].line].block)
+
+    def portable(self, kind: Any) -> Hashable:
+        """A kind of line, with a route in place of its path."""
+        route = self.of(self.page.lines[self.outline.lines_of[kind][0]].block)[1]
+        return (route, kind[1]) if isinstance(kind[0], str) else ((route, kind[0][1]), kind[1])
+
+
+def describe_lists(outline: Outline, choices: Sequence[Chosen], is_used: Sequence[bool]) -> list[ListStyle]:
+    routes = Routes(outline)
+    groups: dict[tuple[int, str], list[Chosen]] = defaultdict(list)
+    for choice, used in zip(choices, is_used, strict=True):
+        groups[choice.style, choice.family] += [choice] * used
+    styles = []
+    for _, records in sorted(groups.items()):
+        if not records:
+            continue
+        own = [tuple(p for p in record.parts if not p.role.startswith("heading")) for record in records]
+        traits = list(map(outline.traits, spread_evenly(own)[:_LOOK_SAMPLE]))
+        look = Look.of(traits)
+        openings, styled = zip(*map(routes.opening, own), strict=True)
+        styles.append(
+            ListStyle(
+                records[0].family,
+                sorted(set(openings)),
+                sorted(set(styled)),
+                median(last - first for first, last in map(own_bounds, own)),
+                sorted(look.counts.items(), key=repr),
+                round(look.usual, 4),
+                round(min(_LEAST_LIKENESS, 0.9 * min(map(look.likeness, traits))), 4),
+                [(routes.portable(heading.kind), heading.reach) for heading in records[0].headings],
+            )
+        )
+    return styles
+
+
+class _Contender(NamedTuple):
+    promise: float
+    has_classes: bool
+    candidate: CandidateList
+    sample: list[Parts]
+
+
+class Fit(NamedTuple):
+    """The candidate list that is most like a style."""
+
+    likeness: float
+    """Of a sample of its records, to those that were taught."""
+    has_classes: bool
+    """Whether it has the classes that they had."""
+    candidate: CandidateList
+
+
+class Finder:
+    """Looks for saved lists on one page."""
+
+    def __init__(self, page: Page) -> None:
+        self.outline = Outline(page)
+        self.routes = Routes(self.outline)
+        self._samples: list[tuple[CandidateList, list[Parts], float, tuple[str, ...], tuple[str, ...]]] = []
+        for candidate in page.lists:
+            size = len(candidate.records)
+            sample = [candidate.records[(2 * n + 1) * size // (2 * _SAMPLE)] for n in range(_SAMPLE)]
+            length = median(last - first for first, last in map(own_bounds, sample))
+            openings, styled = zip(*map(self.routes.opening, sample), strict=True)
+            self._samples.append((candidate, sample, length, openings, styled))
+
+    def fit(self, styles: Sequence[ListStyle]) -> Fit | None:
+        """For the first of a site's styles that the page has."""
+        return next((fit for style in styles if (fit := self._best(style, self._contenders(style)))), None)
+
+    def records(self, styles: Sequence[ListStyle]) -> list[Chosen]:
+        """Of each style's best list, and of the lists that go on with it in other containers."""
+        outline = self.outline
+        taken = np.zeros(len(outline.page.tokens) + 1, dtype=bool)
+        choices: list[Chosen] = []
+        for number, style in enumerate(styles):
+            headings, contenders = tuple(_headings(self.routes, style)), self._contenders(style)
+            for _ in range(_MAX_CONTAINERS):
+                if choices:
+                    contenders = [c for c in contenders if c.has_classes and not _is_taken(c.sample, taken)]
+                fit = self._best(style, contenders)
+                if not fit or (choices and fit.likeness < ALIKE):
+                    break
+                records = fit.candidate.records
+                if choices and choices[0].style != number:  # as in training, a second style is taken warily
+                    records = tuple(p for p in records if style.look.likeness(outline.traits(p)) >= ALIKE)
+                choices += [
+                    Chosen(filled, number, style.look.likeness(outline.traits(parts)), style.family, headings)
+                    for parts in claim(records, taken)
+                    if (filled := outline.fill_down(parts, headings) if headings else parts)
+                ]
+                family = fit.candidate.family
+                contenders = [
+                    c for c in contenders if c.candidate.family == family and c.candidate is not fit.candidate
+                ]
+        return sorted(choices, key=lambda choice: own_bounds(choice.parts))
+
+    def _contenders(self, style: ListStyle) -> list[_Contender]:
+        """The lists that stand where the style's did, by what can be told without reading them."""
+        openings, styled, contenders = set(style.openings), set(style.styled_openings), []
+        for candidate, sample, length, own_openings, own_styled in self._samples:
+            if share := sum(map(openings.__contains__, own_openings)) / _SAMPLE:
+                classes = sum(map(styled.__contains__, own_styled)) / _SAMPLE
+                promise = (
+                    log(share * (0.6 + 0.4 * classes) * (1 if candidate.family == style.family else 0.75))
+                    + 0.12 * log(len(candidate.records))
+                    - 0.4 * abs(log(length / style.length))
+                )
+                contenders.append(_Contender(promise, classes >= 0.5, candidate, sample))
+        return sorted(contenders, key=lambda contender: -contender.promise)
+
+    def _best(self, style: ListStyle, contenders: Sequence[_Contender]) -> Fit | None:
+        best, best_score = None, -inf
+        for promise, has_classes, candidate, sample in contenders[:_CONTENDERS]:
+            if promise > best_score:
+                likeness = median(style.look.likeness(self.outline.traits(parts)) for parts in sample)
+                score = promise + 2 * log(min(likeness + 0.01, 1))
+                if likeness >= _LEAST_LIKENESS and score > best_score:
+                    best, best_score = Fit(likeness, has_classes, candidate), score
+        return best
+
+
+def _is_taken(sample: Sequence[Parts], taken: Mask) -> bool:
+    return all(taken[own_bounds(parts)[0]] for parts in sample)
+
+
+def _headings(routes: Routes, style: ListStyle) -> Iterator[Heading]:
+    for wanted, reach in style.headings:
+        lines_of = routes.outline.lines_of
+        kinds = [kind for kind in lines_of if routes.portable(kind) == frozen(wanted)]
+        if kinds:
+            yield Heading(max(kinds, key=lambda kind: len(lines_of[kind])), reach)

@@ -1,0 +1,93 @@
+"""Sums up a source of a finished run in one CRF.
+
+A run's reading of a source draws on the other sources, the referee, rules and corrections. A new page comes
+alone, so the site's CRF is fitted to that reading, as if the user had labelled every record so.
+"""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+
+from extraction.addresses.columns import host_of
+from extraction.addresses.reader import Patterns
+from extraction.arrays import Floats, spread_evenly
+from extraction.crf.features import Coded, build_chains
+from extraction.crf.model import Model
+from extraction.crf.templates import GAP_TEMPLATES, TOKEN_TEMPLATES, Template
+from extraction.matching.context import Outline
+from extraction.matching.labels import Label, labels_of
+from extraction.saved.lists import describe_lists
+from extraction.saved.model import Effects, Site
+from extraction.training.objective import fit
+from extraction.training.problem import Fields, Problem
+from extraction.types import SourceResult
+
+_MAX_LABELS = 300
+_ITERATIONS = 80
+_ANSWER_WEIGHT = 3.0
+_LEAST_EFFECT = 0.02
+
+
+def teach_site(
+    problem: Problem, fields: Fields, source: int, result: SourceResult, patterns: Patterns
+) -> Site:
+    listing, records = problem.listings[source], problem.records_of[source]
+    used_refs = {record.ref for record in result.records}
+    is_used = np.array([ref in used_refs for ref in listing.refs])
+    excluded = sorted(r.name for r in result.regions if r.kind == "section" and not r.included)
+    chains = build_chains([listing.features], len(problem.examples.columns))
+    wanted = [n for n, section in enumerate(listing.sections) if section not in excluded]
+    weights, _ = fit(
+        chains, _labels(problem, fields, records, wanted, is_used), share=True, iterations=_ITERATIONS
+    )
+    model = Model(chains, share=True)
+    effects = model.effects(model.flatten(weights))
+    own = np.array(records)[is_used]
+    filled = fields.filled[own]
+    return Site(
+        result.name,
+        host_of(listing.page.sheets[0].url or result.name),
+        describe_lists(Outline(listing.page), listing.choices, is_used.tolist()),
+        excluded,
+        listing.habits,
+        _by_template(listing.features.tokens, TOKEN_TEMPLATES, effects.tokens),
+        _by_template(listing.features.gaps, GAP_TEMPLATES, effects.gaps),
+        effects.changes.ravel().round(3).tolist(),
+        filled.mean(axis=0).round(3).tolist(),
+        ((fields.probabilities[own] * filled).sum(axis=0) / filled.sum(axis=0).clip(1)).round(3).tolist(),
+        patterns,
+    )
+
+
+def _labels(
+    problem: Problem,
+    fields: Fields,
+    records: range,
+    wanted: Sequence[int],
+    is_used: Sequence[bool] | np.ndarray,
+) -> list[Label]:
+    """Those that the user has answered come first. A rejected entry shows what holds no field."""
+    certainty, labels = fields.certainty, []
+    answered = [n for n in wanted if (records[n], 0) in problem.answers]
+    for number in list(dict.fromkeys(answered + spread_evenly(wanted)))[:_MAX_LABELS]:
+        record = records[number]
+        spans = fields.spans[record].tolist() if is_used[number] else []
+        sequence = labels_of(spans, len(problem.entries[record]))
+        for column, first, last, _ in fields.repeats.get(record, ()) if spans else ():
+            sequence[first:last] = [column + 1] * (last - first)
+        weight = _ANSWER_WEIGHT if number in answered else float(certainty[record]) if spans else 0.5
+        labels.append(Label(number, (), (), weight=weight, sequence=tuple(sequence)))
+    return labels
+
+
+def _by_template(coded: Coded, templates: Sequence[Template], effects: Floats) -> Effects:
+    rows = zip(effects.round(2).tolist(), np.abs(effects).max(axis=1) >= _LEAST_EFFECT, strict=True)
+    return {
+        template.name: [
+            (value, row)
+            for value, (row, matters) in zip(values, islice(rows, len(values)), strict=True)
+            if matters
+        ]
+        for template, values in zip(templates, coded.values, strict=True)
+    }

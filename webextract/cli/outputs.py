@@ -1,0 +1,129 @@
+"""What `extract` and `apply` do with a table: report on it, filter it and write it."""
+
+import argparse
+import tempfile
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from extraction.types import Extraction, InputError, Row
+from webextract.cli.console import DONE, NO_TABLE, PIPE_CLOSED, print_bytes, say
+
+
+def add_output_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="a .csv, .tsv, .xlsx, .json or .jsonl file to write (default: CSV on standard output)",
+    )
+    parser.add_argument(
+        "--min-confidence",
+        type=_probability,
+        default=0.0,
+        metavar="P",
+        help="write only the rows whose every cell has this confidence, from 0 to 1",
+    )
+    parser.add_argument(
+        "--min-sources",
+        type=_count,
+        default=0,
+        metavar="N",
+        help="write only the rows that this many sources list",
+    )
+    parser.add_argument("--with-confidence", action="store_true", help="add each cell's confidence")
+    parser.add_argument("--with-sources", action="store_true", help="add the sources that list each row")
+
+
+def _probability(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) <= 1:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"a confidence is a number from 0 to 1, such as 0.9, not {text}")
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"a number of sources is a whole number, such as 2, not {text}")
+    return int(text)
+
+
+def check_output(path: Path | None, inputs: list[Path]) -> None:
+    from extraction.formats import FILE_FORMATS
+
+    if path is None:
+        return
+    if path.suffix.lower()[1:] not in FILE_FORMATS:
+        raise InputError(f"{path}: The output's name must end in one of .{', .'.join(FILE_FORMATS)}.")
+    check_writable(path, inputs)
+
+
+def check_writable(path: Path, inputs: list[Path]) -> None:
+    try:
+        if not path.exists():
+            tempfile.TemporaryFile(dir=path.parent).close()
+        elif not path.is_fifo():
+            path.open("ab").close()
+    except OSError as error:
+        raise InputError(f"{path}: The output cannot be written ({error.strerror}).") from None
+    for other in inputs:
+        with suppress(OSError):
+            if path.samefile(other):
+                raise InputError(f"{path}: The output would overwrite an input. Choose another name.")
+
+
+def report(extraction: Extraction, arguments: argparse.Namespace) -> None:
+    for source in extraction.sources:
+        if source.error:
+            say(f"{source.name}: {source.error}")
+        elif source.next_url and arguments.max_pages == 1:
+            say(f"{source.name}: The list goes on at {source.next_url}. To follow it, add --max-pages N.")
+    for note in extraction.notes:
+        say(note)
+    for rule in extraction.rules:
+        counts = f"records changed {rule.changed}, still breaking it {len(rule.violations)}"
+        say(f"Rule on line {rule.line}: {counts}.")
+
+
+def deliver(extraction: Extraction, arguments: argparse.Namespace) -> int:
+    """Returns the exit status."""
+    if not extraction.rows:
+        say("error: Nothing could be extracted.")
+        return NO_TABLE
+    rows = tuple(row for row in extraction.rows if _is_wanted(row, arguments))
+    if left_out := len(extraction.rows) - len(rows):
+        say(f"The filters left out {left_out:,} of {len(extraction.rows):,} rows.")
+    return _write(replace(extraction, rows=rows), arguments)
+
+
+def _is_wanted(row: Row, arguments: argparse.Namespace) -> bool:
+    is_sure = all(cell.confidence >= arguments.min_confidence for cell in row.cells.values())
+    return is_sure and len({source for source, _ in row.records}) >= arguments.min_sources
+
+
+def _write(extraction: Extraction, arguments: argparse.Namespace) -> int:
+    from extraction.formats import Table, write_csv, write_extraction
+
+    output: Path | None = arguments.output
+    extras = {"with_confidence": arguments.with_confidence, "with_sources": arguments.with_sources}
+    destination = output or "standard output"
+    try:
+        if output:
+            output.write_bytes(write_extraction(extraction, output.suffix.lower()[1:], **extras))
+        else:
+            table = Table.of(extraction, **extras)
+            print_bytes(write_csv(table.header(), table.lines(), for_spreadsheet=False))
+    except InputError as error:
+        say(f"error: {destination}: {error}")
+        return NO_TABLE
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except OSError as error:
+        say(f"error: The table could not be written to {destination} ({error.strerror}).")
+        return NO_TABLE
+    rows, used = len(extraction.rows), sum(bool(source.records) for source in extraction.sources)
+    say(
+        f"Wrote {rows:,} row{'s' * (rows != 1)} from {used} of {len(extraction.sources)} "
+        f"source{'s' * (len(extraction.sources) != 1)} to {destination}."
+    )
+    return DONE
