@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from extraction.pages import Page
+from extraction.pages.links import IMAGE_FILE
 from extraction.pages.model import Link, Part
 from extraction.types import AddressKind, Examples, InputError
 
@@ -13,7 +14,6 @@ _ABSOLUTE = re.compile(r"(https?://|mailto:|tel:)\S", re.IGNORECASE)
 _PATH = re.compile(r"\S*(/|\?\w+=|\.[a-z]{3,4}$)\S*", re.IGNORECASE)
 _ORIGIN = re.compile(r"(?:https?:)?(?://)?(?:www\.)?([^/?#]*)", re.IGNORECASE)
 _LONGEST_TEXT = 40
-_IMAGE_FILE = re.compile(r"\.(avif|gif|jpe?g|png|svg|webp)(\?|$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def _taught_column(name: str, values: tuple[str, ...], pages: Sequence[Page]) ->
     links = [link for value in unseen[:5] for page in pages for link in _links_to(page, value)]
     if not links and not all(map(_ABSOLUTE.match, unseen)):
         return None
-    is_image = any(link.is_image for link in links) if links else bool(_IMAGE_FILE.search(unseen[0]))
+    is_image = any(link.is_image for link in links) if links else bool(IMAGE_FILE.search(unseen[0]))
     return AddressColumn(name, "image" if is_image else "link", values)
 
 

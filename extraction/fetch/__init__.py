@@ -6,7 +6,7 @@ from extraction.fetch.errors import BlockedError, BusyError
 from extraction.fetch.local import snapshot_from_file, snapshot_from_paste, snapshot_from_upload
 from extraction.fetch.pacing import LocalPacer, Pacer, parse_interval
 from extraction.fetch.policy import FetchPolicy
-from extraction.fetch.web import Fetcher, fetch_url
+from extraction.fetch.web import Fetcher
 
 __all__ = [
     "BlockedError",
@@ -16,7 +16,6 @@ __all__ = [
     "LocalPacer",
     "Pacer",
     "browser_problem",
-    "fetch_url",
     "parse_interval",
     "parse_networks",
     "snapshot_from_file",

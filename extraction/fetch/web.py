@@ -20,11 +20,6 @@ from extraction.types import Snapshot, SourceError
 _FRESH_SECONDS = 10.0
 
 
-def fetch_url(url: str, policy: FetchPolicy) -> Snapshot:
-    """Fetch one page, or raise SourceError with the cause."""
-    return Fetcher(policy).fetch(url)
-
-
 class Fetcher:
     """Fetches a batch of pages, from any number of threads, and remembers each site's robots.txt."""
 

@@ -11,7 +11,7 @@ def _phrases(text: str) -> frozenset[str]:
 
 def key_of(label: str) -> str:
     """A label's letters, with case, accents, numbers and ornaments dropped."""
-    return "".join(word for word in words_of(label) if word[0].isalpha())
+    return "".join(filter(str.isalpha, "".join(words_of(label))))
 
 
 NEXT = _phrases(

@@ -1,13 +1,18 @@
 """The addresses that a page's links and images hold."""
 
 import re
+from itertools import islice
 
 from bs4 import BeautifulSoup, Comment, Tag
 
 from extraction.pages.model import resolve
 
 _LAZY = re.compile(r"data-.*(src|original|lazy|image|img|echo|url)|.*-src|lazy-?src")
-_BACKGROUND = re.compile(r"background(?:-image)?\s*:[^;]*?url\(\s*['\"]?([^'\")]+)", re.IGNORECASE)
+_OTHER_PURPOSE = re.compile("fallback|error|hover|share|placeholder")
+IMAGE_FILE = re.compile(r"\.(avif|gif|jpe?g|png|svg|webp)(\?|$)", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"(?<![a-z])(placeholder|blank|spacer|loading|lazy)[\w-]*\.\w+$", re.IGNORECASE)
+_CSS_URL = r"""url\(\s*(?:"([^"]*)"|'([^']*)'|([^'")]+))"""
+_BACKGROUND = re.compile(rf"background(?:-image)?\s*:[^;]{{0,200}}?{_CSS_URL}", re.IGNORECASE)
 _LAZY_BACKGROUNDS = ("data-bg", "data-background", "data-background-image")
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+(\d+(?:\.\d+)?)[wx])?\s*(?:,|$)")
 _NO_ADDRESS = re.compile(r"#?$|(javascript|vbscript|data|blob|about):", re.IGNORECASE)
@@ -28,7 +33,7 @@ def stated_address(root: BeautifulSoup) -> str:
 
 def base_of(root: BeautifulSoup, url: str) -> str:
     """What the relative addresses of the page at `url` start from."""
-    base = (root.head or root).find("base", href=True)
+    base = root.find("base", href=True)
     return resolve(url, str(base["href"])) if base and _usable(str(base["href"])) else url
 
 
@@ -43,20 +48,36 @@ def link_addresses(tag: Tag) -> tuple[str, ...]:
 def image_addresses(tag: Tag) -> tuple[str, ...]:
     """Each address of the tag's image, as written: the real one first, then other sizes and placeholders."""
     if tag.name != "img":
-        lazy = [str(tag[name]) for name in _LAZY_BACKGROUNDS if name in tag.attrs]
-        found = lazy + _BACKGROUND.findall(str(tag.get("style", "")))
-        return _cleaned(found) if found else ()
+        return _cleaned(_backgrounds(tag))
     attributes = {name: str(value) for name, value in tag.attrs.items()}
-    deferred = {n: v for n, v in attributes.items() if _LAZY.fullmatch(n) and _LIKE_AN_ADDRESS.search(v)}
+    deferred = {name: value for name, value in attributes.items() if _is_deferred(name, value)}
     lazy = [deferred[name] for name in sorted(deferred, key=lambda name: (name != "data-src", name))]
     lazy += [a for n, v in attributes.items() if n.endswith("-srcset") for a in _largest_first(v)]
     after = tag.find_next_sibling()
     if after and after.name == "noscript" and (fallback := after.find("img")):
         lazy.append(str(fallback.get("src", "")))
-    sources = tag.parent.find_all("source") if tag.parent and tag.parent.name == "picture" else []
-    sets = [attributes.get("srcset"), *(each.get("data-srcset") or each.get("srcset") for each in sources)]
+    # The parser takes <source> for a container, so the image may stand inside it.
+    picture = next((each for each in islice(tag.parents, 8) if each.name != "source"), None)
+    sources = picture.find_all("source") if picture and picture.name == "picture" else []
+    lazy += [a for each in sources for a in _largest_first(str(each.get("data-srcset", "")))]
+    sets = [attributes.get("srcset"), *(each.get("srcset") for each in sources)]
     sizes = [address for text in sets if text for address in _largest_first(str(text))]
-    return _cleaned([*lazy, attributes.get("src", ""), *sizes])
+    shown = [attributes.get("src", "")]
+    return _cleaned([*lazy, *(sizes + shown if _PLACEHOLDER.search(shown[0][-200:]) else shown + sizes)])
+
+
+def _is_deferred(name: str, value: str) -> bool:
+    if not _LAZY.fullmatch(name) or _OTHER_PURPOSE.search(name):
+        return False
+    # A "url" is as often the page that the image leads to.
+    return bool((IMAGE_FILE if name.endswith("url") else _LIKE_AN_ADDRESS).search(value))
+
+
+def _backgrounds(tag: Tag) -> list[str]:
+    lazy = [str(tag[name]) for name in _LAZY_BACKGROUNDS if name in tag.attrs]
+    styles = [*(f"background: {value}" for value in lazy), str(tag.get("style", ""))]
+    bare = [value for value in lazy if "url(" not in value and _LIKE_AN_ADDRESS.search(value)]
+    return bare + ["".join(found) for style in styles for found in _BACKGROUND.findall(style)]
 
 
 def _largest_first(srcset: str) -> list[str]:

@@ -144,8 +144,12 @@ class _Finder:
             signs["rel"] = 2
         if self._is_next_number(index, tag, there, in_pager=in_pager):
             signs["number"] = 3
+        is_titled = any(keys) and bool(self._words(index)) and not keys & (labels.NEXT | labels.MORE)
+        # Some blogs number their articles as others number pages.
+        if is_titled and there.stem != self.here.stem and not in_pager and "number" not in signs:
+            return {}
         if not there.is_paged and "number" not in signs:
-            is_titled = self._words(index) and not keys & (labels.NEXT | labels.MORE)
+            is_titled = bool(self._words(index)) and not keys & (labels.NEXT | labels.MORE)
             if is_titled or (not in_pager and (self._is_article() or self._is_one_of_many(index, signs))):
                 return {}
         if signs.keys() == {"double arrow"} and there.page and not self._follows(there):

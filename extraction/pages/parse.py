@@ -90,7 +90,7 @@ def _walk(root: Tag, base: str, writer: "_PageWriter") -> dict[int, Tag]:
             if node.name == "a" and (written := link_addresses(node)):
                 anchors[element] = node
                 writer.links.append(Link(element, False, follows_text, base, written))
-            if node.attrs and (written := image_addresses(node)):
+            if (node.attrs or node.name == "img") and (written := image_addresses(node)):
                 writer.links.append(Link(element, True, follows_text, base, written))
             stack.append(iter(node.contents))
     return anchors

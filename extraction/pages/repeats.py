@@ -10,6 +10,7 @@ from extraction.pages.paging import identity_of, place_of
 
 _MAX_LABEL_TOKENS = 6
 _MAX_PAGER_WORDS = 4
+_RECORD_TAGS = ("li", "tr", "td", "dt", "dd", "img")
 _NUMBERS = re.compile(r"\d+")
 
 
@@ -56,7 +57,9 @@ class Content:
         for number, line in enumerate(page.lines):
             block = page.elements[line.block]
             if not block.in_navigation:
-                found[block.tag, page.elements[block.parent].style].add(self._text(number))
+                parent = page.elements[block.parent]
+                # The body's class often names the page's number.
+                found[block.tag, "" if parent.tag == "body" else parent.style].add(self._text(number))
         # The records of a gallery differ in their images alone.
         for link in page.links if len(page.tokens) < len(page.links) else ():
             if link.is_image:
@@ -74,6 +77,7 @@ class Content:
             before = earlier._lines.get(kind, set())
             if new := lines - before - pagers:
                 gone = before - lines - pagers
-                if len(new) > 1 or len(gone) != 1 or len({_NUMBERS.sub("", line) for line in new | gone}) > 1:
+                is_lone = len(new) == len(gone) == 1 and kind[0] not in _RECORD_TAGS
+                if not is_lone or len({_NUMBERS.sub("", line) for line in new | gone}) > 1:
                     return False
         return True

@@ -68,13 +68,15 @@ def _is_frame(page: Page, line: Line) -> bool:
     element = page.elements[page.tokens[line.first].element]
     if element.in_navigation:
         return True
-    is_short = line.last - line.first <= _MENU_ENTRY_TOKENS
+    is_short, is_entry = line.last - line.first <= _MENU_ENTRY_TOKENS, False
     for _ in range(12):
-        is_entry = element.tag == "a" and is_short and element.last >= line.last
-        if is_entry or element.tag in _FRAME or element.style in ("header", "footer", "menu", "sidebar"):
+        if element.tag in _FRAME or element.style in ("header", "footer", "menu", "sidebar"):
             return True
+        if element.tag in ("main", "article"):
+            return False
+        is_entry |= element.tag == "a" and is_short and element.last >= line.last
         element = page.elements[max(element.parent, 0)]
-    return False
+    return is_entry
 
 
 def _is_unfilled(page: Page, line: Line) -> bool:

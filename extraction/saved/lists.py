@@ -17,6 +17,7 @@ from extraction.pages.model import CandidateList, Element, Parts, own_bounds
 from extraction.saved.model import ListStyle, frozen
 
 _STEPS = 5
+_INNER_STEPS = 2
 _LOOK_SAMPLE = 200
 _SAMPLE = 5
 _CONTENDERS = 6
@@ -147,9 +148,14 @@ class Finder:
 
     def _contenders(self, style: ListStyle) -> list[_Contender]:
         """The lists that stand where the style's did, by what can be told without reading them."""
-        openings, styled, contenders = set(style.openings), set(style.styled_openings), []
+        # A new frame around the page changes only a route's outer steps.
+        return self._standing_like(style, _STEPS) or self._standing_like(style, _INNER_STEPS)
+
+    def _standing_like(self, style: ListStyle, steps: int) -> list[_Contender]:
+        openings = {tuple(route.split()[:steps]) for route in style.openings}
+        styled, contenders = set(style.styled_openings), []
         for candidate, sample, length, own_openings, own_styled in self._samples:
-            if share := sum(map(openings.__contains__, own_openings)) / _SAMPLE:
+            if share := sum(tuple(route.split()[:steps]) in openings for route in own_openings) / _SAMPLE:
                 classes = sum(map(styled.__contains__, own_styled)) / _SAMPLE
                 promise = (
                     log(share * (0.6 + 0.4 * classes) * (1 if candidate.family == style.family else 0.75))

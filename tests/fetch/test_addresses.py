@@ -5,9 +5,10 @@ from ipaddress import ip_network
 
 import pytest
 
-from extraction.fetch import fetch_url, parse_networks
+from extraction.fetch import parse_networks
 from extraction.fetch.addresses import is_permitted
 from extraction.types import InputError, SourceError
+from tests.support.fetching import fetch_url
 
 NOT_PUBLIC = [
     *("0.0.0.0", "127.0.0.1", "10.1.2.3", "172.16.0.1", "192.168.1.1", "169.254.1.1", "100.64.0.1"),

@@ -38,6 +38,6 @@ def test_validators_that_do_not_apply_are_not_sent_and_a_304_is_then_no_page(sit
     assert conditions(site.requests[-1]) == []
 
 
-@pytest.mark.parametrize("etag", ["x" * 501, "a\x00b"], ids=["long", "NUL"])
+@pytest.mark.parametrize("etag", ["x" * 501, "é"], ids=["long", "not ASCII"])
 def test_an_unusable_validator_is_not_kept(site, policy, etag):
     assert Fetcher(policy).fetch(site.page("/", "<p>Emma", headers={"ETag": etag})).etag == ""

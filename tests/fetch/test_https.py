@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from extraction.fetch import fetch_url
 from extraction.types import SourceError
+from tests.support.fetching import fetch_url
 from tests.support.site import Site
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from extraction.fetch import fetch_url
 from extraction.types import SourceError
+from tests.support.fetching import fetch_url
 
 HEAD = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n"
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from extraction.fetch import fetch_url
 from extraction.types import Snapshot, SourceError
+from tests.support.fetching import fetch_url
 
 PAGE = b"<ul><li>Emma</li></ul>"
 

@@ -1,7 +1,7 @@
 import pytest
 
-from extraction.fetch import fetch_url
 from extraction.types import SourceError
+from tests.support.fetching import fetch_url
 
 PAGE = b"<p>Emma"
 CLOSED = "User-agent: *\nDisallow: /\n"

@@ -60,6 +60,13 @@ def test_pages_are_merged_and_links_are_read(model):
     assert sorted(len(row.records) for row in table.rows) == [1, 2, 2, 2, 2, 2]
 
 
+def test_a_list_in_a_new_frame_is_read_with_a_warning(model):
+    body = f'{MENU}<main><section id="app">{each(FORMS[SHOP], NEW)}</section></main>'
+    table = apply(model, [Snapshot(SHOP, body.encode(), url=SHOP)])
+    assert values(table.rows) == NEW
+    assert "markup has changed" in table.sources[0].misfit
+
+
 def test_nothing_is_trained(model, monkeypatch):
     monkeypatch.delattr("extraction.training.objective.minimize")
     with pytest.raises(NameError):

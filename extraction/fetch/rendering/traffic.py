@@ -55,9 +55,10 @@ class Traffic:
             with suppress(Error):
                 await self._browser.send("Fetch.fulfillRequest", paused | fields)
                 return
-        # The page may have dropped the request. An aborted navigation leaves the present page standing.
-        with suppress(Error):
-            await self._browser.send("Fetch.failRequest", paused | {"errorReason": "Aborted"})
+        # An aborted navigation leaves the present page standing, but a script may wait for an error.
+        reason = "Aborted" if event["resourceType"] == "Document" else "Failed"
+        with suppress(Error):  # the page may have dropped the request
+            await self._browser.send("Fetch.failRequest", paused | {"errorReason": reason})
 
     async def _answer(self, event: dict[str, Any]) -> Answer | None:
         kind, asked = event["resourceType"], event["request"]
