@@ -23,7 +23,7 @@ app.conf.update(
     task_publish_retry=False,
     task_queues={"fetch": {"routing_key": "fetch"}, "learn": {"routing_key": "learn"}},
     task_default_queue="fetch",
-    task_routes={"webextract.learn": {"queue": "learn"}, "webextract.compare": {"queue": "learn"}},
+    task_routes={f"webextract.{kind}": {"queue": "learn"} for kind in ("learn", "teach", "compare")},
     task_acks_late=True,
     task_ignore_result=True,
     worker_prefetch_multiplier=1,

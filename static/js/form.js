@@ -1,14 +1,11 @@
-// The project form around the grid: the examples file, pasted pages, and the size of the uploads.
+// Loads an examples file into the project form's grid.
 
 import { UNREACHABLE, explanationIn } from "./connection.js";
 import { replaceAll, say } from "./grid.js";
+import { TOO_LARGE, maxBytes } from "./sources.js";
 
 const form = document.querySelector("#project-form");
 const examplesFile = document.querySelector("#examples-file");
-const uploads = document.querySelector("#uploads");
-const pastes = document.querySelector("#pastes");
-const maxBytes = Number(form.dataset.maxBytes);
-const TOO_LARGE = `That is over the limit of ${maxBytes / 1e6} MB at a time.`;
 
 async function readExamples(file) {
   if (file.size > maxBytes) return { error: TOO_LARGE };
@@ -31,17 +28,4 @@ examplesFile.addEventListener("change", async () => {
   else replaceAll(rows);
   // So that the same file, once mended, can be chosen again.
   examplesFile.value = "";
-});
-
-uploads.addEventListener("change", () => {
-  const bytes = [...uploads.files].reduce((total, file) => total + file.size, 0);
-  uploads.setCustomValidity(bytes > maxBytes ? TOO_LARGE : "");
-  uploads.reportValidity();
-});
-
-document.querySelector("#add-paste").addEventListener("click", () => {
-  const box = pastes.firstElementChild.cloneNode();
-  box.value = "";
-  pastes.append(box);
-  box.focus();
 });

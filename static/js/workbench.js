@@ -80,7 +80,7 @@ panel.addEventListener("click", (event) => event.detail > 1 && event.target.clos
 sheet.addEventListener("mousedown", (event) => event.detail > 1 && event.preventDefault());
 sheet.addEventListener("click", ({ target, detail }) => {
   const chosen = target.closest("[data-column]");
-  if (!chosen || detail > 1) return;
+  if (!chosen || detail > 1 || target.closest("a")) return;
   select(chosen);
   open();
   chosen.scrollIntoView({ block: "nearest", inline: "nearest" });

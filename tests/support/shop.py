@@ -57,3 +57,14 @@ def serve_scripted(site, products=PRODUCTS, frame='<div id="root"></div>'):
     return site.page(
         "/app", f'<!doctype html><title>Shop</title><body>{frame}<script src="/app.js"></script>'
     )
+
+
+def serve_cards(site, path="/old", products=PRODUCTS, href="items/{}"):
+    """Behind a redirect to another folder, with relative links and lazy images."""
+    cards = "".join(
+        f'<div class="card"><img src="/wait.gif" data-src="../pictures/{n}.jpg">'
+        f'<h3><a href="{href.format(n)}">{name}</a></h3>'
+        f'<p><a href="/makers/{n}">{maker}</a></p><p>{price}</p></div>'
+        for n, (name, maker, price) in enumerate(products)
+    )
+    return site.redirect(path, site.page(f"/new{path}", f"<h1>Catalogue</h1><main>{cards}</main>"))

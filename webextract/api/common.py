@@ -1,6 +1,5 @@
 """What the API's features share."""
 
-from dataclasses import replace
 from typing import Annotated, Any, Generic, TypeVar
 
 from django.db.models import QuerySet
@@ -9,9 +8,7 @@ from ninja import Schema
 from ninja.errors import HttpError
 from pydantic import BaseModel, ConfigDict, Field
 
-from extraction.types import Examples
-from webextract.projects.editing import Draft, example_rows
-from webextract.projects.models import Project, Run, Source
+from webextract.projects.models import Project, Run
 from webextract.projects.runs import last_table
 
 MAX_PAGE_SIZE = 1_000
@@ -55,19 +52,3 @@ def table_of(project_id: int, run_id: int | None) -> Run:
     if run.is_dropped:
         raise HttpError(410, "This run's table is no longer kept.")
     return run
-
-
-def draft_of(project: Project, **changes: Any) -> Draft:
-    """The project as it is, but for the changes."""
-    columns = list(project.columns.all())
-    names = tuple(column.name for column in columns)
-    rows = tuple(map(tuple, example_rows(project, columns)))
-    current = Draft(
-        name=project.name,
-        examples=Examples(names, rows) if rows else None,
-        bare_columns=names,
-        column_ids=[column.pk for column in columns],
-        key_column_ids=[column.pk for column in columns if column.is_key],
-        urls=list(project.sources.filter(kind=Source.Kind.URL).values_list("name", flat=True)),
-    )
-    return replace(current, **changes)

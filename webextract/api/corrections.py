@@ -38,6 +38,20 @@ class Reread(Body):
         return corrections.reread(record, spans), record.source.run
 
 
+class ChooseAddress(Body):
+    """The record's link or image is another of its `addresses`, or none. The model learns from this."""
+
+    kind: Literal["address"]
+    record: Number
+    column: str
+    value: str
+
+    def make(self, project: Project) -> Made:
+        record = _record(project, self.record)
+        run = record.source.run
+        return corrections.choose_address(record, _column_id(run, self.column), self.value), run
+
+
 class Override(Body):
     """The sources are wrong: the cell shows this value."""
 
@@ -105,7 +119,10 @@ class ChooseRegion(Body):
 
 
 class NewCorrection(RootModel[Any]):
-    root: Annotated[Reread | Override | OnRow | OnRecord | Join | ChooseRegion, Field(discriminator="kind")]
+    root: Annotated[
+        Reread | ChooseAddress | Override | OnRow | OnRecord | Join | ChooseRegion,
+        Field(discriminator="kind"),
+    ]
 
 
 class CorrectionOut(Answer):

@@ -11,11 +11,12 @@ from ninja.errors import HttpError
 from pydantic import Field
 
 from extraction.types import Examples, InputError
-from webextract.api.common import Answer, Body, Number, draft_of
+from webextract.api.common import Answer, Body, Number
 from webextract.api.runs import RunOut, run_out
 from webextract.jobs.scheduling import start_run
-from webextract.projects.editing import example_rows, save_project
-from webextract.projects.models import Project
+from webextract.projects.editing import draft_of, example_rows, save_project
+from webextract.projects.links import add_link_column, remove_link_column
+from webextract.projects.models import Project, Run
 from webextract.web.views.overview import locked_project
 
 router = Router(tags=["Examples"])
@@ -27,11 +28,15 @@ class ColumnIn(Body):
     name: str
     id: Number | None = None
     """The stored column that this one continues, so that its corrections follow a new name."""
+    link_of: Number | None = None
+    """Ignored, so that what GET gives can be sent back."""
 
 
 class ColumnOut(Answer):
     id: int
     name: str
+    link_of: int | None = Field(validation_alias="link_of_id")
+    """The id of the text column whose links it holds."""
 
 
 class ExamplesIn(Body):
@@ -73,6 +78,24 @@ def replace_examples(request: HttpRequest, project_id: int, new: ExamplesIn) -> 
     save_project(draft_of(project, examples=examples, column_ids=[each.id for each in new.columns]), project)
     set_key(project, new.key)
     return run_out(start_run(project))
+
+
+@router.put("/{int:project_id}/columns/{int:column_id}/link", response={202: RunOut})
+@transaction.atomic
+def add_link(request: HttpRequest, project_id: int, column_id: int) -> Any:
+    """Adds a column with the address that this text column's value links to."""
+    project = locked_project(project_id)
+    add_link_column(project, get_object_or_404(project.columns, pk=column_id))
+    return run_out(start_run(project, cause=Run.Cause.LINK))
+
+
+@router.delete("/{int:project_id}/columns/{int:column_id}/link", response={202: RunOut})
+@transaction.atomic
+def remove_link(request: HttpRequest, project_id: int, column_id: int) -> Any:
+    """Removes the column of this text column's links."""
+    project = locked_project(project_id)
+    remove_link_column(project, get_object_or_404(project.columns, link_of=column_id))
+    return run_out(start_run(project, cause=Run.Cause.LINK))
 
 
 def checked_examples(columns: Sequence[str], rows: Rows) -> Examples:

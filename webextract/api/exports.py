@@ -19,14 +19,14 @@ from webextract.web.views.exports import download
 router = Router(tags=["Exports"])
 
 
-def _gives(*media_types: str) -> dict[str, Any]:
+def gives(*media_types: str) -> dict[str, Any]:
     content = {media_type: {"schema": {"type": "string", "format": "binary"}} for media_type in media_types}
     return {"responses": {200: {"content": content}}}
 
 
 @router.get(
     "/{int:project_id}/table.{format}",
-    openapi_extra=_gives(*(each.media_type for each in FILE_FORMATS.values())),
+    openapi_extra=gives(*(each.media_type for each in FILE_FORMATS.values())),
 )
 def export_table(
     request: HttpRequest,
@@ -42,7 +42,7 @@ def export_table(
     return download(file)
 
 
-@router.get("/{int:project_id}/export", openapi_extra=_gives("application/octet-stream"))
+@router.get("/{int:project_id}/export", openapi_extra=gives("application/octet-stream"))
 def export_project(request: HttpRequest, project_id: int) -> FileResponse:
     """The examples, the sources with their snapshots, and the corrections, as one file."""
     return download(archive_file(get_object_or_404(Project, pk=project_id)))

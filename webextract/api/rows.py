@@ -88,6 +88,8 @@ class RecordOut(Answer):
     """Which of the source's pages has it, from 0."""
     text: str
     cells: dict[str, ReadingOut]
+    addresses: list[str]
+    """Of its links and images, if the table has a column of them."""
     rejection: str
     """Why it is not in the table, if it isn't."""
     flag: str
@@ -174,6 +176,7 @@ def _record(run: Run, record: Record) -> dict[str, Any]:
         "page": record.page,
         "text": record.text,
         "cells": cells,
+        "addresses": record.addresses,
         "rejection": record.rejection,
         "flag": record.flag,
     }

@@ -64,6 +64,8 @@ class RunSourceOut(PagesOut):
     rejected_count: int
     examples_found: list[int]
     needs_example: bool
+    misfit: str
+    """Why the project's saved model may no longer fit it."""
     regions: list[RegionOut]
     activity: str
     """How far its fetch is, or why that waits."""
@@ -117,6 +119,8 @@ class RunDetail(RunOut):
     changes: ChangesOut | None
     """Since the table before."""
     columns: list[str]
+    address_columns: dict[str, Literal["link", "image"]]
+    """By name, the columns that hold addresses."""
     key: list[str]
     sources: list[RunSourceOut]
     rules: str
@@ -145,7 +149,8 @@ def start_run(request: HttpRequest, project_id: int, refetch: bool = False) -> A
 @router.get("/{int:project_id}/runs/{int:run_id}", response=RunDetail)
 def get_run(request: HttpRequest, project_id: int, run_id: int) -> Any:
     run = get_object_or_404(get_object_or_404(Project, pk=project_id).runs, pk=run_id)
-    extras = {"columns": run.column_names, "sources": list(run.sources.all())}
+    kinds = {each["name"]: kind for each in run.columns if (kind := run.address_columns.get(str(each["id"])))}
+    extras = {"columns": run.column_names, "address_columns": kinds, "sources": list(run.sources.all())}
     return vars(run) | extras | {"is_active": run.is_active, "changes": run.changes or None}
 
 

@@ -15,10 +15,10 @@ from pydantic import Field
 from extraction.fetch import snapshot_from_paste, snapshot_from_upload
 from extraction.fetch.urls import normalize_url
 from extraction.types import MAX_SOURCES, InputError, Snapshot, SourceError
-from webextract.api.common import Body, Page, draft_of
+from webextract.api.common import Body, Page
 from webextract.api.runs import PagesOut, RunOut, run_out
 from webextract.jobs.scheduling import start_run
-from webextract.projects.editing import fetch_again, save_project
+from webextract.projects.editing import draft_of, fetch_again, save_project
 from webextract.projects.models import Project, Run, Source
 from webextract.projects.paging import FetchOptions
 from webextract.web.views.overview import locked_project

@@ -6,7 +6,7 @@ from ninja import NinjaAPI, Swagger
 from ninja.errors import ValidationError
 
 from extraction.types import InputError, SourceError
-from webextract.api import corrections, examples, exports, feeds, projects, rows, runs, sources
+from webextract.api import corrections, examples, exports, feeds, projects, rows, runs, saved, sources
 from webextract.projects.corrections import ConflictError
 
 api = NinjaAPI(
@@ -17,7 +17,7 @@ api = NinjaAPI(
     # The validator is another host.
     docs=Swagger(settings={"validatorUrl": None, "defaultModelsExpandDepth": 0}),
 )
-for feature in (projects, examples, sources, runs, rows, corrections, exports, feeds):
+for feature in (projects, examples, sources, runs, rows, corrections, exports, feeds, saved):
     api.add_router("/projects", feature.router)
 
 

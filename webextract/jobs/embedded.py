@@ -24,7 +24,7 @@ def work() -> NoReturn:
         Job.Kind.FETCH: ThreadPoolExecutor(FETCH_THREADS),
         Job.Kind.LEARN: ThreadPoolExecutor(1),
     }
-    pools[Job.Kind.COMPARE] = pools[Job.Kind.LEARN]
+    pools[Job.Kind.COMPARE] = pools[Job.Kind.TEACH] = pools[Job.Kind.LEARN]
     # Sources can be fetched meanwhile.
     pools[Job.Kind.LEARN].submit(warm_up)
 

@@ -11,6 +11,7 @@ class Job(models.Model):
         FETCH = "fetch"
         LEARN = "learn"
         COMPARE = "compare"
+        TEACH = "teach"
 
     class State(models.TextChoices):
         BLOCKED = "blocked"

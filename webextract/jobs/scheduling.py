@@ -15,7 +15,7 @@ from webextract.celery import app
 from webextract.jobs.models import Job
 from webextract.projects import corrections
 from webextract.projects.answers import answers_for
-from webextract.projects.models import Answers, Comparison, Correction, Project, Run, RunSource
+from webextract.projects.models import Answers, Comparison, Correction, Project, Run, RunSource, TaughtModel
 from webextract.projects.pruning import prune
 from webextract.projects.runs import create_run, end_if_unchanged, end_run, fail_fetch
 
@@ -39,7 +39,7 @@ def cancel_run(project: Project) -> None:
     """Ends the run that is under way, if there is one. Pages that it has fetched stay stored."""
     project = Project.lock(project.pk)
     # A worker that holds one of these finds its lease gone, and stores nothing.
-    jobs = Job.objects.filter(run__project=project).exclude(kind=Job.Kind.COMPARE)
+    jobs = Job.objects.filter(run__project=project, kind__in=(Job.Kind.FETCH, Job.Kind.LEARN))
     jobs.exclude(state=Job.State.ENDED).update(state=Job.State.ENDED)
     for run in project.runs.filter(state__in=Run.ACTIVE_STATES):
         end_run(run, Run.State.CANCELLED)
@@ -58,6 +58,14 @@ def uncorrect(project: Project, correction: Correction) -> Run:
     project = Project.lock(project.pk)
     corrections.undo(project, correction)
     return start_run(project, cause=Run.Cause.UNDO)
+
+
+def start_teaching(table: Run) -> None:
+    """Has the table's model saved, unless that is done or under way. The caller holds the project's lock."""
+    TaughtModel.objects.filter(run=table).exclude(error="").delete()
+    if not table.is_applied and TaughtModel.objects.get_or_create(run=table)[1]:
+        table.jobs.create(kind=Job.Kind.TEACH, state=Job.State.READY)
+        advance(table)
 
 
 def start_comparison(table: Run, methods: Sequence[str]) -> None:
@@ -102,11 +110,13 @@ def advance(run: Run) -> None:
 
 
 def record_failure(job: Job, cause: str) -> None:
-    """A failed fetch job costs its source, a compare job its method, and a learn job the run."""
+    """A failed fetch job costs its source, a compare or teach job its result, and a learn job the run."""
     if job.source:
         fail_fetch(job.source, cause)
     elif job.comparison:
         record_method(job.comparison, {"error": cause})
+    elif job.kind == Job.Kind.TEACH:
+        TaughtModel.objects.filter(run=job.run_id).update(error=cause)
     else:
         end_run(job.run, Run.State.FAILED, [cause])
 

@@ -1,20 +1,23 @@
-"""What the learn and compare jobs do: call the engine, and store what it returns."""
+"""What the learn, teach and compare jobs do: call the engine, and store what it returns."""
 
 from collections.abc import Sequence
 
 from extraction.evaluation import evaluate
 from extraction.pages import Page, join_pages
-from extraction.pipeline import extract_pages
+from extraction.pipeline import learn
 from extraction.preview import likely_lists
-from extraction.types import MAX_CELL_LENGTH, FailedSource, SourceError
+from extraction.saved.apply import apply_model
+from extraction.saved.lesson import Lesson
+from extraction.types import MAX_CELL_LENGTH, FailedSource, Progress, SourceError
 from webextract.jobs import barren
 from webextract.jobs.leases import Lease, LeaseLostError
 from webextract.jobs.scheduling import record_method
 from webextract.projects.advanced import advanced_of
 from webextract.projects.anchors import follow_rewording
 from webextract.projects.answers import answers_for
+from webextract.projects.applying import model_of
 from webextract.projects.lessons import Lessons
-from webextract.projects.models import Run, RunSource, Snapshot
+from webextract.projects.models import Run, RunSource, Snapshot, TaughtModel
 from webextract.projects.paging import parsed
 from webextract.projects.results import store_extraction
 from webextract.projects.runs import end_run
@@ -30,15 +33,10 @@ def learn_table(lease: Lease) -> None:
         _offer_lists(lease, pages)
         return
     lessons = Lessons.of(run)
-    extraction = extract_pages(
-        run.examples_for_engine(),
-        pages,
-        key=run.chosen_key,
-        rules=run.rules,
-        corrections=lessons.for_engine,
-        progress=lease.report,
-        **advanced_of(run),
-    )
+    if run.is_applied:
+        extraction = apply_model(model_of(run.project_id, run.chosen_key), pages, lessons.for_engine)
+    else:
+        extraction = _learn(run, pages, lessons, lease.report).table
     with lease.writing():
         if barren.restore_lost_lists(run, pages, extraction) or follow_rewording(run, extraction, lessons):
             lease.start_over()
@@ -49,6 +47,28 @@ def learn_table(lease: Lease) -> None:
         _store_pages(run, pages, lists)
         store_extraction(run, extraction, texts, lessons)
         barren.explain_shells(run, pages, extraction)
+
+
+def save_model(lease: Lease) -> None:
+    """Learns the table again, which gives the same one, since no run keeps its weights."""
+    run = lease.job.run
+    body = _learn(run, _pages_of(run), Lessons.of(run)).model_file()
+    with lease.ending():
+        TaughtModel.objects.filter(run=run).update(body=body)
+
+
+def _learn(
+    run: Run, pages: Sequence[Page | FailedSource], lessons: Lessons, progress: Progress | None = None
+) -> Lesson:
+    return learn(
+        run.examples_for_engine(),
+        pages,
+        key=run.chosen_key,
+        rules=run.rules,
+        corrections=lessons.for_engine,
+        progress=progress,
+        **advanced_of(run),
+    )
 
 
 def try_method(lease: Lease) -> None:

@@ -32,6 +32,11 @@ def compare(job_id: int) -> None:
     _attempt(job_id, steps.try_method)
 
 
+@app.task(name="webextract.teach")
+def teach(job_id: int) -> None:
+    _attempt(job_id, steps.save_model)
+
+
 @app.task(name="webextract.sweep")
 def sweep() -> None:
     sweeper.sweep()

@@ -13,6 +13,7 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
 from extraction.rules import parse_rules
 from extraction.types import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_EXAMPLES, MAX_PAGES, MAX_SOURCES, Examples
 from webextract.projects.advanced import Advanced, advanced_of
+from webextract.projects.applying import applies_model, attach_model, model_body
 from webextract.projects.editing import example_rows
 from webextract.projects.models import MAX_NAME_LENGTH, Column, Correction, Example, Project, Source
 from webextract.projects.paging import FetchOptions
@@ -44,6 +45,8 @@ class _Data(BaseModel):
 class ColumnData(_Data):
     name: str
     is_key: bool = False
+    link_of: int | None = None
+    """The position of the text column whose links it holds."""
 
 
 class SnapshotData(_Data):
@@ -114,6 +117,15 @@ class ProjectData(_Data, Advanced):
     sources: Items[SourceData] = Field(max_length=MAX_SOURCES)
     corrections: Items[CorrectionData] = Field(default=[], max_length=MAX_CORRECTIONS)
     rules: Annotated[str, Field(max_length=MAX_RULES_LENGTH), AfterValidator(tidy)] = ""
+    saved_model: str = ""
+    """The model file that it applies, if any."""
+
+    @model_validator(mode="after")
+    def _has_usable_links(self) -> Self:
+        texts = {None, *(position for position, each in enumerate(self.columns) if each.link_of is None)}
+        if not texts.issuperset(column.link_of for column in self.columns):
+            raise ValueError("a link column names no text column")
+        return self
 
     @model_validator(mode="after")
     def _has_usable_rules(self) -> Self:
@@ -153,7 +165,10 @@ def describe(project: Project) -> tuple[ProjectData, SnapshotReader]:
 
     data = ProjectData(
         name=project.name[:MAX_NAME_LENGTH],
-        columns=[ColumnData.model_validate(column, from_attributes=True) for column in columns],
+        columns=[
+            ColumnData(name=each.name, is_key=each.is_key, link_of=positions.get(str(each.link_of_id)))
+            for each in columns
+        ],
         examples=example_rows(project, columns),
         sources=[describe_source(source) for source in sources],
         corrections=[
@@ -164,6 +179,7 @@ def describe(project: Project) -> tuple[ProjectData, SnapshotReader]:
             for each in project.corrections.all()
         ],
         rules=project.rules,
+        saved_model=model_body(project.pk).decode() if applies_model(project) else "",
         **advanced_of(project),
     )
     return data, read_snapshot
@@ -174,10 +190,13 @@ def restore(data: ProjectData, read_snapshot: SnapshotReader) -> Project:
     """A new project, for which the caller starts a run."""
     project = Project.objects.create(name=data.name, revision=1, rules=data.rules, **advanced_of(data))
     columns = Column.objects.bulk_create(
-        Column(project=project, position=position, **column.model_dump())
+        Column(project=project, position=position, name=column.name, is_key=column.is_key)
         for position, column in enumerate(data.columns)
     )
     ids = {column.position: str(column.pk) for column in columns}
+    for column, given in zip(columns, data.columns, strict=True):
+        if given.link_of is not None:
+            project.columns.filter(pk=column.pk).update(link_of=columns[given.link_of])
 
     def by_id(values: Mapping[int, Value]) -> dict[str, Value]:
         return {ids.get(position, str(-abs(position))): value for position, value in values.items()}
@@ -206,6 +225,8 @@ def restore(data: ProjectData, read_snapshot: SnapshotReader) -> Project:
         )
         for each in data.corrections
     )
+    if data.saved_model:
+        attach_model(project, data.saved_model.encode())
     return project
 
 

@@ -32,10 +32,21 @@ def reread(record: Record, spans: Mapping[int, tuple[int, int]]) -> Correction:
     for column_id, (start, end) in spans.items():
         if not 0 <= start <= end <= len(record.text):
             raise InputError("That selection is not inside the record.")
+        if str(column_id) in record.source.run.address_columns:
+            raise InputError("That column holds addresses. Choose one of the record’s.")
         value = _value(record.source.run, column_id, record.text[start:end])
         correction.values[str(column_id)] = value
         correction.occurrences[str(column_id)] = _fold(record.text[:start]).count(value) if value else 0
     return correction
+
+
+def choose_address(record: Record, column_id: int, address: str) -> Correction:
+    """The record's link or image is this one of its addresses, or none."""
+    if str(column_id) not in record.source.run.address_columns:
+        raise InputError("That column holds no links or images.")
+    if address and address not in record.addresses:
+        raise InputError("The record has no link or image with that address.")
+    return Correction(kind=Kind.REREAD, records=[record.ref], values={str(column_id): address})
 
 
 def override(row: Row, column_id: int, value: str) -> Correction:
@@ -52,7 +63,7 @@ def accept(record: Record) -> Correction:
     if not record.cells:
         raise InputError("Mark the record’s values first.")
     places = {int(column_id): record.place_of(cell) for column_id, cell in record.cells.items()}
-    columns = record.source.run.columns
+    columns = record.source.run.text_columns
     correction = reread(record, {column["id"]: places.get(column["id"], (0, 0)) for column in columns})
     correction.kind = Kind.ACCEPT
     return correction

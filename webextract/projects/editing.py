@@ -1,16 +1,20 @@
 """Creates and changes projects."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, count
+from typing import Any
 
 from django.db import transaction
+from django.utils.text import Truncator
 
 from extraction import types
 from webextract.projects.advanced import Advanced
-from webextract.projects.models import Column, Example, Project, Snapshot, Source
+from webextract.projects.models import MAX_NAME_LENGTH, Column, Example, Project, Snapshot, Source
 from webextract.projects.paging import FetchOptions
 from webextract.projects.rules import follow_columns
+
+UNNAMED = "Untitled project"
 
 
 @dataclass(frozen=True)
@@ -18,8 +22,9 @@ class Draft:
     """What a project is to become."""
 
     name: str
+    """Empty to have it named after its columns."""
     examples: types.Examples | None
-    """None until the user has marked the first one on a page."""
+    """None until the user has marked the first one on a page. Its link columns are added to those stored."""
     bare_columns: Sequence[str] = ()
     """The columns' names while there are no examples."""
     column_ids: Sequence[int | None] = ()
@@ -40,11 +45,27 @@ class Draft:
         return self.examples.columns if self.examples else self.bare_columns
 
 
+def draft_of(project: Project, **changes: Any) -> Draft:
+    """The project as it is, but for the changes."""
+    columns = list(project.columns.all())
+    names = tuple(column.name for column in columns)
+    rows = tuple(map(tuple, example_rows(project, columns)))
+    current = Draft(
+        name=project.name,
+        examples=types.Examples(names, rows) if rows else None,
+        bare_columns=names,
+        column_ids=[column.pk for column in columns],
+        key_column_ids=[column.pk for column in columns if column.is_key],
+        urls=list(project.sources.filter(kind=Source.Kind.URL).values_list("name", flat=True)),
+    )
+    return replace(current, **changes)
+
+
 @transaction.atomic
 def save_project(draft: Draft, project: Project | None = None) -> Project:
     """Raises InputError, and saves nothing, if a rule names a column that would be removed."""
     project = Project.lock(project.pk) if project else Project()
-    project.name = draft.name
+    project.name = draft.name or Truncator(", ".join(draft.columns) or UNNAMED).chars(MAX_NAME_LENGTH)
     project.revision += 1
     for name, value in draft.advanced or ():
         setattr(project, name, value)
@@ -97,7 +118,11 @@ def _save_columns(project: Project, draft: Draft) -> list[int]:
         column.position, column.name, column.is_key = position, name, column.pk in draft.key_column_ids
         column.save()
         column_ids.append(column.pk)
+    # The column of a removed one's links goes with it.
     project.columns.exclude(pk__in=column_ids).delete()
+    ids = dict(zip(draft.columns, column_ids, strict=True))
+    for name, text_column in draft.examples.link_columns if draft.examples else ():
+        project.columns.filter(pk=ids[name]).update(link_of=ids[text_column])
     return column_ids
 
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from extraction.pages import load_page
-from webextract.projects.models import Cell, Record, Row, Snapshot
+from webextract.projects.models import Cell, Record, Row, Run, Snapshot
 
 MAX_QUOTES = 120
 PASSAGE_LENGTH = 30_000
@@ -67,19 +66,20 @@ class Passage:
     """Where the neighbouring passages start, if there are any."""
 
 
-def fields_of(record: Record, columns: Sequence[dict[str, Any]]) -> list[Field]:
+def fields_of(record: Record, run: Run) -> list[Field]:
+    """An address is no stretch of the text, so its column has none."""
     fields = []
-    for position, column in enumerate(columns):
+    for position, column in enumerate(run.text_columns):
         reading = record.cells.get(str(column["id"]))
         found = (reading["value"], *record.place_of(reading)) if reading else ("", 0, 0)
         fields.append(Field(column["id"], column["name"], position % COLOURS, *found))
     return fields
 
 
-def pieces_of(record: Record, columns: Sequence[dict[str, Any]]) -> Iterator[Piece]:
+def pieces_of(record: Record, run: Run) -> Iterator[Piece]:
     """An ellipsis stands where text between the record's parts is left out."""
     text, done = record.lines, 0
-    for field in sorted(fields_of(record, columns), key=lambda field: field.start):
+    for field in sorted(fields_of(record, run), key=lambda field: field.start):
         if done <= field.start < field.end:
             yield Piece(text[done : field.start].replace("\n", " … "))
             yield Piece(text[field.start : field.end], field)
@@ -96,9 +96,7 @@ def evidence_for(row: Row, cell: Cell | None) -> Evidence:
     pages = {record.pk: pk for record in records for pk in record.source.snapshot_ids[record.page :][:1]}
     snapshots = Snapshot.objects.only("taken_at", "url").in_bulk(pages.values())
     quotes = {
-        record.pk: Quote(
-            record, list(pieces_of(record, row.run.columns)), snapshots.get(pages.get(record.pk))
-        )
+        record.pk: Quote(record, list(pieces_of(record, row.run)), snapshots.get(pages.get(record.pk)))
         for record in records
     }
 

@@ -10,9 +10,11 @@ from itertools import islice
 from django.utils.text import slugify
 
 from extraction.formats import FILE_FORMATS, Table, TableCell, TableRow, write_csv
+from webextract.projects.applying import model_body
 from webextract.projects.archive import EXTENSION, write_archive
 from webextract.projects.filters import TableFilter, filtered_rows
-from webextract.projects.models import Cell, Project, Record, Run
+from webextract.projects.models import Cell, Project, Record, Run, TaughtModel
+from webextract.projects.runs import last_table
 
 ROWS_PER_QUERY = 900
 MAX_FILE_NAME_LENGTH = 60
@@ -52,6 +54,16 @@ def raw_csv(run: Run) -> bytes:
 def archive_file(project: Project) -> File:
     # Not called a ZIP file, which some browsers would unpack.
     return File(_name(project, "project", EXTENSION), "application/octet-stream", write_archive(project))
+
+
+def model_file(project: Project) -> File | None:
+    """The model of the project's table, if that has been saved or was made with one."""
+    table = last_table(project)
+    if table and table.is_applied:
+        body = model_body(project.pk)
+    else:
+        body = bytes(TaughtModel.objects.filter(run=table).values_list("body", flat=True).first() or b"")
+    return File(_name(project, "table", "model.json"), "application/json", body) if body else None
 
 
 def bundle(name: str, files: Mapping[int, File]) -> File:

@@ -52,7 +52,15 @@ def carry_over(run: Run, table: Run) -> None:
     for new, old in zip(run.sources.all(), table.sources.all(), strict=True):
         failure = {} if new.snapshot_id else {"error": new.error}
         table.sources.filter(pk=old.pk).update(**new.stored_pages(), **failure)
-        given = ("used_count", "rejected_count", "examples_found", "needs_example", "sheets", "next_url")
+        given = (
+            "used_count",
+            "rejected_count",
+            "examples_found",
+            "needs_example",
+            "misfit",
+            "sheets",
+            "next_url",
+        )
         kept = (*given, "state", "error") if new.snapshot_id else given
         run.sources.filter(pk=new.pk).update(**{name: getattr(old, name) for name in kept})
     run.row_count, run.key = table.row_count, table.key

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
-from webextract.projects.models import Cell, Project, Record, Row, Run, RunSource, Source
+from webextract.projects.models import Cell, Project, Record, Row, Run, RunSource, Source, TaughtModel
 
 KEPT_TABLES = 10
 KEPT_RUNS = 200
@@ -63,6 +63,7 @@ def _drop_table(run: Run) -> None:
     Cell.objects.filter(row__run=run).delete()
     Record.objects.filter(source__run=run).delete()
     Row.objects.filter(run=run).only("pk").delete()
+    TaughtModel.objects.filter(run=run).delete()
     run.is_dropped, run.questions = True, []
     run.save(update_fields=["is_dropped", "questions"])
 

@@ -38,6 +38,7 @@ def store_extraction(
         for row in extraction.rows
     ]
     run.key = list(extraction.key)
+    run.address_columns = {str(column_ids[name]): kind for name, kind in extraction.address_columns.items()}
     changes = compare(last_table(run.project), run, contents)
 
     edited = _digests(applied, Correction.Kind.OVERRIDE, Correction.Kind.REREAD)
@@ -69,9 +70,14 @@ def store_extraction(
 
     run.row_count, run.changes = len(rows), changes.summary
     run.questions = list(_questions(extraction, records))
-    run.save(update_fields=["row_count", "key", "changes", "questions", "lost_correction_ids"])
+    run.save(
+        update_fields=["row_count", "key", "address_columns", "changes", "questions", "lost_correction_ids"]
+    )
     _store_reports(run, extraction, records)
-    end_run(run, Run.State.DONE if rows else Run.State.FAILED, extraction.notes)
+    # These have a warning of their own.
+    misfits = {f"{source.name}: {source.misfit}" for source in extraction.sources}
+    notes = [note for note in extraction.notes if note not in misfits]
+    end_run(run, Run.State.DONE if rows else Run.State.FAILED, notes)
 
 
 def _store_reports(run: Run, extraction: types.Extraction, records: Mapping[RecordPlace, Record]) -> None:
@@ -90,7 +96,10 @@ def _store_source(
     source.used_count, source.rejected_count = len(result.records), len(result.rejected)
     source.examples_found = list(result.examples_found)
     source.regions, source.needs_example = list(map(vars, result.regions)), result.needs_example
-    source.save(update_fields=["used_count", "rejected_count", "examples_found", "regions", "needs_example"])
+    source.misfit = result.misfit
+    source.save(
+        update_fields=["used_count", "rejected_count", "examples_found", "regions", "needs_example", "misfit"]
+    )
     if result.error:
         fail_source(source, result.error)
 
@@ -102,7 +111,7 @@ def _store_source(
         stored.excerpts, stored.page = _excerpts(text, record.spans), page_of(record, sheets)
         if isinstance(record, types.Record):
             stored.cells = {str(column_ids[name]): _reading(each) for name, each in record.cells.items()}
-            stored.flag = record.flag
+            stored.flag, stored.addresses = record.flag, record.addresses
         else:
             stored.rejection = record.reason
         yield stored
@@ -129,8 +138,10 @@ def _digests(corrections: Sequence[Correction], *kinds: Correction.Kind) -> set[
 
 
 def _is_disputed(cell: types.Cell) -> bool:
-    """Among the sources: a value that the user typed is not one of theirs."""
-    return len(cell.alternatives) + (cell.origin != "edited") > 1
+    """Among the sources: a typed value is not one of theirs, and each site may link to its own page."""
+    return len(cell.alternatives) + (cell.origin != "edited") > 1 and (
+        cell.support < 1 or cell.origin != "read"
+    )
 
 
 def _row(run: Run, position: int, row: types.Row, changes: Changes) -> Row:

@@ -6,9 +6,11 @@ from django.db.models import Max
 from django.utils import timezone
 
 from webextract.projects.advanced import advanced_of
+from webextract.projects.applying import applies_model
 from webextract.projects.editing import example_rows
 from webextract.projects.freshness import carry_over, end_fetch, mark_due, reads_the_same, stale_sources
 from webextract.projects.models import Project, Run, RunSource, Source
+from webextract.projects.models.run import APPLIED
 
 
 def create_run(project: Project, *, refetch: bool = False, cause: Run.Cause = Run.Cause.SAVE) -> Run:
@@ -21,12 +23,16 @@ def create_run(project: Project, *, refetch: bool = False, cause: Run.Cause = Ru
     columns = list(project.columns.all())
     run = project.runs.create(
         number=project.runs.aggregate(last=Max("number", default=0))["last"] + 1,
-        columns=[{"id": column.pk, "name": column.name, "is_key": column.is_key} for column in columns],
+        columns=[
+            {"id": column.pk, "name": column.name, "is_key": column.is_key}
+            | ({"link_of": column.link_of_id} if column.link_of_id else {})
+            for column in columns
+        ],
         examples=example_rows(project, columns),
         correction_ids=list(project.corrections.values_list("pk", flat=True)),
         cause=cause,
         rules=project.rules,
-        **advanced_of(project),
+        **advanced_of(project) | ({"method": APPLIED} if applies_model(project) else {}),
     )
     parsed = set(project.snapshots.filter(page__isnull=False).values_list("pk", flat=True))
     for source in project.sources.all():

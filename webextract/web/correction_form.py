@@ -59,7 +59,7 @@ class CorrectionForm(forms.Form):
         return self._of_row(data["act"], row), row.run
 
     def _of_record(self, act: str, record: Record) -> Correction:
-        read = {f.column_id: (f.start, f.end) for f in fields_of(record, record.source.run.columns)}
+        read = {f.column_id: (f.start, f.end) for f in fields_of(record, record.source.run)}
         changed = {column_id: span for column_id, span in self.spans.items() if span != read.get(column_id)}
         match act:
             case "reread" if changed:
@@ -68,6 +68,10 @@ class CorrectionForm(forms.Form):
                 raise InputError("Nothing has changed yet. Select the right text, then choose its column.")
             case "answer":
                 return corrections.reread(record, self.spans) if changed else corrections.accept(record)
+            case "address":
+                return corrections.choose_address(
+                    record, self.cleaned_data["column"], self.cleaned_data["value"]
+                )
             case "reject":
                 return corrections.reject([record])
             case "separate":

@@ -27,12 +27,10 @@ from extraction.types import (
     SourceError,
 )
 from webextract.projects.advanced import Advanced, advanced_of
-from webextract.projects.editing import Draft
+from webextract.projects.editing import UNNAMED, Draft
 from webextract.projects.models import MAX_NAME_LENGTH, Project, Source
 from webextract.projects.paging import FetchOptions
 from webextract.web.grid import Grid
-
-UNNAMED = "Untitled project"
 
 _BARE_HOST = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)")
 _BETWEEN_URLS = re.compile(r"[\r\n]|[ \t](?=https?://)")
@@ -119,7 +117,7 @@ class ProjectForm(forms.Form):
             max_pages=self.cleaned_data["max_pages"] or 1, always_render=self.cleaned_data["always_render"]
         )
         return Draft(
-            name=self.cleaned_data["name"] or Truncator(", ".join(names) or UNNAMED).chars(MAX_NAME_LENGTH),
+            name=self.cleaned_data["name"],
             examples=grid.examples() if grid.rows else None,
             bare_columns=names,
             column_ids=[column.id for column in grid.columns],
@@ -161,6 +159,13 @@ class ProjectForm(forms.Form):
                 self.cleaned_data["pastes"].append(snapshot_from_paste(name, text))
             except SourceError as error:
                 self.add_error(None, f"{name}: {error}")
+
+
+class ApplyForm(ProjectForm):
+    """The columns and examples come from a saved model."""
+
+    def _check_examples(self) -> None:
+        self.grid = Grid([], [])
 
 
 def _read_upload(upload: UploadedFile) -> Snapshot | FailedSource:

@@ -15,6 +15,7 @@ BLANK_SIZE = 3
 class GridColumn:
     name: str = ""
     id: int | None = None
+    is_link: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Grid:
         if not columns:
             return cls.blank()
         rows = example_rows(project, columns) or [[""] * len(columns)]
-        return cls([GridColumn(column.name, column.pk) for column in columns], rows)
+        return cls([GridColumn(column.name, column.pk, bool(column.link_of_id)) for column in columns], rows)
 
     @classmethod
     def of_form(cls, data: QueryDict) -> "Grid":
@@ -49,6 +50,10 @@ class Grid:
         cells, width = data.getlist("cell"), len(columns)
         cells += [""] * (-len(cells) % width)
         return cls(columns, [cells[start : start + width] for start in range(0, len(cells), width)])
+
+    @property
+    def cells(self) -> list[list[tuple[str, GridColumn]]]:
+        return [list(zip(row, self.columns, strict=True)) for row in self.rows]
 
     def trimmed(self) -> "Grid":
         """Without the rows and columns that were left blank, and with white space folded."""

@@ -12,11 +12,13 @@ from webextract.projects.models.project import (
     StoredPages,
 )
 from webextract.projects.models.run import Run, RunSource
+from webextract.projects.models.saved import AppliedModel, TaughtModel
 from webextract.projects.models.table import Cell, Record, Row
 
 __all__ = [
     "MAX_NAME_LENGTH",
     "Answers",
+    "AppliedModel",
     "Cell",
     "Column",
     "Comparison",
@@ -30,4 +32,5 @@ __all__ = [
     "Snapshot",
     "Source",
     "StoredPages",
+    "TaughtModel",
 ]

@@ -58,6 +58,9 @@ class Column(models.Model):
     position = models.PositiveIntegerField()
     name = AnyTextField()
     is_key = models.BooleanField(default=False, help_text="The user says that it identifies a row.")
+    link_of = models.ForeignKey(
+        "self", models.CASCADE, null=True, related_name="+", help_text="It holds that column's links."
+    )
 
     class Meta:
         ordering = ("position",)

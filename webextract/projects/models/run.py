@@ -1,5 +1,7 @@
 """A run keeps its own copy of its inputs, so that editing the project never changes its table."""
 
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 
@@ -9,6 +11,8 @@ from webextract.projects.models.project import EngineOptions, Project, Snapshot,
 
 RUN_FORMAT = 1
 """The version of the JSON that a run, its records and its cells hold."""
+APPLIED = "saved"
+"""The method of a run that applies its project's saved model."""
 
 
 class Run(EngineOptions):
@@ -28,17 +32,18 @@ class Run(EngineOptions):
         CORRECTION = "correction", "Correction"
         UNDO = "undo", "Correction undone"
         RULES = "rules", "Rules changed"
+        LINK = "link", "Link column added or removed"
         REFRESH = "refresh", "Refresh"
         SCHEDULE = "schedule", "Scheduled refresh"
 
     ACTIVE_STATES = (State.QUEUED, State.RUNNING)
-    RETRAINING_CAUSES = (Cause.CORRECTION, Cause.UNDO, Cause.RULES)
+    RETRAINING_CAUSES = (Cause.CORRECTION, Cause.UNDO, Cause.RULES, Cause.LINK)
     REFRESH_CAUSES = (Cause.REFRESH, Cause.SCHEDULE)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     number = models.PositiveIntegerField(default=1, help_text="Counts the project's runs, pruned ones too.")
     format = models.PositiveSmallIntegerField(default=RUN_FORMAT)
-    columns = AnyJSONField(help_text="[{id, name, is_key}]")
+    columns = AnyJSONField(help_text="[{id, name, is_key}], and link_of where it holds a column's links.")
     examples = AnyJSONField(help_text="A list of cells for each example, in the order of the columns.")
     correction_ids = models.JSONField(default=list, help_text="The corrections that the project then had.")
     cause = models.CharField(max_length=10, choices=Cause.choices, default=Cause.SAVE)
@@ -52,6 +57,7 @@ class Run(EngineOptions):
     row_count = models.PositiveIntegerField(default=0)
     stale_count = models.PositiveIntegerField(default=0, help_text="How many sources were, when it ended.")
     key = AnyJSONField(default=list, help_text="The names of the columns that identified a row.")
+    address_columns = models.JSONField(default=dict, help_text="{column id: link or image}")
     notes = AnyJSONField(default=list, help_text="Messages for the user; for a failed run, why.")
     questions = models.JSONField(default=list, help_text="[[record id, gain]], the most useful first.")
     lost_correction_ids = models.JSONField(default=list, help_text="Those whose record or column has gone.")
@@ -91,8 +97,18 @@ class Run(EngineOptions):
     def chosen_key(self) -> tuple[str, ...]:
         return tuple(column["name"] for column in self.columns if column["is_key"])
 
+    @property
+    def text_columns(self) -> list[dict[str, Any]]:
+        return [column for column in self.columns if str(column["id"]) not in self.address_columns]
+
+    @property
+    def is_applied(self) -> bool:
+        return self.method == APPLIED
+
     def examples_for_engine(self) -> Examples:
-        return Examples(self.column_names, tuple(map(tuple, self.examples)))
+        names = {column["id"]: column["name"] for column in self.columns}
+        links = tuple((each["name"], names[each["link_of"]]) for each in self.columns if "link_of" in each)
+        return Examples(self.column_names, tuple(map(tuple, self.examples)), links)
 
 
 class RunSource(StoredPages):
@@ -122,6 +138,7 @@ class RunSource(StoredPages):
     examples_found = AnyJSONField(default=list, help_text="Positions in the run's examples.")
     regions = AnyJSONField(default=list, help_text="[{name, kind, size, included}]")
     needs_example = models.BooleanField(default=False)
+    misfit = AnyTextField(blank=True, default="", help_text="Why the saved model may no longer fit it.")
     lists = AnyJSONField(default=list, help_text="[{size, texts}], to mark an example in, if it needs one.")
 
     class Meta:

@@ -80,6 +80,7 @@ class Record(models.Model):
     digest = models.CharField(max_length=16, db_index=True, blank=True, help_text="Of `ref`.")
     excerpts = AnyJSONField(help_text="[[start, text]], one for each span of the record.")
     cells = AnyJSONField(default=dict, help_text="{column id: {value, confidence, start, end}}")
+    addresses = AnyJSONField(default=list, help_text="Of its links and images, if a column holds such.")
     rejection = AnyTextField(blank=True, help_text="Why it was left out of the table, if it was.")
     flag = AnyTextField(blank=True, default="", help_text="Why it was not read under the rules, if so.")
 

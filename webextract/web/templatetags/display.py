@@ -37,7 +37,7 @@ def short_name(name: str) -> str:
 @register.filter
 def is_web_address(text: str) -> bool:
     """Only these become links. A project file may hold any text."""
-    return text.lower().startswith(("http://", "https://"))
+    return bool(re.fullmatch(r"https?://\S+", text, re.IGNORECASE))
 
 
 @register.filter

@@ -77,7 +77,7 @@ def review(request: HttpRequest, project_id: int) -> HttpResponse:
         context |= {
             "record": record,
             "gain": gain,
-            "fields": fields_of(record, overview.table.columns),
+            "fields": fields_of(record, overview.table),
             "skip": " ".join([*skipped, record.digest]),
             "up_next": queue[1 : 1 + UP_NEXT],
         }

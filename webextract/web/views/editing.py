@@ -10,6 +10,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from extraction.formats import read_examples
 from extraction.types import MAX_COLUMNS, MAX_EXAMPLES, InputError
 from webextract.jobs.scheduling import start_run
+from webextract.projects.applying import applies_model
 from webextract.projects.editing import save_project
 from webextract.projects.models import Project, Run, RunSource
 from webextract.projects.runs import last_table
@@ -53,6 +54,10 @@ def _save_and_run(request: HttpRequest, project_id: int | None) -> HttpResponse:
         form.add_error(None, str(error))
         return _render_form(request, form)
     start_run(project, refetch=form.cleaned_data["refetch"])
+    return go_to(request, project)
+
+
+def go_to(request: HttpRequest, project: Project) -> HttpResponse:
     if "HX-Request" in request.headers:
         return HttpResponseClientRedirect(project.get_absolute_url())
     return redirect(project)
@@ -62,7 +67,8 @@ def _render_form(request: HttpRequest, form: ProjectForm) -> HttpResponse:
     table = last_table(form.project) if form.project else None
     context: dict[str, object] = {"form": form, "project": form.project, "table": table, "limits": LIMITS}
     context["has_examples"] = has_examples = form.project is not None and form.project.examples.exists()
-    if form.project and ("mark" in request.GET or not has_examples):
+    context["is_applied"] = is_applied = form.project is not None and applies_model(form.project)
+    if form.project and not is_applied and ("mark" in request.GET or not has_examples):
         context["markable"] = _markable(form.project, request.GET.get("mark", ""))
     return render(request, "projects/form.html", context)
 

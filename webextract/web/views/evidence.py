@@ -21,6 +21,7 @@ def cell_evidence(request: HttpRequest, project_id: int, row_id: int, column_id:
         "row": row,
         "column": column,
         "cell": cell,
+        "address_kind": row.run.address_columns.get(str(column_id)),
         "evidence": evidence_for(row, cell),
         "can_split": row.records.count() > 1,
     }
@@ -31,9 +32,13 @@ def cell_evidence(request: HttpRequest, project_id: int, row_id: int, column_id:
 def record_marker(request: HttpRequest, project_id: int, record_id: int) -> HttpResponse:
     records = Record.objects.select_related("source__run")
     record = get_object_or_404(records, pk=record_id, source__run__project=project_id)
-    fields = fields_of(record, record.source.run.columns)
-    context = {"project_id": project_id, "record": record, "fields": fields}
-    return render(request, "corrections/reread.html", context)
+    run, column_id = record.source.run, request.GET.get("column", "")
+    context = {"project_id": project_id, "record": record}
+    if kind := run.address_columns.get(column_id):
+        current = record.cells.get(column_id, {}).get("value")
+        choice = {"column_id": column_id, "kind": kind, "current": current}
+        return render(request, "corrections/address.html", context | choice)
+    return render(request, "corrections/reread.html", context | {"fields": fields_of(record, run)})
 
 
 @require_safe

@@ -70,6 +70,10 @@ class Overview:
         return [source for source in self.sources if source.needs_example and not source.error]
 
     @property
+    def misfit_sources(self) -> list[RunSource]:
+        return [source for source in self.sources if source.misfit and not source.error]
+
+    @property
     def unfollowed_sources(self) -> list[RunSource]:
         """Those with a next page, about which the user has not decided yet."""
         return [each for each in self.sources if each.can_go_on and each.max_pages == 1 and each.source_id]

@@ -39,7 +39,11 @@ def rule_list(request: HttpRequest, project_id: int) -> HttpResponse:
         "flagged": flagged[:SHOWN_RECORDS],
         "flagged_count": flagged.count(),
         "kinds": KINDS,
-        "columns": rules.column_names(project),
+        "columns": [
+            column.name
+            for column in project.columns.filter(link_of=None)
+            if not table or str(column.pk) not in table.address_columns
+        ],
         "source_names": project.sources.values_list("name", flat=True),
     }
     return render(request, "rules/list.html", context)

@@ -81,7 +81,7 @@ def source_records(request: HttpRequest, project_id: int, source_id: int) -> Htt
         "source": source,
         "shows_rejected": shows_rejected,
         "page": page,
-        "records": [(record, list(pieces_of(record, source.run.columns))) for record in page],
+        "records": [(record, list(pieces_of(record, source.run))) for record in page],
     }
     return render(request, "sources/records.html", context)
 

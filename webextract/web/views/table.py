@@ -34,6 +34,8 @@ class Heading:
     """As `aria-sort` names it; empty unless the table is sorted by this."""
     query: str
     """For the order that follows: ascending, descending, none."""
+    link_act: str = ""
+    """Whether a column of its links can be added, or it is such a column and can be removed."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ def table(request: HttpRequest, project_id: int) -> HttpResponse:
             "page": page,
             "lines": list(_lines(run, list(page), {source.position for source in overview.stale_sources})),
             "wanted": wanted,
-            "headings": [_heading(str(column["id"]), column["name"], wanted) for column in run.columns],
+            "headings": list(_column_headings(run, wanted)),
             "confidence_heading": _heading("confidence", "Confidence", wanted),
             "sources_heading": _heading("sources", "Sources", wanted),
             "flags": [
@@ -84,6 +86,14 @@ def _lines(run: Run, rows: Sequence[Row], stale_positions: set[int]) -> Iterator
         cells = {cell.column_id: cell for cell in row.cells.all()}
         in_order = [(column["id"], cells.get(column["id"])) for column in run.columns]
         yield Line(row, in_order, digests.get(row.pk, [])[:8], is_stale(row, stale_positions))
+
+
+def _column_headings(run: Run, wanted: TableFilter) -> Iterator[Heading]:
+    linked = {column.get("link_of") for column in run.columns}
+    for column in run.columns:
+        can_add = column in run.text_columns and column["id"] not in linked
+        act = "" if run.is_applied else "remove" if "link_of" in column else "add" if can_add else ""
+        yield replace(_heading(str(column["id"]), column["name"], wanted), link_act=act)
 
 
 def _heading(key: str, label: str, wanted: TableFilter) -> Heading:

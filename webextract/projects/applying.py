@@ -1,0 +1,56 @@
+"""Projects that read their sources with a saved model. Callers that change one hold its lock."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from django.db import transaction
+
+from extraction.saved.file import read_model
+from extraction.saved.model import SavedModel
+from extraction.types import InputError
+from webextract.projects.editing import Draft, example_rows, save_project
+from webextract.projects.fields import storable
+from webextract.projects.models import AppliedModel, Project
+from webextract.projects.rules import set_rules
+
+
+@transaction.atomic
+def create_applying(body: bytes, draft: Draft) -> Project:
+    """The model gives the columns, examples and rules, and the draft the rest. Raises InputError."""
+    model = read_model(body)
+    rows = tuple(tuple(" ".join(cell.split()) for cell in row) for row in model.examples.rows if any(row))
+    project = save_project(replace(draft, examples=replace(model.examples, rows=rows)))
+    project.columns.filter(name__in=model.key).update(is_key=True)
+    set_rules(project, model.rules)
+    attach_model(project, body)
+    return project
+
+
+def attach_model(project: Project, body: bytes) -> None:
+    """Raises InputError unless it is a model of the project's columns."""
+    if read_model(body).examples.columns != tuple(project.columns.values_list("name", flat=True)):
+        raise InputError("The model’s columns are not the project’s.")
+    AppliedModel.objects.create(project=project, body=body, inputs=_inputs_of(project))
+
+
+def applies_model(project: Project) -> bool:
+    """With other columns, examples or rules than the model's, the project is trained like any other."""
+    inputs = AppliedModel.objects.filter(project=project).values_list("inputs", flat=True).first()
+    return inputs is not None and inputs == _inputs_of(project)
+
+
+def model_body(project_id: int) -> bytes:
+    return bytes(
+        AppliedModel.objects.filter(project=project_id).values_list("body", flat=True).first() or b""
+    )
+
+
+def model_of(project_id: int, key: Sequence[str]) -> SavedModel:
+    return replace(read_model(model_body(project_id)), key=tuple(key))
+
+
+def _inputs_of(project: Project) -> Any:
+    columns = list(project.columns.all())
+    names = [[column.name, bool(column.link_of_id)] for column in columns]
+    return storable([names, example_rows(project, columns), project.rules])

@@ -1,0 +1,27 @@
+"""Model files: the one that a run's table teaches, and the one that a project applies."""
+
+from django.db import models
+
+from webextract.projects.fields import AnyJSONField, AnyTextField
+from webextract.projects.models.project import Project
+from webextract.projects.models.run import Run
+
+
+class TaughtModel(models.Model):
+    """Made on request, by a job. Until that ends it has neither a body nor an error."""
+
+    run = models.OneToOneField(Run, models.CASCADE, related_name="taught_model")
+    body = models.BinaryField(default=b"")
+    error = AnyTextField(blank=True, default="")
+
+    def __str__(self) -> str:
+        return f"The model of run {self.run_id}"
+
+
+class AppliedModel(models.Model):
+    project = models.OneToOneField(Project, models.CASCADE, related_name="applied_model")
+    body = models.BinaryField()
+    inputs = AnyJSONField(help_text="The project's columns, examples and rules as the model gave them.")
+
+    def __str__(self) -> str:
+        return f"The model of project {self.project_id}"
