@@ -1,5 +1,5 @@
 """Measurements on a labelled corpus. Each takes the corpus's path as an argument."""
 
-from webextract.threads import pin_blas_to_one_thread
+from webextract.tuning import tune_process
 
-pin_blas_to_one_thread()
+tune_process()

@@ -29,7 +29,7 @@ def collect(trial: Trial, *, has_referee: bool) -> Lessons | None:
     judge = referee.judge
 
     def listen(case: Case) -> Floats:
-        clues = case.clues()
+        clues = case.clues() | {name: own[case.records] for name, own in case.record_clues().items()}
         right, counts = _mark(trial, case, clues["share of labelings"] + clues["likeness"])
         sizes = np.bincount(case.sources)[case.sources]
         random = np.random.default_rng(len(found))

@@ -27,3 +27,13 @@ def spread_evenly(items: Sequence[T]) -> list[T]:
     """Reordered so that any first few are a fair sample of the whole, with no random numbers."""
     golden_ratio = 0.6180339887
     return [items[i] for i in np.argsort(np.arange(len(items)) * golden_ratio % 1)]
+
+
+# These two spare every run the import of scipy.special.
+def expit(odds: Floats) -> Floats:
+    return np.asarray(np.exp(-np.logaddexp(0, -odds)))
+
+
+def logit(probabilities: Floats | float) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.log(probabilities) - np.log1p(-probabilities))

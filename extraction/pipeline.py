@@ -7,7 +7,6 @@ from typing import Any, BinaryIO, Unpack
 from extraction.addresses.columns import split_columns
 from extraction.corrections import Correction
 from extraction.loading import Fetching, Source, load_pages
-from extraction.matching.context import Outline
 from extraction.options import check_options, for_text_columns
 from extraction.pages import Page, read_page
 from extraction.saved.lesson import Lesson
@@ -15,10 +14,8 @@ from extraction.table.assembly import Frame, assemble
 from extraction.table.notes import example_notes, rule_notes
 from extraction.table.sources import Readout, read_sources, unread
 from extraction.training.answers import pin_corrections
+from extraction.training.groundwork import Groundwork
 from extraction.training.methods import train
-from extraction.training.problem import Problem
-from extraction.training.scope import scope_of
-from extraction.training.survey import survey
 from extraction.types import (
     Examples,
     Extraction,
@@ -89,8 +86,10 @@ def learn(
     cliques: str = "segments",
     strength: float | None = None,
     corrections: Sequence[Correction] = (),
+    groundwork: Groundwork | None = None,
     progress: Progress | None = None,
 ) -> Lesson:
+    """Calls that differ only in their corrections may share a `groundwork`, and skip most of the work."""
     options = check_options(examples, method, key, rules, cliques, strength)
     report = progress or (lambda stage, text: None)
     # Sorted, so that the table does not depend on the order in which things were given.
@@ -103,12 +102,11 @@ def learn(
     frame = Frame(examples.columns, text, addresses, options.key, pages)
 
     report("match", "Finding the lists that hold the examples")
-    outlines = list(map(Outline, frame.readable.values()))
-    surveyed = survey(text, outlines)
-    scopes = {n: scope_of(outlines[i], surveyed.get(i), corrections) for i, n in enumerate(frame.readable)}
+    kept = groundwork or Groundwork()
+    scopes = {number: own.under(corrections) for number, own in kept.scopes(text, frame.readable).items()}
     listings = {number: scope.listing for number, scope in scopes.items() if scope.listing}
     answers = pin_corrections(corrections, text.columns, list(listings.values()), [c.name for c in addresses])
-    problem = Problem(text, list(listings.values()), answers.by_row, options)
+    problem = kept.problem(text, list(listings.values()), options).with_answers(answers.by_row)
 
     outcome, read = None, Readout()
     if listings and problem.labels:

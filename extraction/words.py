@@ -1,7 +1,10 @@
 """Tokens and their folded forms, in any script. Punctuation is no token: it lies in the gaps."""
 
+import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 import regex
 
@@ -11,6 +14,7 @@ _WORD = rf"{_LETTER}[{_LETTER}\p{{M}}\u200c\u200d]*"
 TOKEN = regex.compile(
     rf"[[{_UNSPACED}]&&[\p{{L}}\p{{Nl}}]]\p{{M}}*|{_WORD}(?:['’]{_WORD})*|\p{{N}}+", regex.VERSION1
 )
+_ASCII_TOKEN = re.compile("[A-Za-z]+(?:'[A-Za-z]+)*|[0-9]+")
 SYMBOLS = regex.compile(r"[\p{So}\p{Sc}]+")
 _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
 # Marks in other scripts are vowels, not accents, and stay.
@@ -18,9 +22,16 @@ _IGNORED = regex.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u200c\u200d'
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 
+def find_tokens(text: str) -> Iterator[Any]:
+    """The matches of TOKEN. Most text is ASCII, for which a plain pattern is several times as fast."""
+    return (_ASCII_TOKEN if text.isascii() else TOKEN).finditer(text)
+
+
 @lru_cache(maxsize=200_000)
 def fold(word: str) -> str:
     """Drop case, accents, width and apostrophes."""
+    if word.isascii():
+        return word.lower().replace("'", "") or word
     plain = _IGNORED.sub("", unicodedata.normalize("NFKD", word).casefold())
     return unicodedata.normalize("NFC", plain).translate(_PLAIN_LETTERS) or word
 
@@ -28,7 +39,9 @@ def fold(word: str) -> str:
 @lru_cache(maxsize=100_000)
 def words_of(text: str) -> tuple[str, ...]:
     """The folded tokens of a value. One without letters or digits, such as ★★★, is its symbols."""
-    return tuple(map(fold, TOKEN.findall(text) or SYMBOLS.findall(text)))
+    return tuple(
+        map(fold, (_ASCII_TOKEN if text.isascii() else TOKEN).findall(text) or SYMBOLS.findall(text))
+    )
 
 
 @lru_cache(maxsize=200_000)

@@ -7,10 +7,10 @@ import django
 import pytest
 from django.conf import settings
 
-from webextract.threads import pin_blas_to_one_thread
+from webextract.tuning import tune_process
 
 # On import, since the conftest files below this one load models before any hook runs.
-pin_blas_to_one_thread()
+tune_process()
 DATA_DIR = tempfile.TemporaryDirectory(prefix="webextract-tests-")
 for variable in [name for name in os.environ if name.startswith("WEBEXTRACT_")]:
     del os.environ[variable]

@@ -1,5 +1,3 @@
-import sys
+from webextract.cli import run_and_exit
 
-from webextract.cli import main
-
-sys.exit(main())
+run_and_exit()

@@ -5,11 +5,11 @@ import os
 from celery import Celery
 from django.conf import settings
 
-from webextract.threads import pin_blas_to_one_thread
+from webextract.tuning import tune_process
 
 SWEEP_SECONDS = 5
 
-pin_blas_to_one_thread()
+tune_process()
 os.environ["DJANGO_SETTINGS_MODULE"] = "webextract.settings"
 
 # Only workers import the tasks, and the kernels with them. The web process sends tasks by name.

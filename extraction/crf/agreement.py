@@ -13,9 +13,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extraction.arrays import Floats, Ints, offsets_of
+from extraction.arrays import Floats, Ints, Mask, offsets_of
+from extraction.compiled import kernel
 from extraction.crf.chain import Layout, Posterior, Scores
-from extraction.crf.compiled import kernel
+from extraction.crf.lanes import (
+    LANES,
+    add,
+    add_part,
+    load,
+    load_part,
+    spread,
+    store,
+    store_part,
+    total,
+    with_padding,
+)
 from extraction.matching.cliques import Clique
 
 _TINY = 1e-280
@@ -35,6 +47,17 @@ class Fused(NamedTuple):
 
     marginals: Floats
     steps: Floats
+
+
+class _Pull(NamedTuple):
+    leftward: Floats
+    """By token and label: the sum of the fused marginals' ratios to the plain ones, less 1."""
+    rightward: Floats
+    """Likewise, their differences."""
+    covered: Floats
+    """By token, the weight of the cliques that hold the step to it."""
+    touched: Mask
+    """By record."""
 
 
 def arrange_cliques(layout: Layout, records: Ints, cliques: Sequence[Clique]) -> CliqueArrays:
@@ -57,9 +80,9 @@ class CliqueTerm:
         self.layout, self.cliques, self.no_field_reward = layout, cliques, no_field_reward
 
     def __call__(self, scores: Scores, posterior: Posterior, weight: float, gradient: Scores) -> float:
-        total, fused = fuse(posterior, self.cliques, self.no_field_reward)
+        value, fused = fuse(posterior, self.cliques, self.no_field_reward)
         add_pull(self.layout, posterior, self.cliques, fused, weight, gradient)
-        return weight * total
+        return weight * value
 
 
 def fuse(
@@ -71,7 +94,7 @@ def fuse(
     """
     size, labels = int(cliques.lengths.sum()), posterior.marginals.shape[1]
     fused = Fused(np.empty((size, labels)), np.empty((size, labels, labels)))
-    rewards = np.append(no_field_reward, np.ones(labels - 1))
+    rewards = with_padding(np.append(no_field_reward, np.ones(labels - 1)))
     return _fuse_all(posterior, cliques, rewards, mean, fused), fused
 
 
@@ -79,163 +102,184 @@ def fuse(
 def _fuse_all(
     posterior: Posterior, cliques: CliqueArrays, rewards: Floats, mean: bool, fused: Fused
 ) -> float:
-    total, place = 0.0, 0
+    (_, own_marginals, own_steps), (marginals, steps) = posterior, fused
+    labels, width = marginals.shape[1], len(rewards)
+    beta, ahead, row = np.zeros(width), np.zeros(width), np.zeros(width)
+    value, place = 0.0, 0
     for clique in range(len(cliques.lengths)):
-        firsts, length = (
-            cliques.tokens[cliques.offsets[clique] : cliques.offsets[clique + 1]],
-            cliques.lengths[clique],
-        )
-        root = len(firsts) if mean else 1
-        total += root * _fuse(
-            posterior, firsts, length, rewards, root, fused.marginals[place:], fused.steps[place:]
-        )
+        length, members = cliques.lengths[clique], range(cliques.offsets[clique], cliques.offsets[clique + 1])
+        root = len(members) if mean else 1
+        for j in range(0, labels, LANES):
+            store(ahead, j, load(rewards, j))
+        for k in range(length - 1, -1, -1):
+            # The first token has one row, of marginals, and every other a row of steps for each label.
+            rows, scale = labels if k else 1, 0.0
+            own = rows * labels
+            for i in range(rows):
+                for j in range(0, labels, LANES):
+                    product = spread(1.0)
+                    for member in members:
+                        at = (cliques.tokens[member] + k) * own + i * labels + j
+                        product = product * (
+                            load_part(own_steps, at, labels - j)
+                            if k
+                            else load_part(own_marginals, at, labels - j)
+                        )
+                    store(row, j, product)
+                for j in range(labels if mean else 0):
+                    row[j] **= 1 / root
+                sums = spread(0.0)
+                for j in range(0, labels, LANES):
+                    sums = sums + load(row, j) * load(ahead, j)
+                beta[i] = total(sums) + _TINY
+                scale += beta[i]
+                for j in range(0, labels, LANES):
+                    share = load(row, j) * load(ahead, j) * spread(1 / beta[i])
+                    if k:
+                        store_part(steps, (place + k) * own + i * labels + j, labels - j, share)
+                    else:
+                        store_part(marginals, place * own + j, labels - j, share)
+            for j in range(labels):
+                ahead[j] = rewards[j] * beta[j] / scale
+            value += root * np.log(scale)
+        for at in range(place + 1, place + length):
+            for j in range(0, labels, LANES):
+                sums = spread(0.0)
+                for i in range(labels):
+                    step = load_part(steps, (at * labels + i) * labels + j, labels - j)
+                    sums = sums + spread(marginals[at - 1, i]) * step
+                store_part(marginals, at * labels + j, labels - j, sums)
         place += length
-    return total
+    return value
 
 
 @kernel
 def expected_log_probability(posterior: Posterior, cliques: CliqueArrays, fused: Fused) -> float:
     """Σ over members of the fused chain's expectation of log P(the member's stretch takes y)."""
-    total, place, labels = 0.0, 0, fused.marginals.shape[1]
+    value, place, labels = 0.0, 0, fused.marginals.shape[1]
     for clique in range(len(cliques.lengths)):
         for first in cliques.tokens[cliques.offsets[clique] : cliques.offsets[clique + 1]]:
             for j in range(labels):
-                total += fused.marginals[place, j] * np.log(posterior.marginals[first, j] + _TINY)
+                value += fused.marginals[place, j] * np.log(posterior.marginals[first, j] + _TINY)
             for k in range(1, cliques.lengths[clique]):
                 for i in range(labels):
                     for j in range(labels):
                         flow = fused.marginals[place + k - 1, i] * fused.steps[place + k, i, j]
-                        total += flow * np.log(posterior.steps[first + k, i, j] + _TINY)
+                        value += flow * np.log(posterior.steps[first + k, i, j] + _TINY)
         place += cliques.lengths[clique]
-    return total
+    return value
 
 
-@kernel
 def add_pull(
     layout: Layout, posterior: Posterior, cliques: CliqueArrays, fused: Fused, weight: float, gradient: Scores
 ) -> None:
     """Add the gradient of `expected_log_probability`. At the members' own product it is that of agreement."""
-    marginals = posterior.marginals
-    tokens, labels = marginals.shape
-    rightward = np.zeros((tokens, labels))
-    leftward = np.zeros((tokens, labels))
-    covered = np.zeros(tokens)
-    touched = np.zeros(len(layout.sources), np.bool_)
-    place = 0
-    for clique in range(len(cliques.lengths)):
-        length = cliques.lengths[clique]
-        fused_marginals, fused_steps = fused.marginals[place:], fused.steps[place:]
-        place += length
-        for member in range(cliques.offsets[clique], cliques.offsets[clique + 1]):
-            record, first = cliques.records[member], cliques.tokens[member]
-            touched[record] = True
-            last = first + length - 1
-            for j in range(labels):
-                leftward[first, j] += weight * (fused_marginals[0, j] / (marginals[first, j] + _TINY) - 1)
-                rightward[last, j] += weight * (fused_marginals[length - 1, j] - marginals[last, j])
-            for k in range(1, length):
-                covered[first + k] += weight
-                for i in range(labels):
-                    for j in range(labels):
-                        flow = weight * fused_marginals[k - 1, i] * fused_steps[k, i, j]
-                        _add_edge(gradient, layout.sources[record], first + k, i, j, flow)
-            if first == layout.offsets[record]:  # no edge leads here to carry the fused marginal
-                for j in range(labels):
-                    flow = weight * (fused_marginals[0, j] - marginals[first, j])
-                    gradient.token[first, j] += flow
-                    gradient.start[first, j] += flow
-                    leftward[first, j] = 0.0
-    for record in range(len(touched)):
-        if touched[record]:
-            _spread(layout, posterior, record, leftward, rightward, covered, gradient)
+    tokens, labels = posterior.marginals.shape
+    leftward, rightward = np.zeros((2, tokens, labels))
+    pull = _Pull(leftward, rightward, np.zeros(tokens), np.zeros(len(layout.sources), np.bool_))
+    changes = with_padding(np.zeros_like(gradient.change))
+    _pull_inside(layout, posterior, cliques, fused, weight, pull, gradient, changes)
+    _spread(layout, posterior, pull, gradient, changes)
+    gradient.change[:] += changes[:, :, :labels] * (1 - np.eye(labels))
 
 
 @kernel
-def _fuse(
-    posterior: Posterior,
-    firsts: Ints,
-    length: int,
-    rewards: Floats,
-    root: int,
-    marginals: Floats,
-    steps: Floats,
-) -> float:
-    """Write the fused chain into `marginals` and `steps`, and return its log partition function."""
-    labels = len(rewards)
-    beta = np.ones(labels)
-    log_total = 0.0
-    for k in range(length - 1, 0, -1):
-        scale = 0.0
-        for i in range(labels):
-            for j in range(labels):
-                product = 1.0
-                for first in firsts:
-                    product *= posterior.steps[first + k, i, j]
-                steps[k, i, j] = rewards[j] * beta[j] * (product if root == 1 else product ** (1 / root))
-        for i in range(labels):
-            row = _TINY
-            for j in range(labels):
-                row += steps[k, i, j]
-            for j in range(labels):
-                steps[k, i, j] /= row
-            beta[i] = row
-            scale += row
-        for i in range(labels):
-            beta[i] /= scale
-        log_total += np.log(scale)
-    scale = _TINY
-    for j in range(labels):
-        product = 1.0
-        for first in firsts:
-            product *= posterior.marginals[first, j]
-        marginals[0, j] = rewards[j] * beta[j] * (product if root == 1 else product ** (1 / root))
-        scale += marginals[0, j]
-    for j in range(labels):
-        marginals[0, j] /= scale
-    for k in range(1, length):
-        for j in range(labels):
-            marginals[k, j] = 0.0
-            for i in range(labels):
-                marginals[k, j] += marginals[k - 1, i] * steps[k, i, j]
-    return float(log_total + np.log(scale))
-
-
-@kernel
-def _spread(
+def _pull_inside(
     layout: Layout,
     posterior: Posterior,
-    record: int,
-    leftward: Floats,
-    rightward: Floats,
-    covered: Floats,
+    cliques: CliqueArrays,
+    fused: Fused,
+    weight: float,
+    pull: _Pull,
     gradient: Scores,
+    changes: Floats,
 ) -> None:
-    """Carry ratios of marginals to the left and their differences to the right, edge by edge."""
-    _, marginals, steps = posterior
-    labels = marginals.shape[1]
-    first, last = layout.offsets[record], layout.offsets[record + 1]
-    for t in range(last - 1, first, -1):
-        for i in range(labels):
+    """The fused chains' own expectations, and what enters each member's record at the stretch's two ends."""
+    marginals, (fused_marginals, fused_steps) = posterior.marginals, fused
+    leftward, rightward, covered, touched = pull
+    to_token, to_start, to_end, _ = gradient
+    labels, width = changes.shape[1:]
+    flows, stays = np.zeros((labels, width)), np.zeros(labels)
+    place = 0
+    for clique in range(len(cliques.lengths)):
+        length, members = cliques.lengths[clique], range(cliques.offsets[clique], cliques.offsets[clique + 1])
+        for j in range(0, labels * width, LANES):
+            store(flows, j, spread(0.0))
+        for k in range(1, length):
+            at = place + k
+            for i in range(labels):
+                before = weight * fused_marginals[at - 1, i]
+                stays[i] = before * fused_steps[at, i, i]
+                for j in range(0, labels, LANES):
+                    step = load_part(fused_steps, (at * labels + i) * labels + j, labels - j)
+                    add(flows, i * width + j, spread(before) * step)
+            for j in range(0, labels, LANES):
+                count = labels - j
+                here = spread(weight) * load_part(fused_marginals, at * labels + j, count)
+                past = spread(weight) * load_part(fused_marginals, (at - 1) * labels + j, count)
+                staying = load_part(stays, j, count)
+                for member in members:
+                    t = cliques.tokens[member] + k
+                    covered[t] += weight * (j == 0)
+                    add_part(to_token, t * labels + j, count, here)
+                    add_part(to_start, t * labels + j, count, here - staying)
+                    add_part(to_end, (t - 1) * labels + j, count, past - staying)
+        for member in members:
+            record, first = cliques.records[member], cliques.tokens[member]
+            touched[record], last = True, first + length - 1
+            for j in range(0, labels * width, LANES):
+                add(changes, layout.sources[record] * labels * width + j, load(flows, j))
             for j in range(labels):
-                leftward[t - 1, i] += steps[t, i, j] * leftward[t, j]
-    for j in range(labels):
-        gradient.token[first, j] += marginals[first, j] * leftward[first, j]
-        gradient.start[first, j] += marginals[first, j] * leftward[first, j]
-    for t in range(first + 1, last):
-        for i in range(labels):
-            for j in range(labels):
-                carried = steps[t, i, j] * rightward[t - 1, i]
-                rightward[t, j] += carried
-                flow = carried + marginals[t - 1, i] * steps[t, i, j] * (leftward[t, j] - covered[t])
-                _add_edge(gradient, layout.sources[record], t, i, j, flow)
-    for j in range(labels):
-        gradient.end[last - 1, j] += rightward[last - 1, j]
+                rightward[last, j] += weight * (fused_marginals[place + length - 1, j] - marginals[last, j])
+                leftward[first, j] += weight * (fused_marginals[place, j] / (marginals[first, j] + _TINY) - 1)
+        place += length
 
 
 @kernel
-def _add_edge(gradient: Scores, source: int, t: int, before: int, after: int, flow: float) -> None:
-    gradient.token[t, after] += flow
-    if before != after:
-        gradient.end[t - 1, before] += flow
-        gradient.start[t, after] += flow
-        gradient.change[source, before, after] += flow
+def _spread(layout: Layout, posterior: Posterior, pull: _Pull, gradient: Scores, changes: Floats) -> None:
+    """Carry ratios of marginals to the left and their differences to the right, edge by edge."""
+    _, marginals, steps = posterior
+    leftward, rightward, covered, touched = pull
+    token, start, end, _ = gradient
+    labels, width = changes.shape[1:]
+    leaves = np.zeros(labels)
+    for record in range(len(touched)):
+        if not touched[record]:
+            continue
+        first, last = layout.offsets[record], layout.offsets[record + 1]
+        matrix = layout.sources[record] * labels * width
+        for t in range(last - 1, first, -1):
+            for i in range(labels):
+                sums = spread(0.0)
+                for j in range(0, labels, LANES):
+                    step = load_part(steps, (t * labels + i) * labels + j, labels - j)
+                    sums = sums + step * load_part(leftward, t * labels + j, labels - j)
+                leftward[t - 1, i] += total(sums)
+        for j in range(labels):
+            token[first, j] += marginals[first, j] * leftward[first, j]
+            start[first, j] += marginals[first, j] * leftward[first, j]
+        for t in range(first + 1, last):
+            for j in range(0, labels, LANES):
+                at, count = t * labels + j, labels - j
+                ahead, carried, arriving = (
+                    load_part(leftward, at, count) - spread(covered[t]),
+                    spread(0.0),
+                    spread(0.0),
+                )
+                for i in range(labels):
+                    step = load_part(steps, (t * labels + i) * labels + j, count)
+                    flow = step * (spread(rightward[t - 1, i]) + spread(marginals[t - 1, i]) * ahead)
+                    carried, arriving = carried + step * spread(rightward[t - 1, i]), arriving + flow
+                    leaves[i] = total(flow) + (leaves[i] if j else 0.0)
+                    add(changes, matrix + i * width + j, flow)
+                add_part(rightward, at, count, carried)
+                add_part(token, at, count, arriving)
+                add_part(start, at, count, arriving)
+            for i in range(labels):
+                stay = steps[t, i, i] * (
+                    rightward[t - 1, i] + marginals[t - 1, i] * (leftward[t, i] - covered[t])
+                )
+                start[t, i] -= stay
+                end[t - 1, i] += leaves[i] - stay
+        for j in range(labels):
+            end[last - 1, j] += rightward[last - 1, j]

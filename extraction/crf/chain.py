@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.arrays import Floats, Ints
-from extraction.crf.compiled import kernel
+from extraction.compiled import kernel
+from extraction.crf.lanes import LANES, load, load_part, spread, store, store_part, total, with_padding
 
 _LARGEST_EXPONENT = 100.0
 
@@ -41,6 +42,9 @@ class Scores(NamedTuple):
     def plus(self, other: "Scores") -> "Scores":
         return Scores(*map(np.add, self, other))
 
+    def head(self, tokens: int) -> "Scores":
+        return Scores(self.token[:tokens], self.start[:tokens], self.end[:tokens], self.change)
+
 
 class Posterior(NamedTuple):
     """Each record's distribution over labelings, written as a Markov chain."""
@@ -52,56 +56,73 @@ class Posterior(NamedTuple):
     """P(y_t | y_{t-1}), shape (tokens, labels, labels). Undefined at a record's first token."""
 
 
+def factors_of(scores: Scores, into: Scores | None = None) -> Scores:
+    factors = into or Scores(*map(np.empty_like, scores))
+    for array, factor in zip(scores, factors, strict=True):
+        np.exp(array.clip(-_LARGEST_EXPONENT, _LARGEST_EXPONENT, out=factor), out=factor)
+    return factors
+
+
 def infer(layout: Layout, scores: Scores) -> Posterior:
-    tokens, labels = scores.token.shape
+    return posterior_of(layout, factors_of(scores))
+
+
+def posterior_of(layout: Layout, factors: Scores) -> Posterior:
+    tokens, labels = factors.token.shape
     posterior = Posterior(
         np.empty(len(layout.sources)), np.empty((tokens, labels)), np.empty((tokens, labels, labels))
     )
-    factors = (np.exp(np.clip(array, -_LARGEST_EXPONENT, _LARGEST_EXPONENT)) for array in scores)
-    _backward_forward(layout, Scores(*factors), posterior)
+    stay = np.eye(labels)
+    _backward_forward(
+        layout, factors, with_padding(factors.change * (1 - stay)), with_padding(stay), posterior
+    )
     return posterior
 
 
 @kernel
-def _backward_forward(layout: Layout, factors: Scores, posterior: Posterior) -> None:
-    token, start, end, change = factors
+def _backward_forward(
+    layout: Layout, factors: Scores, change: Floats, stay: Floats, posterior: Posterior
+) -> None:
+    token, start, end, _ = factors
     log_partition, marginals, steps = posterior
-    labels = token.shape[1]
-    beta = np.empty(labels)
-    ahead = np.empty(labels)
+    labels, width = stay.shape
+    beta, ahead, entering, row = np.zeros(width), np.zeros(width), np.zeros(width), np.zeros(width)
     for record in range(len(layout.sources)):
-        first, last, source = layout.offsets[record], layout.offsets[record + 1], layout.sources[record]
-        log_scale = 0.0
-        for i in range(labels):
-            beta[i] = end[last - 1, i]
+        first, last = layout.offsets[record], layout.offsets[record + 1]
+        matrix, log_scale = layout.sources[record] * labels * width, 0.0
+        for j in range(0, labels, LANES):
+            store(beta, j, load_part(end, (last - 1) * labels + j, labels - j))
         for t in range(last - 1, first - 1, -1):
-            total = 0.0
-            for j in range(labels):
-                ahead[j] = beta[j] * token[t, j] * (start[t, j] if t == first else 1.0)
-                total += ahead[j]
-            log_scale += np.log(total)
-            for j in range(labels):
-                ahead[j] /= total
+            sums = spread(0.0)
+            for j in range(0, labels, LANES):
+                weight = load(beta, j) * load_part(token, t * labels + j, labels - j)
+                store(ahead, j, weight)
+                store(entering, j, weight * load_part(start, t * labels + j, labels - j))
+                sums = sums + (load(entering, j) if t == first else weight)
+            log_scale += np.log(total(sums))
+            scale = 1 / total(sums)
             if t == first:
                 break
             for i in range(labels):
-                row = 0.0
-                for j in range(labels):
-                    edge = 1.0 if i == j else end[t - 1, i] * change[source, i, j] * start[t, j]
-                    steps[t, i, j] = edge * ahead[j]
-                    row += edge * ahead[j]
-                beta[i] = row
-                for j in range(labels):
-                    steps[t, i, j] /= row
+                sums = spread(0.0)
+                for j in range(0, labels, LANES):
+                    moving = spread(end[t - 1, i]) * load(change, matrix + i * width + j) * load(entering, j)
+                    store(row, j, moving + load(stay, i * width + j) * load(ahead, j))
+                    sums = sums + load(row, j)
+                beta[i] = total(sums) * scale
+                for j in range(0, labels, LANES):
+                    step = load(row, j) * spread(1 / total(sums))
+                    store_part(steps, (t * labels + i) * labels + j, labels - j, step)
         log_partition[record] = log_scale
         for j in range(labels):
-            marginals[first, j] = ahead[j]
+            marginals[first, j] = entering[j] * scale
         for t in range(first + 1, last):
-            for j in range(labels):
-                total = 0.0
+            for j in range(0, labels, LANES):
+                sums = spread(0.0)
                 for i in range(labels):
-                    total += marginals[t - 1, i] * steps[t, i, j]
-                marginals[t, j] = total
+                    step = load_part(steps, (t * labels + i) * labels + j, labels - j)
+                    sums = sums + spread(marginals[t - 1, i]) * step
+                store_part(marginals, t * labels + j, labels - j, sums)
 
 
 @kernel

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.arrays import Floats, Ints
+from extraction.compiled import kernel
 from extraction.crf.chain import Layout, Scores
-from extraction.crf.compiled import kernel
 
 EXACT_FIELDS = 6
 

@@ -28,12 +28,14 @@ FORBIDDEN = -25.0
 """A score that rules a choice out, yet leaves every record some labeling."""
 _RUN_ON_COST = 1.5
 
+Numbers = NDArray[np.int32]
+
 
 @dataclass(frozen=True)
 class Features:
     """One feature per template for each token or gap. A feature belongs to one source."""
 
-    numbers: Ints
+    numbers: Numbers
     """Shape (tokens or gaps, templates)."""
     shared: Ints
     """For each feature, its counterpart among the features that all sources share."""
@@ -68,7 +70,7 @@ class Coded:
     """One source's values: each template's distinct values, and each row's positions among them."""
 
     values: list[list[Hashable]]
-    codes: NDArray[np.int32]
+    codes: Numbers
 
 
 class GapTable(NamedTuple):
@@ -155,7 +157,8 @@ def _join(sources: Sequence[Coded], templates: Sequence[Template]) -> Features:
     own_scale: list[float] = []
     blocks = []
     for source in sources:
-        blocks.append(source.codes + len(shared) + offsets_of([len(values) for values in source.values])[:-1])
+        firsts = len(shared) + offsets_of([len(values) for values in source.values])[:-1]
+        blocks.append(source.codes + firsts.astype(np.int32))
         for number, values in enumerate(source.values):
             shared += [shared_numbers[number, value] for value in values]
             own_scale += [templates[number].own] * len(values)

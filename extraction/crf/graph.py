@@ -7,9 +7,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from extraction.arrays import Floats, Ints, offsets_of, ranges
+from extraction.compiled import kernel
 from extraction.crf.agreement import CliqueArrays
 from extraction.crf.chain import Layout, Scores
-from extraction.crf.compiled import kernel
 
 _TINY = 1e-150
 _MAX_SWEEPS = 12

@@ -4,23 +4,34 @@ A feature's weight is its source's own plus, where sources share, that of its sh
 stored in units of its prior's standard deviation, so that the regulariser is half the squared norm.
 """
 
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
 
-from extraction.arrays import Floats
+from extraction.arrays import Floats, Ints
+from extraction.compiled import kernel
 from extraction.crf.chain import Layout, Scores
-from extraction.crf.compiled import kernel
-from extraction.crf.features import Chains, Features
+from extraction.crf.features import Chains, Features, Numbers
+from extraction.crf.lanes import (
+    LANES,
+    add,
+    add_part,
+    aligned_zeros,
+    load,
+    load_part,
+    padded,
+    spread,
+    store,
+    store_part,
+    total,
+    with_padding,
+)
 
 _OWN_CHANGE_SCALE = 1.0
 _SHARED_CHANGE_SCALE = 0.3
 # What a gap teaches about the edges of one field, it teaches in part about those of all.
 _LABEL_TIE = 1.0
-
-Numbers = NDArray[np.int32]
 
 
 class Weights(NamedTuple):
@@ -40,6 +51,13 @@ def zero_weights(chains: Chains) -> Weights:
     return Weights(
         np.zeros((tokens, labels)), np.zeros((gaps, 2 * labels)), np.zeros((sources + 1, labels**2))
     )
+
+
+class _Links(NamedTuple):
+    """By feature in use, shape (features, 2): its own and its shared row of weights, and their scales."""
+
+    rows: Ints
+    scales: Floats
 
 
 class _Block:
@@ -62,10 +80,9 @@ class _Block:
         self.rows, positions = np.unique(
             np.concatenate((used, own_count + shared))[kept], return_inverse=True
         )
-        self.sums = sparse.csr_array(
-            (scales[kept], (kept % len(used), positions)), (len(used), len(self.rows))
-        )
-        self.sums_back = self.sums.T.tocsr()
+        rows = np.zeros(len(scales), np.int64)
+        rows[kept] = positions
+        self.links = _Links(rows.reshape(2, -1).T.copy(), scales.reshape(2, -1).T.copy())
 
 
 class Model:
@@ -75,7 +92,7 @@ class Model:
         self.chains = chains
         sources, self.labels, _ = chains.prior.change.shape
         changes = Features(
-            np.arange(sources)[:, None],
+            np.arange(sources, dtype=np.int32)[:, None],
             np.zeros(sources, np.int64),
             np.full(sources, _OWN_CHANGE_SCALE),
             np.array([_SHARED_CHANGE_SCALE]),
@@ -85,9 +102,18 @@ class Model:
             _Block(chains.gaps, share, least_count),
             _Block(changes, share, 1),
         )
-        self.widths = (self.labels, 2 * self.labels, self.labels**2)
-        self.size = sum(len(b.rows) * width for b, width in zip(self.blocks, self.widths, strict=True))
-        self.tie = np.kron(np.eye(2), np.eye(self.labels) + _LABEL_TIE / self.labels)
+        labels = self.labels
+        self._shapes = [
+            (len(block.rows), *shape)
+            for block, shape in zip(self.blocks, ((1, labels), (2, labels), (1, labels**2)), strict=True)
+        ]
+        self._ends = np.cumsum([prod(shape) for shape in self._shapes]).tolist()
+        self._ties = (0.0, _LABEL_TIE / labels, 0.0)
+        self._tables = [
+            aligned_zeros((len(block.links.rows), parts, padded(width)))
+            for block, (_, parts, width) in zip(self.blocks, self._shapes, strict=True)
+        ]
+        self.size: int = self._ends[-1]
 
     def flatten(self, weights: Weights) -> Floats:
         return np.concatenate([m[block.rows].ravel() for m, block in zip(weights, self.blocks, strict=True)])
@@ -95,42 +121,70 @@ class Model:
     def restore(self, vector: Floats) -> Weights:
         weights = zero_weights(self.chains)
         for matrix, block, rows in zip(weights, self.blocks, self._split(vector), strict=True):
-            matrix[block.rows] = rows
+            matrix[block.rows] = rows.reshape(-1, matrix.shape[1])
         return weights
 
     def _split(self, vector: Floats) -> list[Floats]:
-        ends = np.cumsum([len(b.rows) * width for b, width in zip(self.blocks, self.widths, strict=True)])
-        return [part.reshape(-1, w) for part, w in zip(np.split(vector, ends[:-1]), self.widths, strict=True)]
+        bounds = zip((0, *self._ends), self._ends, self._shapes, strict=False)
+        return [vector[start:end].reshape(shape) for start, end, shape in bounds]
+
+    def _fill_tables(self, vector: Floats) -> None:
+        for block, weights, tie, table in zip(
+            self.blocks, self._split(vector), self._ties, self._tables, strict=True
+        ):
+            if len(weights):
+                _expand(block.links, weights, tie, table)
+            else:
+                table.fill(0)
 
     def effects(self, vector: Floats) -> Weights:
         """What each feature in use adds to the scores: its own weight and its shared one, scaled and tied."""
-        tokens, gaps, changes = (b.sums @ m for b, m in zip(self.blocks, self._split(vector), strict=True))
-        return Weights(tokens, gaps @ self.tie, changes)
+        self._fill_tables(vector)
+        shaped = zip(self._tables, self._shapes, strict=True)
+        return Weights(*(table[:, :, :width].reshape(len(table), -1).copy() for table, (*_, width) in shaped))
 
-    def scores(self, vector: Floats) -> Scores:
-        return _scores(self.chains, self.blocks[0].numbers, self.blocks[1].numbers, self.effects(vector))
+    def scores(self, vector: Floats, into: Scores | None = None) -> Scores:
+        self._fill_tables(vector)
+        tokens, gaps, changes = self._tables
+        numbers = (self.blocks[0].numbers, self.blocks[1].numbers)
+        return _scores(self.chains, *numbers, tokens[:, 0], gaps, changes[:, 0, : self.labels**2], into)
 
-    def pull_back(self, gradient: Scores) -> Floats:
-        """Turn a gradient with respect to the scores into one with respect to the vector."""
-        tokens, gaps = (np.zeros((self.blocks[i].sums.shape[0], self.widths[i])) for i in range(2))
-        _scatter(self.chains.layout, self.blocks[0].numbers, self.blocks[1].numbers, tokens, gaps, gradient)
-        parts = (tokens, gaps @ self.tie, gradient.change.reshape(-1, self.widths[2]))
-        return np.concatenate(
-            [(b.sums_back @ part).ravel() for b, part in zip(self.blocks, parts, strict=True)]
-        )
+    def pull_back(self, gradient: Scores, onto: Floats | None = None) -> Floats:
+        """Turn a gradient with respect to the scores into one with respect to the vector, added to `onto`."""
+        tokens, gaps, changes = self._tables
+        for table in self._tables:
+            table.fill(0)
+        numbers = (self.blocks[0].numbers, self.blocks[1].numbers)
+        _scatter(self.chains.layout, *numbers, tokens[:, 0], gaps, gradient)
+        changes[:, 0, : self.labels**2] = gradient.change.reshape(len(changes), -1)
+        vector = np.zeros(self.size) if onto is None else onto
+        for block, weights, tie, table in zip(
+            self.blocks, self._split(vector), self._ties, self._tables, strict=True
+        ):
+            if len(weights):
+                _contract(block.links, table, tie, weights)
+        return vector
 
 
 def score_effects(chains: Chains, effects: Weights) -> Scores:
     """`effects` has a row for each of the chains' features."""
-    return _scores(
-        chains, chains.tokens.numbers.astype(np.int32), chains.gaps.numbers.astype(np.int32), effects
-    )
+    tokens, gaps = with_padding(effects.tokens), with_padding(effects.gaps.reshape(len(effects.gaps), 2, -1))
+    return _scores(chains, chains.tokens.numbers, chains.gaps.numbers, tokens, gaps, effects.changes)
 
 
-def _scores(chains: Chains, token_features: Numbers, gap_features: Numbers, effects: Weights) -> Scores:
-    scores = Scores(*(array.copy() for array in chains.prior))
-    _gather(chains.layout, token_features, gap_features, effects.tokens, effects.gaps, scores)
-    scores.change[:] += effects.changes.reshape(scores.change.shape)
+def _scores(
+    chains: Chains,
+    token_features: Numbers,
+    gap_features: Numbers,
+    tokens: Floats,
+    gaps: Floats,
+    changes: Floats,
+    into: Scores | None = None,
+) -> Scores:
+    prior = chains.prior
+    scores = into or Scores(*map(np.empty_like, prior))
+    scores.change[:] = prior.change + changes.reshape(prior.change.shape)
+    _gather(chains.layout, token_features, gap_features, tokens, gaps, prior, scores)
     return scores
 
 
@@ -146,22 +200,29 @@ def _gather(
     gap_features: Numbers,
     tokens: Floats,
     gaps: Floats,
+    prior: Scores,
     scores: Scores,
 ) -> None:
-    token, start, end, _ = scores
-    labels = token.shape[1]
+    """`tokens` and `gaps` are padded, the latter for ending and for starting apart."""
+    labels, width = prior.token.shape[1], tokens.shape[1]
     for record in range(len(layout.sources)):
-        for t in range(layout.offsets[record], layout.offsets[record + 1]):
-            for y in range(labels):
-                inside = starts = ends = 0.0
-                for k in range(token_features.shape[1]):
-                    inside += tokens[np.uint32(token_features[t, k]), y]
+        first, last = layout.offsets[record], layout.offsets[record + 1]
+        for t in range(first, last + 1):
+            for j in range(0, labels, LANES):
+                at, count = t * labels + j, labels - j
+                ends = starts = inside = spread(0.0)
                 for k in range(gap_features.shape[1]):
-                    starts += gaps[np.uint32(gap_features[t + record, k]), labels + y]
-                    ends += gaps[np.uint32(gap_features[t + record + 1, k]), y]
-                token[t, y] += inside
-                start[t, y] += starts
-                end[t, y] += ends
+                    row = 2 * width * gap_features[t + record, k] + j
+                    ends, starts = ends + load(gaps, row), starts + load(gaps, row + width)
+                if t > first:
+                    store_part(
+                        scores.end, at - labels, count, ends + load_part(prior.end, at - labels, count)
+                    )
+                if t < last:
+                    for k in range(token_features.shape[1]):
+                        inside = inside + load(tokens, width * token_features[t, k] + j)
+                    store_part(scores.start, at, count, starts + load_part(prior.start, at, count))
+                    store_part(scores.token, at, count, inside + load_part(prior.token, at, count))
 
 
 @kernel
@@ -173,14 +234,58 @@ def _scatter(
     gaps: Floats,
     gradient: Scores,
 ) -> None:
-    token, start, end, _ = gradient
-    labels = token.shape[1]
+    labels, width = gradient.token.shape[1], tokens.shape[1]
     for record in range(len(layout.sources)):
-        for t in range(layout.offsets[record], layout.offsets[record + 1]):
-            for y in range(labels):
-                inside, starts, ends = token[t, y], start[t, y], end[t, y]
-                for k in range(token_features.shape[1]):
-                    tokens[np.uint32(token_features[t, k]), y] += inside
+        first, last = layout.offsets[record], layout.offsets[record + 1]
+        for t in range(first, last + 1):
+            for j in range(0, labels, LANES):
+                at, count = t * labels + j, labels - j
+                ends = load_part(gradient.end, at - labels, count * (t > first))
+                starts = load_part(gradient.start, at, count * (t < last))
                 for k in range(gap_features.shape[1]):
-                    gaps[np.uint32(gap_features[t + record, k]), labels + y] += starts
-                    gaps[np.uint32(gap_features[t + record + 1, k]), y] += ends
+                    row = 2 * width * gap_features[t + record, k] + j
+                    add(gaps, row, ends)
+                    add(gaps, row + width, starts)
+                inside = load_part(gradient.token, at, count * (t < last))
+                for k in range(token_features.shape[1] if t < last else 0):
+                    add(tokens, width * token_features[t, k] + j, inside)
+
+
+@kernel
+def _expand(links: _Links, weights: Floats, tie: float, effects: Floats) -> None:
+    """Each feature's effect. A row of `weights`, shape (rows, parts, labels), is tied within each part."""
+    rows, scales = links
+    _, parts, labels = weights.shape
+    width = effects.shape[2]
+    for feature in range(len(rows)):
+        for part in range(parts):
+            at, sums = (feature * parts + part) * width, spread(0.0)
+            own, shared = (
+                (rows[feature, 0] * parts + part) * labels,
+                (rows[feature, 1] * parts + part) * labels,
+            )
+            for j in range(0, labels, LANES):
+                effect = spread(scales[feature, 0]) * load_part(weights, own + j, labels - j)
+                effect = effect + spread(scales[feature, 1]) * load_part(weights, shared + j, labels - j)
+                store(effects, at + j, effect)
+                sums = sums + effect
+            for j in range(0, labels if tie else 0, LANES):
+                add(effects, at + j, spread(total(sums) * tie))
+
+
+@kernel
+def _contract(links: _Links, effects: Floats, tie: float, weights: Floats) -> None:
+    """The transpose of `_expand`, added to `weights`."""
+    rows, scales = links
+    _, parts, labels = weights.shape
+    width = effects.shape[2]
+    for feature in range(len(rows)):
+        for part in range(parts):
+            at, sums = (feature * parts + part) * width, spread(0.0)
+            for j in range(0, labels, LANES):
+                sums = sums + load(effects, at + j)
+            for j in range(0, labels, LANES):
+                effect = load(effects, at + j) + spread(total(sums) * tie)
+                for side in range(2):
+                    row = (rows[feature, side] * parts + part) * labels
+                    add_part(weights, row + j, labels - j, spread(scales[feature, side]) * effect)

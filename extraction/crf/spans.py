@@ -3,8 +3,8 @@
 import numpy as np
 
 from extraction.arrays import Floats, Ints
+from extraction.compiled import kernel
 from extraction.crf.chain import Layout, Posterior
-from extraction.crf.compiled import kernel
 
 _TINY = 1e-30
 

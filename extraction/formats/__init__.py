@@ -3,7 +3,6 @@
 from extraction.formats.csv_export import write_csv
 from extraction.formats.examples import MAX_EXAMPLE_FILE_BYTES, read_answers, read_examples
 from extraction.formats.files import FILE_FORMATS, write_extraction
-from extraction.formats.json_export import to_json
 from extraction.formats.table import Table, TableCell, TableRow
 
 __all__ = [
@@ -14,7 +13,6 @@ __all__ = [
     "TableRow",
     "read_answers",
     "read_examples",
-    "to_json",
     "write_csv",
     "write_extraction",
 ]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from extraction.formats.csv_export import write_csv
-from extraction.formats.json_export import to_json
-from extraction.formats.json_rows import json_line, write_json, write_json_lines
+from extraction.formats.json_export import write_whole
+from extraction.formats.json_rows import write_json, write_json_lines
 from extraction.formats.table import Table
 from extraction.formats.xlsx_export import write_xlsx
 from extraction.types import Extraction
@@ -37,6 +37,6 @@ def write_extraction(
 ) -> bytes:
     """A file in one of FILE_FORMATS. JSON holds the whole extraction, whatever the options."""
     if extension == "json":
-        return json_line(to_json(extraction))
+        return write_whole(extraction)
     table = Table.of(extraction, with_confidence=with_confidence, with_sources=with_sources)
     return FILE_FORMATS[extension].write(table)

@@ -1,6 +1,7 @@
 """The table's rows as JSON or JSON Lines. A row has the shape that it has in a whole extraction."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from extraction.formats.table import Table, TableCell, TableRow
@@ -18,8 +19,8 @@ def write_json_lines(table: Table) -> bytes:
     return b"".join(json_line({"version": VERSION, **_row(table, row)}) for row in table.rows)
 
 
-def json_line(data: dict[str, Any]) -> bytes:
-    text = json.dumps(data, ensure_ascii=False)
+def json_line(data: dict[str, Any], default: Callable[[Any], Any] | None = None) -> bytes:
+    text = json.dumps(data, ensure_ascii=False, default=default)
     # Some readers end a line at these.
     for separator in "\x85\u2028\u2029":
         text = text.replace(separator, f"\\u{ord(separator):04x}")

@@ -4,8 +4,6 @@ import io
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from xlsxwriter import Workbook
-
 from extraction.formats.table import Table
 from extraction.types import InputError
 
@@ -18,6 +16,9 @@ _NARROWEST, _WIDEST = 8, 60
 
 def write_xlsx(table: Table) -> bytes:
     """Raises InputError for a table that a sheet cannot hold."""
+    # Imported here, to spare every other run the time.
+    from xlsxwriter import Workbook
+
     file, header = io.BytesIO(), table.header()
     widths = [_NARROWEST] * len(header)
     with Workbook(file, {"constant_memory": True}) as workbook:

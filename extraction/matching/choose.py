@@ -149,7 +149,7 @@ def _widen(outline: Outline, fit: Fit) -> Fit:
             and (coherent > 0.7 or opens_alike)
             and worth > best_worth
         ):
-            hits = [replace(h, record=r) for h, r in zip(fit.hits, holders.tolist(), strict=True) if r >= 0]
+            hits = [h._replace(record=r) for h, r in zip(fit.hits, holders.tolist(), strict=True) if r >= 0]
             best, best_worth = replace(fit, candidate=candidate, hits=hits), worth
     return best
 

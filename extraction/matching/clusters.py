@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 from extraction.arrays import Floats, Ints
-from extraction.matching.similarity import close_pairs, rarities, scale_rows, term_matrix
+from extraction.matching.similarity import Index, rarities, scale_rows, term_matrix
 from extraction.pages.entries import Entry
 
 _LEAST_SIMILARITY = 0.3
@@ -18,14 +18,14 @@ _PRIVATE_WEIGHT = 0.5
 def cluster_records(entries: Sequence[Entry], sources: Ints) -> list[list[int]]:
     """Clusters of two or more records, each from another source. `sources` gives each record's source."""
     vectors = _vectors(entries, sources)
-    cluster_of = np.full(len(entries), -1)
+    index, cluster_of = Index(vectors), np.full(len(entries), -1)
     for source in _by_similarity(vectors, sources):
-        records, earlier = np.flatnonzero(sources == source), np.flatnonzero(cluster_of >= 0)
+        records, earlier = np.flatnonzero(sources == source), cluster_of >= 0
         cluster_of[records] = records
-        if len(earlier):
-            rows, columns, similarities = close_pairs(vectors[records], vectors[earlier], top=5)
+        if earlier.any():
+            rows, columns, similarities = index.close_pairs(vectors[records], 5, earlier)
             close = similarities >= _LEAST_SIMILARITY
-            matched, clusters = _match(rows[close], cluster_of[earlier[columns[close]]], similarities[close])
+            matched, clusters = _match(rows[close], cluster_of[columns[close]], similarities[close])
             cluster_of[records[matched]] = clusters
     members: dict[int, list[int]] = {}
     for record, cluster in enumerate(cluster_of.tolist()):

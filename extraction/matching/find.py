@@ -151,6 +151,7 @@ def find_abbreviated(entry: Entry, value: str) -> list[Match]:
     return found
 
 
+@lru_cache(maxsize=100_000)
 def specificity(value: str) -> float:
     """How much finding this value says, from 0 to 1: "1925" says less than "Mrs Dalloway"."""
     return min(0.2 + bulk_of("".join(words_of(value))) / 14, 1.0)

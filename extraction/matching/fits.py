@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import NamedTuple
 
 from extraction.matching.context import Heading, Outline
 from extraction.matching.likeness import ALIKE, Look
@@ -19,18 +20,14 @@ _LONE_CELL = 0.4
 _FAMILY_TRUST = {"counted lines": 0.85, "closed lines": 0.9, "opened lines": 0.99, "split line": 0.9}
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(NamedTuple):
     """A known row in one record of a list."""
 
     sighting: Sighting
     record: int
     columns: tuple[int, ...]
     tightness: float
-
-    @property
-    def weight(self) -> float:
-        return sum(self.sighting.weights[column] for column in self.columns)
+    weight: float
 
 
 @dataclass(frozen=True)
@@ -54,19 +51,20 @@ def fit_list(outline: Outline, candidate: CandidateList, pairs: list[tuple[Sight
     hits = _one_to_one([_hit(sighting, record, candidate.records[record]) for sighting, record in pairs])
     headings, borrowed = _headings(outline, candidate, hits)
     trust = _trust_in_headings(outline, candidate, headings, hits) if headings else 0.0
-    cohesions = cohesion(outline.cuts, candidate.bounds[[hit.record for hit in hits]])
+    bounds = candidate.bounds[[hit.record for hit in hits]]
+    cohesions = cohesion(outline.cuts, bounds)
     score, example_weight, kept = 0.0, 0.0, []
-    held: Counter[int] = Counter()
-    for hit, hit_cohesion in zip(hits, cohesions.tolist(), strict=True):
+    held: list[int] = []
+    for hit, hit_cohesion, first in zip(hits, cohesions.tolist(), bounds[:, 0].tolist(), strict=True):
         above = borrowed[hit.record]
-        weight_above = sum(hit.sighting.weights[column] for column in above)
+        weight_above = sum(hit.sighting.weights[column] for column in above) if above else 0.0
         cells, values = len(hit.columns) + len(above), hit.sighting.values
         is_rare = any(len(hit.sighting.matches[column]) <= 2 for column in hit.columns)
         if is_convincing(hit.weight + weight_above, cells, values, is_rare=is_rare):
             kept.append(hit)
             example_weight += (hit.weight + weight_above) * hit.sighting.is_example
-            held.update((*hit.columns, *above))
-            token = page.tokens[candidate.bounds[hit.record, 0]]
+            held += (*hit.columns, *above)
+            token = page.tokens[first]
             place = 0.3 if page.elements[token.element].in_navigation else 1.0
             form = (hit.tightness * min(hit.tightness / _LOOSE, 1) ** 2) ** _LOOSENESS_COST * (
                 1 + _COHESION * min(1.5 * hit_cohesion + 0.7, 1)
@@ -74,12 +72,12 @@ def fit_list(outline: Outline, candidate: CandidateList, pairs: list[tuple[Sight
             form *= _LONE_CELL if cells == 1 < sum(map(bool, values)) else 1
             score += place * form * (hit.weight + trust * weight_above) ** 1.5
     score *= _FAMILY_TRUST.get(candidate.family, 0.99 if candidate.family.endswith(" onward") else 1.0)
-    columns = frozenset(column for column, count in held.items() if 2 * count >= len(kept))
+    columns = frozenset(column for column, count in Counter(held).items() if 2 * count >= len(kept))
     return Fit(candidate, kept, headings, columns, score, example_weight)
 
 
 def _hit(sighting: Sighting, record: int, parts: Parts) -> Hit:
-    stretches = [own_bounds(parts), *((p.first, p.last) for p in parts if p.borrowed)]
+    stretches = [own_bounds(parts), *[(p.first, p.last) for p in parts if p.borrowed]]
     columns, covered = [], 0
     for column, matches in enumerate(sighting.matches):
         for first, last in stretches if matches else ():
@@ -87,7 +85,8 @@ def _hit(sighting: Sighting, record: int, parts: Parts) -> Hit:
                 columns.append(column)
                 covered += match.last - match.first
                 break
-    return Hit(sighting, record, tuple(columns), min(covered / sum(b - a for a, b in stretches), 1.0))
+    tightness = min(covered / sum([last - first for first, last in stretches]), 1.0)
+    return Hit(sighting, record, tuple(columns), tightness, sum([sighting.weights[c] for c in columns]))
 
 
 def _one_to_one(hits: list[Hit]) -> list[Hit]:
@@ -107,7 +106,7 @@ def _headings(
     lacking: Counter[int] = Counter()
     givers: dict[tuple[object, int], list[tuple[Heading, int]]] = defaultdict(list)
     for hit in hits:
-        first = int(candidate.bounds[hit.record, 0])
+        first = own_bounds(candidate.records[hit.record])[0]
         for column, value in enumerate(hit.sighting.values):
             if value and column not in hit.columns:
                 lacking[column] += 1

@@ -3,7 +3,11 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+import numpy as np
+
+from extraction.arrays import Floats, Ints, Mask
 from extraction.matching.find import Match, find_in_entry, specificity
 from extraction.matching.sightings import Values, is_convincing
 from extraction.pages.entries import Entry
@@ -157,3 +161,24 @@ def place(entry: Entry, options: Sequence[list[Match]], votes: Counter[Hashable]
                     grown.append((score + worth[match] + in_order, (*places, match)))
         beam = sorted(grown, key=lambda item: -item[0])[:_BEAM]
     return beam[0][1]
+
+
+class LabelTable(NamedTuple):
+    """By record and column, with zeros where there is no label."""
+
+    spans: Ints
+    qualities: Floats
+    stated: Floats
+    absent: Floats
+    is_example: Mask
+    """By record."""
+
+
+def tabulate_labels(labels: Sequence[Label], records: int, columns: int) -> LabelTable:
+    places, (stated, absent) = np.zeros((records, columns, 3)), np.zeros((2, records, columns))
+    is_example, own = np.zeros(records, bool), [label.record for label in labels]
+    if labels:
+        places[own] = [[match or (0, 0, 0) for match in label.places] for label in labels]
+        stated[own], absent[own] = [label.stated for label in labels], [label.absent for label in labels]
+        is_example[own] = [label.example is not None for label in labels]
+    return LabelTable(places[:, :, :2].astype(np.int64), places[:, :, 2], stated, absent, is_example)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 from statistics import fmean
 
 import numpy as np
@@ -31,12 +32,13 @@ def other_lists(outline: Outline, chosen: Sequence[Chosen], count: int = 5) -> d
         taken[slice(*own_bounds(record.parts))] = True
     worths = {n: _worth(outline, c) for n, c in enumerate(page.lists) if len(c.records) >= _LEAST_RECORDS}
     found: list[list[Chosen]] = []
+    regularity = cache(lambda n: _regularity(outline, page.lists[n]))
     while len(found) < count:
         free = (n for n in worths if taken[page.lists[n].bounds[:, 0]].mean() < 0.1)
         contenders = sorted(free, key=lambda n: -worths[n])[:_CONTENDERS]
         if not contenders:
             break
-        best = max(contenders, key=lambda n: worths[n] * _regularity(outline, page.lists[n]) ** 3)
+        best = max(contenders, key=lambda n: worths[n] * regularity(n) ** 3)
         del worths[best]
         records = [parts for parts in page.lists[best].records if not taken[slice(*own_bounds(parts))].any()]
         for parts in records:

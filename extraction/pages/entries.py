@@ -91,7 +91,7 @@ class Entry:
     def spans(self) -> tuple[Span, ...]:
         return tuple(dict.fromkeys(map(self.page.span_of, self.parts)))
 
-    @property
+    @cached_property
     def text(self) -> str:
         return " ".join(map(self.page.quote, self.spans))
 

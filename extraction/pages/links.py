@@ -14,6 +14,7 @@ _PLACEHOLDER = re.compile(r"(?<![a-z])(placeholder|blank|spacer|loading|lazy)[\w
 _CSS_URL = r"""url\(\s*(?:"([^"]*)"|'([^']*)'|([^'")]+))"""
 _BACKGROUND = re.compile(rf"background(?:-image)?\s*:[^;]{{0,200}}?{_CSS_URL}", re.IGNORECASE)
 _LAZY_BACKGROUNDS = ("data-bg", "data-background", "data-background-image")
+_BACKGROUND_ATTRIBUTES = {"style", *_LAZY_BACKGROUNDS}
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+(\d+(?:\.\d+)?)[wx])?\s*(?:,|$)")
 _NO_ADDRESS = re.compile(r"#?$|(javascript|vbscript|data|blob|about):", re.IGNORECASE)
 _LIKE_AN_ADDRESS = re.compile(r"[./]")
@@ -43,6 +44,10 @@ def is_web_address(text: str) -> bool:
 
 def link_addresses(tag: Tag) -> tuple[str, ...]:
     return _cleaned([str(tag.get("href", ""))])
+
+
+def may_show_image(tag: Tag) -> bool:
+    return tag.name == "img" or not _BACKGROUND_ATTRIBUTES.isdisjoint(tag.attrs)
 
 
 def image_addresses(tag: Tag) -> tuple[str, ...]:

@@ -8,12 +8,19 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
 from w3lib.encoding import html_to_unicode
 
-from extraction.pages.links import base_of, image_addresses, is_web_address, link_addresses, stated_address
+from extraction.pages.links import (
+    base_of,
+    image_addresses,
+    is_web_address,
+    link_addresses,
+    may_show_image,
+    stated_address,
+)
 from extraction.pages.model import HEADINGS, Break, Element, Line, Link, Page, Token
 from extraction.pages.pager import find_next_url
 from extraction.pages.shell import looks_like_shell
 from extraction.types import Sheet, Snapshot, SourceError
-from extraction.words import SYMBOLS, TOKEN
+from extraction.words import SYMBOLS, find_tokens
 
 MAX_TOKENS = 1_000_000
 
@@ -27,6 +34,7 @@ _UNSEEN = {
     "audio", "canvas", "datalist", "iframe", "noscript", "object", "rp", "rt", "script", "select", "style",
     "svg", "template", "textarea", "title", "video",
 }  # fmt: skip
+_SPECIAL = _UNSEEN | {"img", "nav", "sup"}
 _NAVIGATION_ROLES = {"navigation", "menu", "menubar", "contentinfo", "banner"}
 _SCREEN_READER_CLASSES = {"sr-only", "visually-hidden", "screen-reader-text"}
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -34,7 +42,6 @@ _FOOTNOTE_MARK = re.compile(r"\s*(\[[^\]]{1,20}\]\s*|[*†‡§]+\s*)+")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
 _PAGE_END = re.compile(r"</(body|html)\s*>", re.IGNORECASE)
 _NEWLINE = re.compile(r"\r\n?|\n")
-_SPACES = re.compile(r"\s+")
 _WIDE_SPACES = re.compile(r"\s{2,}|\t")
 _MAX_COLSPAN = 50
 
@@ -77,6 +84,9 @@ def _walk(root: Tag, base: str, writer: "_PageWriter") -> dict[int, Tag]:
                 writer.write(node)
         elif isinstance(node, Tag) and node.name == "br":
             writer.end_line(Break.LINE)
+        elif isinstance(node, Tag) and not node.attrs and node.name not in _SPECIAL:
+            writer.open(node.name)
+            stack.append(iter(node.contents))
         elif isinstance(node, Tag) and not _is_hidden(node):
             classes = str(node.get("class", "")).split()
             writer.open(
@@ -90,7 +100,7 @@ def _walk(root: Tag, base: str, writer: "_PageWriter") -> dict[int, Tag]:
             if node.name == "a" and (written := link_addresses(node)):
                 anchors[element] = node
                 writer.links.append(Link(element, False, follows_text, base, written))
-            if (node.attrs or node.name == "img") and (written := image_addresses(node)):
+            if may_show_image(node) and (written := image_addresses(node)):
                 writer.links.append(Link(element, True, follows_text, base, written))
             stack.append(iter(node.contents))
     return anchors
@@ -163,10 +173,13 @@ class _PageWriter:
         if element.is_block:
             self.end_line(Break.BLOCK)
             self.open_blocks.pop()
-        self.elements[index] = element._replace(last=len(self.tokens))
+        self.elements[index] = Element(*element[:6], len(self.tokens), *element[7:])
         self.pre_depth -= element.tag == "pre"
 
     def write(self, text: str) -> None:
+        if text.isprintable() and text:
+            self._write_in_line(text)
+            return
         for number, piece in enumerate(_NEWLINE.split(_INVISIBLE.sub("", text))):
             if number:
                 self.end_line(Break.LINE if self.pre_depth else Break.SOFT)
@@ -188,14 +201,17 @@ class _PageWriter:
             )
         else:
             self._append(self.next_space)
-        stretches = _WIDE_SPACES.split(content) if self.pre_depth else [content]
-        content = "\t".join(_SPACES.sub(" ", stretch) for stretch in stretches)
-        place = (self.open_elements[-1], len(self.lines))
-        for pattern, found in ((TOKEN, self.tokens), (SYMBOLS, self.line_symbols)):
-            found += [
-                Token(self.length + m.start(), self.length + m.end(), *place)
-                for m in pattern.finditer(content)
-            ]
+        if self.pre_depth:
+            content = "\t".join(" ".join(stretch.split()) for stretch in _WIDE_SPACES.split(content))
+        else:
+            content = " ".join(content.split())
+        start, element, line = self.length, self.open_elements[-1], len(self.lines)
+        self.tokens += [
+            Token(start + m.start(), start + m.end(), element, line) for m in find_tokens(content)
+        ]
+        if self.line.first == len(self.tokens):
+            symbols = SYMBOLS.finditer(content)
+            self.line_symbols += [Token(start + m.start(), start + m.end(), element, line) for m in symbols]
         if len(self.tokens) > MAX_TOKENS:
             raise SourceError(f"The page has more than {MAX_TOKENS:,} words, which is the limit.")
         self._append(content)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import Bounds, LinearConstraint, milp
 
 from extraction.rules.logic import Count, Formula, Is, for_all, negate
 
@@ -73,6 +72,9 @@ class Program:
         matrix = sparse.csr_array(
             (factors, (rows, columns)), (len(self._rows), len(self._gains)), dtype=float
         )
+        # Slow to import, and few rules need it.
+        from scipy.optimize import Bounds, LinearConstraint, milp
+
         result = milp(
             -np.array(self._gains),
             integrality=self._is_whole,

@@ -57,7 +57,7 @@ def apply_model(
     listings = [match.listing for match in matches.values()]
     answers = pin_corrections(corrections, model.text.columns, listings, [c.name for c in model.addresses])
     options = Options(rules=parse_rules(model.rules, model.text.columns))
-    problem = Problem(model.text, listings, answers.by_row, options)
+    problem = Problem(model.text, listings, options).with_answers(answers.by_row)
     read = {n: SourceResult(page.name, error=_NO_FIT, misfit=_NO_FIT) for n, page in frame.readable.items()}
     reports = []
     if matches:

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import lru_cache, partial
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from extraction.matching.similarity import close_pairs, rarities, scale_rows, term_matrix
+from extraction.matching.sightings import Values
+from extraction.matching.similarity import Index, rarities, scale_rows, term_matrix
 from extraction.table.key import Listed, Pair
 from extraction.table.likeness import Likeness, is_respelled, likeness, plain_form, share_script
 from extraction.words import bulk_of, words_of
@@ -20,6 +21,7 @@ _TELLING_NAME = 15
 _LONG_NAME = 22
 _FEW_VALUES = 12
 _COMPARED = 30
+_REMEMBERED = 100_000
 
 
 class Group(NamedTuple):
@@ -39,12 +41,17 @@ def group_records(
     groups = {record: [record] for record in range(len(listed.rows))}
     group_of = list(groups)
     parted: list[Pair] = []
+    clashed: set[tuple[int, ...]] = set()
 
     def join(a: int, b: int, *, is_forced: bool) -> None:
         kept, joined = sorted((group_of[a], group_of[b]))
         if kept == joined or any({group_of[x], group_of[y]} == {kept, joined} for x, y in parted):
             return
-        if is_forced or not judge.clash(groups[kept], groups[joined]):
+        # Groups only grow, so two that clashed at these sizes need no second look.
+        state = (kept, joined, len(groups[kept]), len(groups[joined]))
+        if not is_forced and (state in clashed or judge.clash(groups[kept], groups[joined])):
+            clashed.add(state)
+        else:
             for record in groups[joined]:
                 group_of[record] = kept
             groups[kept] += groups.pop(joined)
@@ -63,7 +70,9 @@ def group_records(
     doubted = {
         min(group_of[a], group_of[b], key=lambda name: (len(groups[name]), -name))
         for a, b in candidates
-        if sources[group_of[a]].isdisjoint(sources[group_of[b]]) and judge.is_near(a, b)
+        if group_of[a] != group_of[b]
+        and sources[group_of[a]].isdisjoint(sources[group_of[b]])
+        and judge.is_near(a, b)
     }
     return [Group(sorted(group), name in doubted) for name, group in groups.items()]
 
@@ -95,7 +104,16 @@ class _Judge:
         self.shares = Counter(
             (source, column) for row, source in rows for column in self.others if row[column]
         )
-        self.levels = cache(self._levels)
+        # Many sources give the very same values, and the first record with those stands for all.
+        firsts: dict[Values, int] = {}
+        self.twins = [firsts.setdefault(row, record) for record, row in enumerate(listed.rows)]
+        remembered = lru_cache(_REMEMBERED)
+        self._twin_levels = remembered(self._levels)
+        self._twin_conflict = remembered(partial(self._contradict, is_repeat=False))
+        self._twin_score = remembered(partial(self._score, is_repeat=False))
+
+    def levels(self, a: int, b: int) -> dict[int, Likeness]:
+        return self._twin_levels(self.twins[a], self.twins[b])
 
     def _is_terse(self, column: int) -> bool:
         return sum(len(words_of(row[column])) for row in self.listed.rows) < 2.5 * self.listed.filled(column)
@@ -147,7 +165,12 @@ class _Judge:
 
     def score(self, a: int, b: int) -> float:
         """Above 0 for the same row, and higher the surer that is."""
-        if self._conflict(a, b):
+        if self.listed.sources[a] == self.listed.sources[b]:
+            return self._score(a, b, is_repeat=True)
+        return self._twin_score(self.twins[a], self.twins[b])
+
+    def _score(self, a: int, b: int, *, is_repeat: bool) -> float:
+        if self._contradict(a, b, is_repeat=is_repeat):
             return 0.0
         levels = dict(self.levels(a, b))
         name = levels.pop(self.name, None)
@@ -199,11 +222,10 @@ class _Judge:
         """Two things hardly share a long name by chance."""
         return min(bulk_of(plain_form(self.listed.rows[r][self.name])) for r in (a, b)) >= _LONG_NAME
 
-    def _conflict(self, a: int, b: int) -> bool:
+    def _contradict(self, a: int, b: int, *, is_repeat: bool) -> bool:
         levels = self.levels(a, b)
         if any(levels.get(column) == Likeness.DIFFERENT for column in self.key):
             return True
-        is_repeat = self.listed.sources[a] == self.listed.sources[b]
         if is_repeat and levels.get(self.name, Likeness.SAME) < Likeness.TYPO:
             return not (levels[self.name] == Likeness.SUBTITLE and self._is_long(a, b))
         differing = [column for column in self.others if levels.get(column) == Likeness.DIFFERENT]
@@ -232,8 +254,11 @@ class _Judge:
     def clash(self, ones: list[int], others: list[int]) -> bool:
         sources = self.listed.sources
         pairs = [(min(pair), max(pair)) for pair in product(ones[:_COMPARED], others[:_COMPARED])]
-        conflicts = [(a, b) for a, b in pairs if self._conflict(a, b)]
-        return 2 * len(conflicts) > len(pairs) or any(sources[a] == sources[b] for a, b in conflicts)
+        if any(self._contradict(a, b, is_repeat=True) for a, b in pairs if sources[a] == sources[b]):
+            return True
+        twins = self.twins
+        across = (self._twin_conflict(twins[a], twins[b]) for a, b in pairs if sources[a] != sources[b])
+        return 2 * sum(across) > len(pairs)
 
 
 def _similar(names: Sequence[str]) -> Iterator[Pair]:
@@ -242,6 +267,7 @@ def _similar(names: Sequence[str]) -> Iterator[Pair]:
         return
     terms = term_matrix([[*words_of(n), f"{plain_form(n)[:4]}…", f"…{plain_form(n)[-4:]}"] for n in names])
     weighted = terms * rarities(terms)
-    ones, others, shares = close_pairs(terms, scale_rows(weighted, weighted.sum(axis=1)), _NEIGHBOURS)
+    index = Index(scale_rows(weighted, weighted.sum(axis=1)))
+    ones, others, shares = index.close_pairs(terms, _NEIGHBOURS, np.ones(len(names), bool))
     close = np.flatnonzero((shares >= 0.1) & (ones != others))
     yield from zip(ones[close].tolist(), others[close].tolist(), strict=True)

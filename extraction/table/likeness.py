@@ -49,7 +49,7 @@ def likeness(one: str, other: str) -> Likeness:
         return Likeness.RELATED
     if "".join(short).isdecimal() or "".join(long).isdecimal():
         return Likeness.RELATED if _is_shortened_number(short, long) else Likeness.DIFFERENT
-    if re.findall(r"\w[+#]+", one.lower()) == re.findall(r"\w[+#]+", other.lower()):
+    if _signs(one) == _signs(other):
         if "".join(short) == "".join(long) or (len(short) <= 3 and sorted(short) == sorted(long)):
             return Likeness.SAME
         if _is_typo(short, long):
@@ -61,12 +61,22 @@ def likeness(one: str, other: str) -> Likeness:
     return Likeness.RELATED if _are_related(short, long) else Likeness.DIFFERENT
 
 
+def _signs(value: str) -> list[str]:
+    """Those that make another name of C or F."""
+    return re.findall(r"\w[+#]+", value.lower()) if "+" in value or "#" in value else []
+
+
 def share_script(one: str, other: str) -> bool:
     """A name in one script says nothing about a name in another."""
-    ones, others = (
-        {unicodedata.name(c, " ")[:3] for c in value[:40] if c.isalpha()} for value in (one, other)
-    )
+    if one.isascii() and other.isascii():
+        return True
+    ones, others = _scripts(one[:40]), _scripts(other[:40])
     return not ones or not others or not ones.isdisjoint(others)
+
+
+@lru_cache(maxsize=20_000)
+def _scripts(text: str) -> frozenset[str]:
+    return frozenset(unicodedata.name(c, " ")[:3] for c in set(text) if c.isalpha())
 
 
 def is_respelled(one: str, other: str) -> bool:
@@ -99,11 +109,11 @@ def _is_same_date(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
 
 
 def _is_typo(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
-    if [w for w in short if _NUMERAL.fullmatch(w)] != [w for w in long if _NUMERAL.fullmatch(w)]:
+    ratio = fuzz.ratio("".join(short), "".join(long))
+    if ratio < 60 or [*filter(_NUMERAL.fullmatch, short)] != [*filter(_NUMERAL.fullmatch, long)]:
         return False
     only_short, only_long = ([w for w in a if w not in b] for a, b in ((short, long), (long, short)))
     rest_short, rest_long = "".join(only_short), "".join(only_long)
-    ratio = fuzz.ratio("".join(short), "".join(long))
     if all(bulk_of(word) <= _SHORT_WORD and word.isascii() for word in only_short + only_long):
         # An article or an "and" more or less; but a short word swapped for another makes another name.
         if not only_short or not only_long:

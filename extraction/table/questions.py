@@ -3,9 +3,11 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from itertools import count
 
 import numpy as np
 
+from extraction.pages.entries import Entry
 from extraction.training.problem import Fields, Problem
 
 _MAX_QUESTIONS = 50
@@ -18,14 +20,13 @@ _SHORT_SOURCE = 0.5
 
 def rank_questions(problem: Problem, fields: Fields) -> list[tuple[int, float]]:
     """Records, with the doubt that each would settle and that none before it does."""
-    doubts: dict[Hashable, float] = defaultdict(float)
-    unchecked: dict[Hashable, float] = defaultdict(float)
     own_doubt = np.minimum(fields.probabilities, 1 - fields.probabilities) + fields.runners_up
-    patterns = [list(_patterns(problem, fields, record)) for record in range(len(problem.entries))]
-    for record, own in enumerate(patterns):
-        for column, pattern in enumerate(own):
-            doubts[pattern] += own_doubt[record, column]
-            unchecked[pattern] += _UNCHECKED * fields.filled[record, column]
+    numbers: dict[Hashable, int] = defaultdict(count().__next__)
+    readings = zip(problem.entries, problem.sources.tolist(), fields.spans.tolist(), strict=True)
+    patterns = [[numbers[pattern] for pattern in _patterns(*reading)] for reading in readings]
+    doubts = np.bincount(np.ravel(patterns), own_doubt.ravel()).tolist()
+    unchecked = np.bincount(np.ravel(patterns), _UNCHECKED * fields.filled.ravel()).tolist()
+    worths = (_BASE_DOUBT + own_doubt.max(axis=1).clip(max=1)).tolist()
     settled = {record for record, _ in problem.answers}
     for record in settled | {label.record for label in problem.labels}:
         for pattern in patterns[record]:
@@ -34,7 +35,7 @@ def rank_questions(problem: Problem, fields: Fields) -> list[tuple[int, float]]:
 
     def gain(record: int) -> float:
         shared = sum(doubts[pattern] + unchecked[pattern] for pattern in patterns[record])
-        return float(shared * (_BASE_DOUBT + min(own_doubt[record].max(), 1)))
+        return float(shared * worths[record])
 
     queue = [(-gain(record), record) for record in range(len(patterns)) if record not in settled]
     heapq.heapify(queue)
@@ -51,11 +52,10 @@ def rank_questions(problem: Problem, fields: Fields) -> list[tuple[int, float]]:
     return ranked
 
 
-def _patterns(problem: Problem, fields: Fields, record: int) -> Iterator[Hashable]:
+def _patterns(entry: Entry, source: int, spans: list[list[int]]) -> Iterator[Hashable]:
     """For each column, what its reading has in common with those that one answer would settle too."""
-    entry, source = problem.entries[record], int(problem.sources[record])
-    filled = tuple(fields.filled[record].tolist())
-    for column, (first, last) in enumerate(fields.spans[record].tolist()):
+    filled = tuple(last > 0 for _, last in spans)
+    for column, (first, last) in enumerate(spans):
         yield (source, column, entry.gaps[first], entry.gaps[last]) if last else (source, column, filled)
 
 
@@ -66,7 +66,7 @@ def is_doubtful(problem: Problem, fields: Fields, source: int) -> bool:
         return False
     own = slice(records.start, records.stop)
     filled = fields.filled[own]
-    return (
+    return bool(
         not filled.any()
         or filled.any(axis=1).mean() < _SHORT_SOURCE
         or fields.probabilities[own][filled].mean() < 0.8

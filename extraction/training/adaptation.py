@@ -11,13 +11,12 @@ from itertools import count
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import minimize
-from scipy.special import expit, logit
 
-from extraction.arrays import Floats, Ints, Mask, spread_evenly
+from extraction.arrays import Floats, Ints, Mask, expit, logit, spread_evenly
 from extraction.matching.likeness import traits_of
 from extraction.pages.gaps import GapKind
 from extraction.training.clues import Case
+from extraction.training.descent import minimize
 
 # The prior's standard deviation for each kind of feature.
 _SETTING_SCALE = 0.7
@@ -86,7 +85,7 @@ def adapt(case: Case, probabilities: Floats) -> Floats:
             value, gradient = value + weight * drops @ drops / 2, gradient + weight * features.T @ drops
         return value, gradient
 
-    shifts = everyone @ minimize(loss, np.zeros(len(used)), jac=True, method="L-BFGS-B").x
+    shifts = everyone @ minimize(loss, np.zeros(len(used)), 200, 1e-7)[0]
     # Certainty is capped where a lesson applies, or no lesson could overturn it.
     return np.asarray(
         expit(np.where(np.abs(shifts) > 2, _odds(probabilities), logit(probabilities)) + shifts)
@@ -96,7 +95,7 @@ def adapt(case: Case, probabilities: Floats) -> Floats:
 def _describe_settings(case: Case) -> sparse.csr_array:
     """For each candidate and its column: each of its settings, and the pair of gaps that frames it."""
     width = len(case.problem.examples.columns)
-    settings = {name: ids[asked] for name, (ids, _, asked) in case.settings.items()}
+    settings = {name: ids[asked].astype(np.int64) for name, (ids, _, asked) in case.settings.items()}
     frames = settings["left gap"] * (settings["right gap"].max() + 1) + settings["right gap"]
     scaled = [*((ids, _SETTING_SCALE) for ids in settings.values()), (frames, _FRAME_SCALE)]
     return sparse.csr_array(

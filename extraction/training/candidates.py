@@ -29,9 +29,6 @@ class Candidates(NamedTuple):
 def propose(last: Round, span_odds: SpanOdds, current: Fields, gap_kinds: Ints) -> Candidates:
     """The CRF's likeliest spans, its likeliest between delimiters, and what labels and other columns hold."""
     records, columns, _ = current.spans.shape
-    matched = np.zeros((records, columns, 1, 2), np.int64)
-    for label in last.labels:
-        matched[label.record, :, 0] = [match[:2] if match else (0, 0) for match in label.places]
     answered = _like_answers(last.problem)
     best = np.stack((current.spans, last.fields.spans), axis=2)
     spans = np.concatenate(
@@ -41,7 +38,7 @@ def propose(last: Round, span_odds: SpanOdds, current: Fields, gap_kinds: Ints) 
                 _LIKELIEST_WHOLE, np.where(gap_kinds >= GapKind.SOFT_LINE, 0, _FLOOR), _FLOOR
             ),
             span_odds.likeliest(2, np.where(gap_kinds >= GapKind.BRACKET, 0, 2 * _FLOOR), 2 * _FLOOR),
-            matched,
+            last.label_table.spans[:, :, None],
             answered,
             best,
             np.roll(best[:, :, 1:], 1, axis=1),
@@ -52,8 +49,9 @@ def propose(last: Round, span_odds: SpanOdds, current: Fields, gap_kinds: Ints) 
     record, column, rank = np.nonzero(spans[..., 1])
     size = int(spans.max()) + 1
     shape = (records, columns, size, size)
-    codes = np.unique(np.ravel_multi_index((record, column, *spans[record, column, rank].T), shape))
-    return Candidates(*np.unravel_index(codes, shape))
+    codes = np.sort(np.ravel_multi_index((record, column, *spans[record, column, rank].T), shape))
+    codes = codes[np.diff(codes, prepend=-1) > 0]
+    return Candidates(*map(np.ascontiguousarray, np.unravel_index(codes, shape)))
 
 
 def _like_answers(problem: Problem) -> Ints:

@@ -1,17 +1,17 @@
 """What the referee is told about a candidate value. No clue names a word, a tag or a column."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from extraction.arrays import Floats, Ints
-from extraction.crf.chain import infer
-from extraction.crf.spans import SpanOdds
+from extraction.compiled import kernel
+from extraction.crf.features import Numbers
 from extraction.crf.templates import GAP_TEMPLATES, TOKEN_TEMPLATES
 from extraction.pages.gaps import STRENGTH, GapKind
-from extraction.training.candidates import propose
+from extraction.training.candidates import Candidates, propose
+from extraction.training.known_values import known_value_clues
 from extraction.training.problem import Fields
 from extraction.training.record_clues import record_clues
 from extraction.training.rounds import Round
@@ -30,8 +30,7 @@ class Case:
     def __init__(self, last: Round, current: Fields) -> None:
         self.round, self.current, self.problem = last, current, last.problem
         layout = self.problem.chains.layout
-        self.posterior = infer(layout, last.scores)
-        self.span_odds = SpanOdds(layout, self.posterior)
+        self.marginals, self.span_odds = last.beliefs
         self.candidates = propose(last, self.span_odds, current, self.problem.gaps.kinds)
         self.records, self.columns, firsts, lasts = self.candidates
         self.sources = layout.sources[self.records]
@@ -42,15 +41,16 @@ class Case:
         self.own_weight = self.weights[self.records, self.columns]
 
     def clues(self) -> dict[str, np.ndarray]:
-        per_record = record_clues(self.round, self.current)
+        """Those of each candidate. In single precision, since they are the largest thing that a run holds."""
+        groups = (self._model, self._boundaries, self._profile, self._template, self._other_sources)
         return {
-            **dict(self._model()),
-            **dict(self._boundaries()),
-            **dict(self._profile()),
-            **dict(self._template()),
-            **dict(self._other_sources()),
-            **{name: values[self.records] for name, values in per_record.items()},
+            name: values if values.dtype == bool else values.astype(np.float32)
+            for group in groups
+            for name, values in group()
         }
+
+    def record_clues(self) -> dict[str, Floats]:
+        return record_clues(self.round, self.current)
 
     def _sum(self, by_token: Floats, skip: int = 0) -> Floats:
         totals = np.concatenate((np.zeros((1, by_token.shape[1])), np.cumsum(by_token, axis=0)))
@@ -67,7 +67,7 @@ class Case:
         yield f"apart from {name}", (last > 0) & ((b <= first) | (last <= a))
 
     def _model(self) -> Iterator[Clue]:
-        odds, marginals = self.span_odds, self.posterior.marginals
+        odds, marginals = self.span_odds, self.marginals
         span = odds.of(self.firsts, self.lasts, self.columns)
         yield "span odds", np.log1p(-np.clip(span, -40, 0))
         yield "start odds", np.log1p(-np.clip(odds.opens[self.firsts, self.columns], -40, 0))
@@ -80,11 +80,7 @@ class Case:
         spans, scores = self.round.labelings
         shares = np.exp(scores - scores[:, :1])
         shares /= shares.sum(axis=1, keepdims=True)
-        own = spans[self.records, :, self.columns]
-        is_held = (own[..., 0] == self.candidates.firsts[:, None]) & (
-            own[..., 1] == self.candidates.lasts[:, None]
-        )
-        share = (shares[self.records] * is_held).sum(axis=1)
+        share = _share_holding(self.candidates, spans, shares)
         yield "share of labelings", share
         yield "doubt", -np.log(np.maximum(1 - share, 1e-4))
         yield from self._relation("decoded", self.round.fields.spans)
@@ -160,7 +156,7 @@ class Case:
         return np.asarray(totals[self.sources, self.columns])
 
     @cached_property
-    def settings(self) -> dict[str, tuple[Ints, Ints, Ints]]:
+    def settings(self) -> dict[str, tuple[Numbers, Ints, Ints]]:
         """By name: each token's or gap's feature, and where the current values and the candidates meet it."""
         chains = self.problem.chains
         offsets, count = chains.layout.offsets[:-1, None], len(self.problem.entries)
@@ -200,25 +196,17 @@ class Case:
             "source's certainty",
             self._by_source(self.weights) / (self._by_source(self.current.filled.astype(float)) + 0.5),
         )
+        width = self.weights.shape[1]
+        cells = self.records * width + self.columns
         for name, (features, read, asked) in self.settings.items():
-            counts = np.zeros((features.max() + 1, self.weights.shape[1]))
-            np.add.at(counts, (features[read], np.arange(counts.shape[1])), self.weights)
-            own = self.own_weight * (features[read[self.records, self.columns]] == features[asked])
-            yield (
-                f"usual {name}",
-                np.sqrt(np.maximum(counts[features[asked], self.columns] - own, 0) / (total + 0.3)),
-            )
+            # Numbered by feature and column.
+            taken, offered = features[read] * width + np.arange(width), features[asked] * width + self.columns
+            counts = np.bincount(taken.ravel(), self.weights.ravel(), offered.max(initial=0) + 1)
+            own = self.own_weight * (taken.ravel()[cells] == offered)
+            yield f"usual {name}", np.sqrt(np.maximum(counts[offered] - own, 0) / (total + 0.3))
 
     def _other_sources(self) -> Iterator[Clue]:
-        problem = self.problem
-        matched = np.zeros_like(self.current.spans)
-        quality, stated, absent = np.zeros((3, *self.weights.shape))
-        is_example = np.zeros(len(matched), bool)
-        for label in self.round.labels:
-            matched[label.record] = [match[:2] if match else (0, 0) for match in label.places]
-            quality[label.record] = [match.quality if match else 0 for match in label.places]
-            stated[label.record], absent[label.record] = label.stated, label.absent
-            is_example[label.record] = label.example is not None
+        matched, quality, stated, absent, is_example = self.round.label_table
         yield from self._relation("matched", matched)
         yield "match quality", quality[self.records, self.columns]
         told = self._by_source(stated)
@@ -228,20 +216,16 @@ class Case:
         yield "absent from source", self._by_source(absent * stated) / (told + 0.5)
         is_read = (matched == self.current.spans).all(axis=2) * quality
         yield "matches were read", self._by_source(is_read) / (self._by_source(quality) + 0.5)
+        yield from known_value_clues(self.problem, self.current, self.candidates)
 
-        holders: dict[str, set[tuple[int, int]]] = defaultdict(set)
-        for row in problem.examples.rows:
-            for column, value in enumerate(row):
-                holders["".join(words_of(value))].add((column, -1))
-        for record, column in zip(*(a.tolist() for a in np.nonzero(self.weights >= 0.5)), strict=True):
-            first, last = self.current.spans[record, column]
-            holders["".join(problem.entries[record].words[first:last])].add((column, problem.sources[record]))
-        names = {"".join(words_of(name)) for name in problem.examples.columns}
-        known = np.zeros((len(self.records), 3))
-        rows = zip(*(array.tolist() for array in (*self.candidates, self.sources)), strict=True)
-        for number, (record, column, first, last, source) in enumerate(rows):
-            letters = "".join(problem.entries[record].words[first:last])
-            if letters in holders or letters in names:
-                elsewhere = [c == column for c, s in holders.get(letters, ()) if s != source]
-                known[number] = min(sum(elsewhere), 2), not all(elsewhere), letters in names
-        yield from zip(("known value", "known in a rival", "names a column"), known.T, strict=True)
+
+@kernel
+def _share_holding(candidates: Candidates, spans: Ints, shares: Floats) -> Floats:
+    """Of each candidate's record's labelings, the share that hold it."""
+    records, columns, firsts, lasts = candidates
+    found = np.zeros(len(records))
+    for n in range(len(records)):
+        for rank in range(spans.shape[1]):
+            first, last = spans[records[n], rank, columns[n], 0], spans[records[n], rank, columns[n], 1]
+            found[n] += shares[records[n], rank] * (first == firsts[n] and last == lasts[n])
+    return found

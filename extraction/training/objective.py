@@ -8,18 +8,20 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
 
 from extraction.arrays import Floats
 from extraction.crf.agreement import CliqueArrays, CliqueTerm, arrange_cliques
-from extraction.crf.chain import Layout, Posterior, Scores, add_expectations, infer
+from extraction.crf.chain import Layout, Posterior, Scores, factors_of, posterior_of
 from extraction.crf.features import Chains
+from extraction.crf.likelihood import add_log_partitions
 from extraction.crf.model import Model, Weights, zero_weights
 from extraction.matching.cliques import Clique
 from extraction.matching.labels import Label
+from extraction.training.descent import minimize
 from extraction.training.evidence import add_evidence
 
 ITERATIONS = 40
+_TOLERANCE = 1e-4
 _LABEL_WEIGHT = 3.0
 
 Term = Callable[[Scores, Posterior, float, Scores], float]
@@ -43,39 +45,53 @@ class Objective:
     """The negated objective, over only the records and the weights that it involves."""
 
     def __init__(self, chains: Chains, labels: Sequence[Label], agreement: Agreement, *, share: bool) -> None:
+        labels = sorted(labels, key=lambda label: bool(label.sequence))
         labelled = [label.record for label in labels]
         members = {record for clique in agreement.cliques for record, _ in clique.members}
         records = np.array([*labelled, *sorted(members - set(labelled))], dtype=np.int64)
         self.model = Model(chains.select(records), share=share)
-        offsets, sources = self.layout = self.model.chains.layout
-        self.labelled = Layout(offsets[: len(labels) + 1], sources[: len(labels)])
+        self.layout, prior = self.model.chains.layout, self.model.chains.prior
+        offsets = self.layout.offsets[: len(labels) + 1]
         self.weights = _LABEL_WEIGHT * np.array([label.weight for label in labels])
-        self.evidence = self._labelled_part(self.model.chains.prior).zeros()
-        add_evidence(self.evidence, self.labelled.offsets[:-1], self.labelled.offsets[1:], labels)
+        evidence = prior.head(offsets[-1]).zeros()
+        add_evidence(evidence, offsets[:-1], offsets[1:], labels)
+        evidence = factors_of(evidence)
+        self.partial = sum(not label.sequence for label in labels)
+        self.evidence = evidence.head(offsets[self.partial])
+        # Kept between calls: fresh memory costs as much as the sums that fill it.
+        self.scores, self.factors, self.gradient = prior.zeros(), prior.zeros(), prior.zeros()
+        self.allowed = self.evidence.zeros()
+        # A complete label allows one labeling, whose score is linear in the weights.
+        self.counts, self.constant = None, 0.0
+        if self.partial < len(labels):
+            complete = self.weights * (np.arange(len(labels)) >= self.partial)
+            add_log_partitions(self.layout, evidence, complete, self.gradient)
+            self.counts = self.model.pull_back(self.gradient)
+            self.constant = sum(float(np.vdot(a, b)) for a, b in zip(self.gradient, prior, strict=True))
         self.strength = _LABEL_WEIGHT * agreement.strength * bool(members)
         if self.strength:
             self.term = agreement.term(self.layout, arrange_cliques(self.layout, records, agreement.cliques))
 
-    def _labelled_part(self, scores: Scores) -> Scores:
-        end = self.labelled.offsets[-1]
-        return Scores(scores.token[:end], scores.start[:end], scores.end[:end], scores.change)
-
     def __call__(self, vector: Floats) -> tuple[float, Floats]:
-        scores = self.model.scores(vector)
-        gradient = scores.zeros()
-        free = infer(self.layout, scores)
-        allowed = infer(self.labelled, self._labelled_part(scores).plus(self.evidence))
-        value = self.weights @ (allowed.log_partition - free.log_partition[: len(self.weights)])
-        add_expectations(self.labelled, allowed, self.weights, gradient)
-        add_expectations(self.labelled, free, -self.weights, gradient)
+        scores, gradient = self.model.scores(vector, self.scores), self.gradient
+        factors = factors_of(scores, self.factors)
+        for array in gradient:
+            array.fill(0)
+        for arrays in zip(factors.head(len(self.allowed.token)), self.evidence, self.allowed, strict=True):
+            np.multiply(*arrays)
+        # Negated as it goes, so that the gradient need only be pulled back onto the regulariser's.
+        value = add_log_partitions(self.layout, self.allowed, -self.weights[: self.partial], gradient)
+        value += add_log_partitions(self.layout, factors, self.weights, gradient)
         if self.strength:
-            value += self.term(scores, free, self.strength, gradient)
-        return float(vector @ vector / 2 - value), vector - self.model.pull_back(gradient)
+            value += self.term(scores, posterior_of(self.layout, factors), -self.strength, gradient)
+        value += float(vector @ vector / 2)
+        if self.counts is None:
+            return value, self.model.pull_back(gradient, vector.copy())
+        value -= float(self.counts @ vector + self.constant)
+        return value, self.model.pull_back(gradient, vector - self.counts)
 
     def descend(self, vector: Floats, iterations: int = ITERATIONS) -> tuple[Floats, bool]:
-        options = {"maxiter": iterations, "maxcor": 5, "ftol": 1e-4}
-        result = minimize(self, vector, jac=True, method="L-BFGS-B", options=options)
-        return result.x, bool(result.success)
+        return minimize(self, vector, iterations, _TOLERANCE)
 
 
 def fit(

@@ -11,7 +11,7 @@ import numpy as np
 from extraction.matching.find import Match, find_abbreviated, find_in_entry, specificity
 from extraction.matching.labels import Label, drop_strays, place_alike, wholeness
 from extraction.matching.sightings import Values, is_convincing
-from extraction.matching.similarity import close_pairs, rarities, scale_rows, term_matrix
+from extraction.matching.similarity import Index, rarities, scale_rows, term_matrix
 from extraction.pages.entries import Entry
 from extraction.pages.gaps import GapKind
 from extraction.training.problem import Fields, Problem
@@ -35,11 +35,11 @@ def pass_labels(problem: Problem, fields: Fields) -> list[Label]:
     """A label for each record that holds a row of another source. Its weight says how sure it is."""
     rows = known_rows(problem, fields)
     neighbours = _neighbours(problem, rows)
-    labels = []
+    probabilities, labels = fields.probabilities.tolist(), []
     for records in problem.records_of:
         found = {}
         for record in records:
-            donors = [(rows[n], fields.probabilities[n].tolist()) for n in neighbours[record]]
+            donors = [(rows[n], probabilities[n]) for n in neighbours[record]]
             if donors and (vote := _vote(problem, record, donors)):
                 found[record] = vote
         placed = place_alike(
@@ -60,16 +60,13 @@ def _neighbours(problem: Problem, rows: Sequence[Values]) -> dict[int, list[int]
     # Each value counts by how telling it is, not by its length, or a description would drown its title.
     weighted = scale_rows(weighted, weighted.sum(axis=1) / np.array([specificity(value) for value in cells]))
     summed = reduce(add, (weighted[start : start + count] for start in range(0, len(cells), count)))
-    known = scale_rows(summed, summed.sum(axis=1))
+    index = Index(scale_rows(summed, summed.sum(axis=1)))
     found = defaultdict(list)
     for source, records in enumerate(problem.records_of):
-        others = np.flatnonzero(problem.sources != source)
-        queries, matches, shares = close_pairs(
-            terms[records.start : records.stop], known[others], _NEIGHBOURS
-        )
-        for query, match in zip(
-            *(a[shares >= _LEAST_CONTAINMENT].tolist() for a in (queries, others[matches])), strict=True
-        ):
+        own = terms[records.start : records.stop]
+        queries, matches, shares = index.close_pairs(own, _NEIGHBOURS, problem.sources != source)
+        is_close = shares >= _LEAST_CONTAINMENT
+        for query, match in zip(queries[is_close].tolist(), matches[is_close].tolist(), strict=True):
             found[records.start + query].append(match)
     return found
 
@@ -82,9 +79,12 @@ def _vote(
     votes: list[dict[tuple[int, int], float]] = [defaultdict(float) for _ in problem.examples.columns]
     qualities: dict[tuple[int, int], float] = defaultdict(float)
     stated = [False] * len(votes)
-    offers = []
+    offers, found = [], dict[str, list[Match]]()
     for values, probabilities in donors:
-        options = [find_in_entry(entry, value) if value else [] for value in values]
+        for value in values:
+            if value not in found:
+                found[value] = find_in_entry(entry, value) if value else []
+        options = [found[value] for value in values]
         held = [specificity(v) * m[0].quality for v, m in zip(values, options, strict=True) if m]
         if sum(held) >= 0.6 and is_convincing(sum(held), len(held), values):
             offers.append((sum(held), values, probabilities, options))
@@ -114,8 +114,8 @@ def _vote(
 
 def _is_same_row(one: Values, other: Values) -> bool:
     """A record may name a second thing in passing. Its row shares few words with the first one's."""
-    pairs = [(set(words_of(a)), set(words_of(b))) for a, b in zip(one, other, strict=True) if a and b]
-    return 2 * sum(bool(a & b) for a, b in pairs) >= len(pairs)
+    pairs = [(words_of(a), words_of(b)) for a, b in zip(one, other, strict=True) if a and b]
+    return one is other or 2 * sum(not set(a).isdisjoint(b) for a, b in pairs) >= len(pairs)
 
 
 def _prefer_subtitled(entry: Entry, votes: dict[tuple[int, int], float]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,9 +30,12 @@ class Problem:
 
     examples: Examples
     listings: Sequence[Listing]
-    answers: Mapping[tuple[int, int], Answer] = field(default_factory=dict)
-    """What the user has said, by record and row within it."""
     options: Options = field(default_factory=Options)
+    answers: Mapping[tuple[int, int], Answer] = field(default_factory=dict, init=False)
+    """What the user has said, by record and row within it."""
+    unanswered: "Problem | None" = field(default=None, init=False)
+    drafts: dict[str, Any] = field(default_factory=dict, init=False)
+    """What a method keeps of its work, for when answers come."""
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -106,6 +109,16 @@ class Problem:
         """The records that look like those wanted, and so may be learned from without labels."""
         choices = (choice for listing in self.listings for choice in listing.choices)
         return [record for record, choice in enumerate(choices) if choice.likeness >= TYPICAL]
+
+    def with_answers(self, answers: Mapping[tuple[int, int], Answer]) -> "Problem":
+        """The same records, with all that has been worked out about them."""
+        if not answers:
+            return self
+        other = copy(self)
+        vars(other).update(answers=answers, unanswered=self)
+        for name in ("labels", "answer_labels"):
+            vars(other).pop(name, None)
+        return other
 
     def with_labels(self, labels: list[Label]) -> "Problem":
         """The same records, with all that has been worked out about them, under other labels."""

@@ -3,7 +3,6 @@
 from collections import Counter
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
 from extraction.arrays import Floats
 from extraction.pages.model import HEADINGS
@@ -15,9 +14,7 @@ _NEIGHBOURHOOD = 7
 
 def record_clues(last: Round, current: Fields) -> dict[str, Floats]:
     problem = last.problem
-    anchors = np.zeros(len(problem.entries))
-    for label in last.labels:
-        anchors[label.record] = min(sum(match.quality for match in label.places if match) / 2, 1)
+    anchors = np.minimum(last.label_table.qualities.sum(axis=1) / 2, 1)
     per_source = [
         _of_source(last, current, source, anchors[records.start : records.stop])
         for source, records in enumerate(problem.records_of)
@@ -32,7 +29,7 @@ def _of_source(last: Round, current: Fields, source: int, anchors: Floats) -> di
     likeness = np.array([choice.likeness for choice in listing.choices]).clip(0, 1.1)
     models = anchors + 0.02 * likeness**4 + 1e-6
     models /= models.sum()
-    certainty = (current.probabilities * current.filled)[own]
+    certainty = current.probabilities[own] * (current.spans[own, :, 1] > 0)
     usual = models @ certainty
     complete = certainty @ usual / (usual.sum() + 0.01)
     lengths = np.log([len(entry) for entry in listing.entries])
@@ -59,8 +56,10 @@ def _of_source(last: Round, current: Fields, source: int, anchors: Floats) -> di
     holders = [page.elements[p].parent if page.elements[p].tag == "tr" else p for p in parents]
     opens = np.append(True, np.diff(holders) != 0)
 
+    window = np.full(_NEIGHBOURHOOD, 1 / _NEIGHBOURHOOD)
+
     def nearby(values: Floats) -> Floats:
-        return np.asarray(uniform_filter1d(values, _NEIGHBOURHOOD, mode="reflect"))
+        return np.convolve(np.pad(values, _NEIGHBOURHOOD // 2, "symmetric"), window, "valid")
 
     def in_section(values: Floats) -> Floats:
         return np.asarray(np.bincount(sections, values)[sections] / section_size)

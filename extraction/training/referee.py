@@ -5,15 +5,17 @@ probability that a candidate is just right. benchmarks/fit_referee.py fits its w
 """
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
 import numpy as np
-from scipy.special import expit
 
-from extraction.arrays import Floats
+from extraction.arrays import Floats, Ints, expit
 from extraction.training.clues import Case
+
+_BATCH = 4096
 
 
 @dataclass(frozen=True)
@@ -26,9 +28,21 @@ class Network:
     output: Floats
     """Shape (units + 1,)."""
 
-    def probabilities(self, clues: Floats) -> Floats:
-        units = np.maximum(clues @ self.hidden[:-1] + self.hidden[-1], 0)
-        return np.asarray(expit(units @ self.output[:-1] + self.output[-1]))
+    def probabilities(
+        self, clues: Mapping[str, np.ndarray], shared: Mapping[str, Floats], of: Ints
+    ) -> Floats:
+        """Candidate n has its own `clues`, and those that are `shared` by record `of[n]`."""
+        rows = dict(zip(self.clues, self.hidden.astype(np.float32), strict=False))
+        own, common = (np.array([rows[name] for name in names]) for names in (clues, shared))
+        bias = (np.column_stack(list(shared.values())) @ common + self.hidden[-1]).astype(np.float32)
+        odds, output = np.empty(len(of)), self.output[:-1].astype(np.float32)
+        for start in range(0, len(of), _BATCH):
+            batch = slice(start, start + _BATCH)
+            units = (
+                np.array([values[batch] for values in clues.values()], np.float32).T @ own + bias[of[batch]]
+            )
+            odds[batch] = np.maximum(units, 0, out=units) @ output
+        return expit(odds + self.output[-1])
 
 
 @cache
@@ -46,5 +60,4 @@ def read_network(text: str) -> Network:
 
 
 def judge(case: Case) -> Floats:
-    clues = case.clues()
-    return network().probabilities(np.column_stack([clues[name] for name in network().clues]).astype(float))
+    return network().probabilities(case.clues(), case.record_clues(), case.records)

@@ -1,18 +1,20 @@
 """Collective training in rounds. Each labels records with what the round before read on other sources."""
 
 from collections.abc import Collection
+from copy import copy
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
-from extraction.arrays import Mask, spread_evenly
+from extraction.arrays import Floats, Mask, spread_evenly
 from extraction.crf.agreement import CliqueTerm
-from extraction.crf.chain import Scores
+from extraction.crf.chain import Scores, infer
 from extraction.crf.decode import Labelings
 from extraction.crf.model import Weights, score_chains
+from extraction.crf.spans import SpanOdds
 from extraction.matching.find import Match
-from extraction.matching.labels import BY_USER, Label
+from extraction.matching.labels import BY_USER, Label, LabelTable, tabulate_labels
 from extraction.training.absence import judge_absence
 from extraction.training.agreement import agreement_for
 from extraction.training.decoding import best_fields, decode
@@ -45,6 +47,22 @@ class Round:
     scores: Scores
     labelings: Labelings
     fields: Fields
+
+    @cached_property
+    def beliefs(self) -> tuple[Floats, SpanOdds]:
+        """Each token's marginals, and the odds of every span."""
+        posterior = infer(self.problem.chains.layout, self.scores)
+        return posterior.marginals, SpanOdds(self.problem.chains.layout, posterior)
+
+    @cached_property
+    def label_table(self) -> LabelTable:
+        return tabulate_labels(self.labels, *self.fields.filled.shape)
+
+    def for_problem(self, problem: Problem) -> "Round":
+        """For the same records with the user's answers. What has been worked out is kept."""
+        other = copy(self)
+        vars(other)["problem"] = problem
+        return other
 
     @property
     def taught(self) -> Fields:
@@ -83,11 +101,12 @@ def _train(
     common_odds = profiles.odds(known, with_rare_words=False)
     labels = judge_absence(problem, problem.labels + passed, common_odds.inside)
     separators = find_separators(problem, labels)
-    labels = [with_slack(problem, label, separators) for label in labels if label.example != BY_USER]
-    labels += problem.answer_labels
+    labels = [label for label in labels if label.example != BY_USER]
     chains = replace(problem.chains, prior=cut_at(separators, problem.chains.prior))
-    examples = [label for label in labels if label.example is not None]
-    sample = examples + _sample(problem, [label for label in labels if label.example is None])
+    examples = [with_slack(problem, label, separators) for label in labels if label.example is not None]
+    examples += problem.answer_labels
+    sampled = _sample(problem, [label for label in labels if label.example is None])
+    sample = examples + [with_slack(problem, label, separators) for label in sampled]
     if known:
         sample += _own_readings(problem, known, mended, {label.record for label in sample})
     guided = replace(chains, prior=common_odds.added_to(chains.prior))
@@ -102,7 +121,7 @@ def _train(
     return Round(
         problem,
         profiles,
-        labels,
+        labels + problem.answer_labels,
         separators,
         weights,
         converged,

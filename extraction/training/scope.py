@@ -21,15 +21,24 @@ class Scope:
     excluded: set[str]
 
 
-def scope_of(outline: Outline, listing: Listing | None, corrections: Sequence[Correction]) -> Scope:
-    page = outline.page
-    wishes = {
-        c.name: c.included for c in corrections if isinstance(c, ChooseRegion) and c.source == page.name
-    }
-    chosen = listing.choices if listing else ()
-    lists = other_lists(outline, chosen)
-    added = [record for name, records in lists.items() if wishes.get(name) for record in records]
-    if added:
-        listing = Listing(page, sorted((*chosen, *added), key=lambda record: own_bounds(record.parts)))
-    regions = (Region(name, "list", len(records), wishes.get(name, False)) for name, records in lists.items())
-    return Scope(listing, tuple(regions), {name for name, included in wishes.items() if not included})
+class Scopes:
+    """One page's scope under any corrections. The same lists give the very same listing."""
+
+    def __init__(self, outline: Outline, listing: Listing | None) -> None:
+        self._page, self._chosen = outline.page, listing.choices if listing else ()
+        self._lists = other_lists(outline, self._chosen)
+        self._listings: dict[tuple[str, ...], Listing | None] = {(): listing}
+
+    def under(self, corrections: Sequence[Correction]) -> Scope:
+        page, lists = self._page, self._lists
+        wishes = {
+            c.name: c.included for c in corrections if isinstance(c, ChooseRegion) and c.source == page.name
+        }
+        added = tuple(name for name in lists if wishes.get(name))
+        if added not in self._listings:
+            records = [*self._chosen, *(record for name in added for record in lists[name])]
+            self._listings[added] = Listing(
+                page, sorted(records, key=lambda record: own_bounds(record.parts))
+            )
+        regions = (Region(name, "list", len(records), name in added) for name, records in lists.items())
+        return Scope(self._listings[added], tuple(regions), {name for name in wishes if not wishes[name]})

@@ -4,9 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from scipy.special import logit
 
-from extraction.arrays import Floats
+from extraction.arrays import Floats, logit
 from extraction.matching.labels import BY_USER, labels_of
 from extraction.rules.decoder import Potentials
 from extraction.rules.view import Run
@@ -78,9 +77,10 @@ def choose_values(case: Case, probabilities: Floats) -> Fields:
         probabilities = probabilities * ~((records == record) & np.isin(columns, empty))
     spans = fields.spans.tolist()
     likely = np.flatnonzero(probabilities >= _LEAST_PROBABILITY)
-    for number in likely[np.argsort(-probabilities[likely], kind="stable")].tolist():
-        row, column, first, end = spans[records[number]], columns[number], firsts[number], lasts[number]
-        record, probability = int(records[number]), float(probabilities[number])
+    order = likely[np.argsort(-probabilities[likely], kind="stable")]
+    ranked = (array[order].tolist() for array in (*case.candidates, probabilities))
+    for record, column, first, end, probability in zip(*ranked, strict=True):
+        row = spans[record]
         taken = [*row, *(repeat[1:3] for repeat in fields.repeats.get(record, ()))]
         if any(start < end and first < stop for start, stop in taken):
             continue
@@ -88,9 +88,7 @@ def choose_values(case: Case, probabilities: Floats) -> Fields:
             row[column] = [first, end]
             fields.probabilities[record, column] = probability
         elif probability >= _LEAST_REPEAT or record in fields.repeats:
-            fields.repeats.setdefault(record, []).append(
-                FieldValue(int(column), int(first), int(end), probability)
-            )
+            fields.repeats.setdefault(record, []).append(FieldValue(column, first, end, probability))
     fields.spans[:] = spans
     is_taken = (fields.spans[records, columns] == np.column_stack((firsts, lasts))).all(axis=1)
     runners_up = np.zeros_like(fields.probabilities)

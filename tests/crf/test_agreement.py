@@ -142,3 +142,15 @@ def test_the_gradient_matches_finite_differences(kind, cliques):
     for array, found in zip(scores, evaluate(term, layout, scores)[1], strict=True):
         expected = finite_differences(lambda: evaluate(term, layout, scores)[0], array, step=1e-4)
         assert found == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_clique_term_holds_for_more_labels_than_lanes():
+    layout, scores = random_chains(0, (3, 3, 2), labels=9, spread=0.7)
+    cliques = [Clique(((0, 1), (1, 0), (2, 0)), 2), Clique(((0, 0), (1, 2)), 1)]
+    term = built(CliqueTerm, layout, cliques)
+    members = (stretches(layout, scores, clique) for clique in cliques)
+    value, gradient = evaluate(term, layout, scores)
+    assert value == pytest.approx(sum(log(sum(prod(s[y] for s in own) for y in own[0])) for own in members))
+    for array, found in zip(scores, gradient, strict=True):
+        expected = finite_differences(lambda: evaluate(term, layout, scores)[0], array, step=1e-4)
+        assert found == pytest.approx(expected, abs=1e-4)

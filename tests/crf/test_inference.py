@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp
 
-from extraction.crf.chain import add_expectations, infer
+from extraction.crf.chain import add_expectations, factors_of, infer
 from extraction.crf.decode import EXACT_FIELDS, best_labelings
+from extraction.crf.likelihood import add_log_partitions
 from extraction.crf.spans import SpanOdds
 from tests.support.enumeration import all_labelings, distribution, finite_differences, random_chains, runs_of
 
@@ -35,11 +36,30 @@ def test_the_gradient_of_the_partition_function_matches_finite_differences(seed)
         assert found == pytest.approx(expected, abs=1e-6)
 
 
+@pytest.mark.parametrize("labels", [2, 8, 9, 17])
+def test_the_sweep_without_steps_gives_the_same_value_and_gradient(seed, labels):
+    layout, scores = random_chains(seed, labels=labels)
+    weights, expected, found = np.array([1.0, -2.0, 0.5]), scores.zeros(), scores.zeros()
+    posterior = infer(layout, scores)
+    assert posterior.log_partition[2] == pytest.approx(
+        logsumexp([*all_labelings(layout, scores, 2).values()])
+    )
+    add_expectations(layout, posterior, weights, expected)
+    value = add_log_partitions(layout, factors_of(scores), weights, found)
+    assert value == pytest.approx(weights @ posterior.log_partition[:3])
+    for array, wanted in zip(found, expected, strict=True):
+        assert array == pytest.approx(wanted)
+
+
 def test_a_long_record_with_large_scores_stays_finite(seed):
     layout, scores = random_chains(seed, lengths=(600,), spread=30)
     posterior = infer(layout, scores)
     assert np.isfinite(posterior.log_partition).all()
     assert posterior.marginals.sum(axis=1) == pytest.approx(np.ones(600))
+    gradient = scores.zeros()
+    value = add_log_partitions(layout, factors_of(scores), np.ones(1), gradient)
+    assert value == pytest.approx(posterior.log_partition[0])
+    assert gradient.token == pytest.approx(posterior.marginals, abs=1e-9)
 
 
 def test_viterbi_finds_the_best_labelings_with_each_field_once(seed):

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from extraction import Examples
@@ -5,6 +7,7 @@ from extraction.corrections import ChooseRegion, Confirm, Join, Override, Reject
 from extraction.pages import read_page
 from extraction.pipeline import extract_pages
 from extraction.preview import likely_lists
+from extraction.training.groundwork import Groundwork
 from tests.support.pages import BOOKS, COLUMNS, bullets, grid, snapshots, values
 
 TWO = (bullets(BOOKS[:12]), grid([*BOOKS[2:5], ("Invisible Man", "Ralph Ellison", "1953"), *BOOKS[6:]]))
@@ -132,3 +135,16 @@ def test_a_source_that_nothing_reaches_asks_for_an_example():
 def test_a_page_alone_offers_its_main_list_first():
     page = f"<nav><ul><li>Home<li>Shop<li>About<li>Help</ul></nav>{grid(BOOKS)}"
     assert likely_lists(read_page(snapshots([page])[0]))[0] == [" ".join(book) for book in BOOKS]
+
+
+def test_a_shared_groundwork_trains_once_and_changes_no_table(monkeypatch):
+    pages, examples = list(map(read_page, snapshots(TWO))), Examples(COLUMNS, tuple(BOOKS[:3]))
+    run = partial(extract_pages, examples, pages, rules="soft: year is a year")
+    first = run()
+    reread = Reread(ref(first, BOOKS[7][0]), "author", BOOKS[7][1].split()[-1])
+    histories = [[reread], [reread, Reject(ref(first, BOOKS[5][0]))], []]
+    expected, groundwork = [run(corrections=each) for each in histories], Groundwork()
+    assert expected[0] != expected[1] != expected[2]
+    assert run(corrections=histories[1], groundwork=groundwork) == expected[1]
+    monkeypatch.delattr("extraction.training.objective.minimize")
+    assert [run(corrections=each, groundwork=groundwork) for each in histories] == expected

@@ -1,9 +1,14 @@
+from extraction.formats import write_extraction
+from tests.support.pages import BOOKS, COLUMNS, bullets, grid, snapshots
+
 """Every source gets learned, and none does harm."""
+
+import json
 
 import pytest
 
-from extraction import Examples, InputError, extract
-from tests.support.pages import BOOKS, COLUMNS, bullets, grid, run, snapshots, values
+from extraction import InputError
+from tests.support.pages import run, values
 
 FIRST = bullets(BOOKS[:9])
 UNRELATED = bullets(
@@ -97,3 +102,12 @@ def test_examples_that_match_nothing_get_the_nearest_text():
 def test_a_wrong_option_is_named(options, cause):
     with pytest.raises(InputError, match=cause):
         extract(Examples(COLUMNS, tuple(BOOKS[:3])), snapshots([FIRST]), **options)
+
+
+def test_a_table_with_a_source_that_holds_no_example_is_written_as_json():
+    table = extract(Examples(COLUMNS, tuple(BOOKS[:3])), snapshots([bullets(BOOKS[:12]), grid(BOOKS[4:])]))
+    sources = json.loads(write_extraction(table, "json"))["sources"]
+    assert [(each["examples_found"], each["needs_example"]) for each in sources] == [
+        ([0, 1, 2], False),
+        ([], False),
+    ]

@@ -1,9 +1,9 @@
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import pytest
 
-from extraction.formats import Table, to_json, write_csv, write_extraction
+from extraction.formats import Table, write_csv, write_extraction
 from extraction.types import (
     Alternative,
     Cell,
@@ -73,7 +73,7 @@ def test_a_tsv_file_is_for_spreadsheets_too():
 
 
 def test_json_keeps_its_documented_keys():
-    document = to_json(EXTRACTION)
+    document = json.loads(write_extraction(EXTRACTION, "json"))
     span = {"start": 3, "end": 7}
     mentions = [{"source": 0, "record": 0, "span": span}]
     assert (document["version"], document["columns"]) == (1, ["year", "title"])
@@ -113,4 +113,6 @@ def test_json_keeps_its_documented_keys():
 @pytest.mark.parametrize("name", ["a.html", "caf\udce9.html"], ids=["plain", "undecodable file name"])
 def test_a_json_file_loses_nothing(name):
     extraction = replace(EXTRACTION, sources=(replace(EXTRACTION.sources[0], name=name),))
-    assert json.loads(write_extraction(extraction, "json").decode()) == to_json(extraction)
+    assert json.loads(write_extraction(extraction, "json").decode()) == json.loads(
+        json.dumps({"version": 1, **asdict(extraction)})
+    )

@@ -1,13 +1,15 @@
 """The `webextract` command."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
+from typing import NoReturn
 
 from webextract.cli.console import INTERRUPTED
-from webextract.threads import pin_blas_to_one_thread
+from webextract.tuning import tune_process
 
 COMMANDS = {
     "serve": "Serve the browser application on this machine (the default).",
@@ -18,7 +20,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    pin_blas_to_one_thread()
+    tune_process()
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "serve")
@@ -42,3 +44,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     return status
+
+
+def run_and_exit() -> NoReturn:
+    """For a process of its own. Python would take a tenth of a run's time to tidy up."""
+    status = main()
+    gc.freeze()
+    sys.exit(status)

@@ -11,6 +11,7 @@ from extraction.saved.lesson import Lesson
 from extraction.types import MAX_CELL_LENGTH, FailedSource, Progress, SourceError
 from webextract.jobs import barren
 from webextract.jobs.leases import Lease, LeaseLostError
+from webextract.jobs.recall import Recalled, recall
 from webextract.jobs.scheduling import record_method
 from webextract.projects.advanced import advanced_of
 from webextract.projects.anchors import follow_rewording
@@ -28,7 +29,8 @@ OFFERED_RECORDS = 50
 def learn_table(lease: Lease) -> None:
     run = lease.job.run
     lease.report("match")
-    pages = _pages_of(run)
+    recalled = recall(run, _pages_of)
+    pages = recalled.pages
     if not run.examples:
         _offer_lists(lease, pages)
         return
@@ -36,7 +38,7 @@ def learn_table(lease: Lease) -> None:
     if run.is_applied:
         extraction = apply_model(model_of(run.project_id, run.chosen_key), pages, lessons.for_engine)
     else:
-        extraction = _learn(run, pages, lessons, lease.report).table
+        extraction = _learn(run, recalled, lessons, lease.report).table
     with lease.writing():
         if barren.restore_lost_lists(run, pages, extraction) or follow_rewording(run, extraction, lessons):
             lease.start_over()
@@ -52,20 +54,19 @@ def learn_table(lease: Lease) -> None:
 def save_model(lease: Lease) -> None:
     """Learns the table again, which gives the same one, since no run keeps its weights."""
     run = lease.job.run
-    body = _learn(run, _pages_of(run), Lessons.of(run)).model_file()
+    body = _learn(run, recall(run, _pages_of), Lessons.of(run)).model_file()
     with lease.ending():
         TaughtModel.objects.filter(run=run).update(body=body)
 
 
-def _learn(
-    run: Run, pages: Sequence[Page | FailedSource], lessons: Lessons, progress: Progress | None = None
-) -> Lesson:
+def _learn(run: Run, recalled: Recalled, lessons: Lessons, progress: Progress | None = None) -> Lesson:
     return learn(
         run.examples_for_engine(),
-        pages,
+        recalled.pages,
         key=run.chosen_key,
         rules=run.rules,
         corrections=lessons.for_engine,
+        groundwork=recalled.groundwork,
         progress=progress,
         **advanced_of(run),
     )

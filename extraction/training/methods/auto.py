@@ -1,7 +1,8 @@
 """The default: clique agreement, with shared weights, values passed between sources, a referee and rules."""
 
 from collections.abc import Collection
-from dataclasses import replace
+from copy import deepcopy
+from typing import NamedTuple
 
 from extraction.training import referee
 from extraction.training.adaptation import adapt
@@ -9,24 +10,43 @@ from extraction.training.clues import Case
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Fields, Problem
 from extraction.training.rounds import Round, first_round, next_round
-from extraction.training.rulebook import Rulebook
+from extraction.training.rulebook import Findings, Rulebook
 from extraction.training.verdict import under_rules
 
 _ROUNDS = 2
 
 
+class _Draft(NamedTuple):
+    """The run without corrections, up to its last review."""
+
+    last: Round
+    known: Fields
+    findings: Findings
+
+
 def train_auto(problem: Problem) -> Outcome:
     """Corrections are learned on top of the run without them, so that undoing one restores its table."""
+    if problem.example_labels:
+        plain = problem.unanswered or problem
+        if "auto" not in plain.drafts:
+            plain.drafts["auto"] = _draft(plain)
+        last, known, findings = plain.drafts["auto"]
+    else:
+        last, known, findings = _draft(problem)
+    rulebook = Rulebook(problem)
+    rulebook.findings = deepcopy(findings)
+    fields = review(last.for_problem(problem), known, rulebook, learns_answers=True)
+    return Outcome(fields, last.converged, rulebook.findings)
+
+
+def _draft(problem: Problem) -> _Draft:
     rulebook, has_company = Rulebook(problem), len(problem.listings) > 1
-    last = first_round(
-        replace(problem, answers={}) if problem.answers and problem.example_labels else problem
-    )
+    last = first_round(problem)
     known = last.taught if has_company else review(last, last.fields, rulebook)
     for _ in range(_ROUNDS if has_company else 1):
         last = next_round(last, known, _mended(rulebook), agree=has_company)
         known = review(last, last.fields, rulebook)
-    fields = review(replace(last, problem=problem), known, rulebook, learns_answers=True)
-    return Outcome(fields, last.converged, rulebook.findings)
+    return _Draft(last, known, rulebook.findings)
 
 
 def review(last: Round, current: Fields, rulebook: Rulebook, *, learns_answers: bool = False) -> Fields:

@@ -1,0 +1,55 @@
+"""What a worker keeps in memory of its last runs, so that a correction need not start from nothing.
+
+It only saves time: a worker without it makes the same table.
+"""
+
+import gc
+import json
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from extraction.pages import Page
+from extraction.training.groundwork import Groundwork
+from extraction.types import FailedSource
+from webextract.projects.advanced import advanced_of
+from webextract.projects.models import Run
+
+MAX_PROJECTS = 8
+MAX_WORDS = 200_000
+"""Of all kept projects but the newest. A word takes about 2 kB."""
+
+
+@dataclass(frozen=True)
+class Recalled:
+    inputs: str
+    pages: list[Page | FailedSource]
+    groundwork: Groundwork = field(default_factory=Groundwork)
+
+    @property
+    def words(self) -> int:
+        return sum(len(page.tokens) for page in self.pages if isinstance(page, Page))
+
+
+_kept: OrderedDict[int, Recalled] = OrderedDict()
+
+
+def recall(run: Run, load_pages: Callable[[Run], list[Page | FailedSource]]) -> Recalled:
+    """Learn jobs run one at a time in a process, so this needs no lock."""
+    sources = [
+        (each.name, each.snapshot_ids, each.state == each.State.FAILED and each.error)
+        for each in run.sources.defer("lists", "regions")
+    ]
+    # The time tells this project from one that had its id before a restore.
+    inputs = json.dumps(
+        [str(run.project.created_at), run.columns, run.examples, run.rules, advanced_of(run), sources]
+    )
+    if (known := _kept.pop(run.project_id, None)) is None or known.inputs != inputs:
+        freed, known = known.words if known else 0, None
+        while len(_kept) >= MAX_PROJECTS or sum(each.words for each in _kept.values()) > MAX_WORDS:
+            freed += _kept.popitem(last=False)[1].words
+        if freed > MAX_WORDS // 10:
+            gc.collect()
+        known = Recalled(inputs, load_pages(run))
+    _kept[run.project_id] = known
+    return known
