@@ -1,15 +1,29 @@
-# WebExtract on Celery, Redis and PostgreSQL. docs/deployment.md says how to start it.
+# WebExtract for a team, on Celery, Redis and PostgreSQL. docs/deployment.md says how to start it.
 
 x-webextract: &webextract
   build: .
   restart: unless-stopped
+  init: true
+  read_only: true
+  tmpfs: [/tmp]
+  volumes: ["kernels:/home/webextract/.cache"]
+  cap_drop: [ALL]
   environment:
+    WEBEXTRACT_URL: ${WEBEXTRACT_URL:?put it in .env}
+    WEBEXTRACT_SECRET_KEY: ${WEBEXTRACT_SECRET_KEY:?put it in .env}
     WEBEXTRACT_DATABASE_URL: postgresql://webextract:${POSTGRES_PASSWORD:?put it in .env}@postgres/webextract
     WEBEXTRACT_BROKER_URL: redis://redis:6379/0
-    WEBEXTRACT_ALLOWED_NETWORKS: ${WEBEXTRACT_ALLOWED_NETWORKS:-}
+  # For any other WEBEXTRACT_* setting.
+  env_file: [.env]
   depends_on:
     migrate: { condition: service_completed_successfully }
     redis: { condition: service_healthy }
+
+x-worker-check: &worker-check
+  test: ["CMD-SHELL", "celery --app webextract inspect ping --timeout 10 --destination celery@$$(hostname)"]
+  interval: 60s
+  timeout: 30s
+  start_period: 180s
 
 services:
   migrate:
@@ -21,22 +35,31 @@ services:
 
   web:
     <<: *webextract
-    # Docker forwards a published port to the container's outer address, so this listens on all of them.
-    command: waitress-serve --listen=0.0.0.0:8000 --threads=8 webextract.wsgi:application
-    # There are no accounts. Keep 127.0.0.1 here, or anyone on the network can use and delete every project.
-    ports: ["127.0.0.1:8000:8000"]
+    command: webextract serve --host 0.0.0.0 --port 8000
+    # For the proxy that speaks TLS. With an https address, nothing else may reach this port.
+    ports: ["${WEBEXTRACT_PUBLISH:-127.0.0.1:8000}:8000"]
+    healthcheck:
+      test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health?only=database')"]
+      interval: 15s
+      start_period: 60s
 
   fetch:
     <<: *webextract
-    command: celery --app webextract worker --queues fetch --concurrency 6
+    command: celery --app webextract worker --queues fetch --concurrency 8
+    healthcheck: *worker-check
 
   learn:
     <<: *webextract
-    command: celery --app webextract worker --queues learn --concurrency 2
+    command: celery --app webextract worker --queues learn --concurrency 3
+    healthcheck: *worker-check
 
   beat:
     <<: *webextract
     command: celery --app webextract beat
+    healthcheck:
+      test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://web:8000/health?only=sweeper')"]
+      interval: 60s
+      start_period: 180s
 
   postgres:
     image: postgres:15
@@ -53,6 +76,7 @@ services:
   redis:
     image: redis:7
     restart: unless-stopped
+    user: redis
     # It needs no volume: the job table is the truth, and the sweeper sends lost messages again.
     command: ["redis-server", "--save", ""]
     healthcheck:
@@ -62,3 +86,4 @@ services:
 
 volumes:
   database:
+  kernels:

@@ -113,6 +113,8 @@ def learn(
         report("agree", f"Comparing {len(problem.entries):,} records")
         report("train", f"Learning from {len(problem.labels)} records and {len(problem.cliques):,} cliques")
         outcome = train(problem)
+        if not groundwork:
+            problem.drafts.clear()
         read = read_sources(problem, outcome, {n: scopes[n].excluded for n in listings}, row_numbers)
     results = {number: read.sources.get(number) or unread(page) for number, page in frame.readable.items()}
     results = {n: replace(result, regions=result.regions + scopes[n].lists) for n, result in results.items()}

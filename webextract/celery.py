@@ -3,14 +3,15 @@
 import os
 
 from celery import Celery
+from celery.signals import setup_logging
 from django.conf import settings
 
 from webextract.tuning import tune_process
 
-SWEEP_SECONDS = 5
-
 tune_process()
 os.environ["DJANGO_SETTINGS_MODULE"] = "webextract.settings"
+
+SWEEP_SECONDS = settings.LEASE_SECONDS / 6
 
 # Only workers import the tasks, and the kernels with them. The web process sends tasks by name.
 app = Celery("webextract", include=["webextract.jobs.tasks"])
@@ -26,6 +27,7 @@ app.conf.update(
     task_routes={f"webextract.{kind}": {"queue": "learn"} for kind in ("learn", "teach", "compare")},
     task_acks_late=True,
     task_ignore_result=True,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
     worker_prefetch_multiplier=1,
     beat_scheduler="celery.beat:Scheduler",
     beat_schedule={
@@ -33,3 +35,8 @@ app.conf.update(
         "refresh": {"task": "webextract.refresh", "schedule": SWEEP_SECONDS, "options": {"expires": 60}},
     },
 )
+
+
+@setup_logging.connect
+def keep_djangos_logging(**_: object) -> None:
+    """With a receiver of this signal, Celery sets up none of its own."""

@@ -43,7 +43,7 @@ def _postgresql(url: str) -> dict[str, Any] | None:
         return None
     if urlsplit(url).scheme not in ("postgres", "postgresql"):
         raise ValueError("it must start with postgresql://")
-    return dict(dj_database_url.parse(url))
+    return dict(dj_database_url.parse(url, conn_max_age=300, conn_health_checks=True))
 
 
 def _redis(url: str) -> str:
@@ -52,6 +52,44 @@ def _redis(url: str) -> str:
     return url
 
 
+def _origin(url: str) -> str:
+    parts = urlsplit(url)
+    if url and not (parts.scheme in ("http", "https") and parts.hostname and parts.path in ("", "/")):
+        raise ValueError("it must be an address with no path, such as https://extract.example.org")
+    port = "" if parts.port in (None, {"http": 80, "https": 443}.get(parts.scheme)) else f":{parts.port}"
+    return url and f"{parts.scheme}://{_host_name(url)}{port}"
+
+
+def _host_name(url: str) -> str:
+    name = urlsplit(url).hostname or ""
+    return f"[{name}]" if ":" in name else name
+
+
+def _secret(key: str) -> str:
+    if len(key) < 50 or len(set(key)) < 5:
+        raise ValueError("accounts need one of 50 or more random characters, as from: openssl rand -hex 32")
+    return key
+
+
+def _whole(variable: str, default: int, least: int = 1) -> int:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise ValueError(f"it must be a whole number of at least {least}")
+        return int(text)
+
+    return _read(variable, parse, str(default))
+
+
+URL = _read("WEBEXTRACT_URL", _origin)
+HAS_ACCOUNTS = bool(URL)
+IS_HTTPS = URL.startswith("https:")
+PROXIES = _whole("WEBEXTRACT_PROXIES", int(IS_HTTPS), least=0)
+MAX_PROJECTS = _whole("WEBEXTRACT_USER_PROJECTS", 500)
+MAX_STORED_MEGABYTES = _whole("WEBEXTRACT_USER_MEGABYTES", 2000)
+JOBS_PER_USER = {"learn": _whole("WEBEXTRACT_USER_JOBS", 2), "fetch": _whole("WEBEXTRACT_USER_FETCHES", 4)}
+REQUESTS_PER_MINUTE = _whole("WEBEXTRACT_USER_REQUESTS", 1200)
+JOB_SECONDS = _whole("WEBEXTRACT_JOB_SECONDS", 1800)
+LEASE_SECONDS = _whole("WEBEXTRACT_LEASE_SECONDS", 30, least=3)
 HOST_INTERVAL = _read("WEBEXTRACT_HOST_INTERVAL", parse_interval, "1")
 ALLOWED_NETWORKS = _read("WEBEXTRACT_ALLOWED_NETWORKS", parse_networks)
 BROKER_URL = _read("WEBEXTRACT_BROKER_URL", _redis)
@@ -61,12 +99,23 @@ DATABASES = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-# There are no accounts, so only this machine is served. Checking the name defeats DNS rebinding.
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-# Nothing that is signed has to outlive the process.
-SECRET_KEY = get_random_secret_key()
-# Cookies ignore ports, so the default name would clash with other Django sites on localhost.
-CSRF_COOKIE_NAME = "webextract_csrf"
+# Checking the name defeats DNS rebinding.
+ALLOWED_HOSTS = [_host_name(URL)] if URL else ["localhost", "127.0.0.1", "[::1]"]
+# Without accounts, nothing that is signed has to outlive the process.
+SECRET_KEY = _read("WEBEXTRACT_SECRET_KEY", _secret) if HAS_ACCOUNTS else get_random_secret_key()
+# Cookies ignore ports, so the default names would clash with other Django sites on the host.
+CSRF_COOKIE_NAME, SESSION_COOKIE_NAME = "webextract_csrf", "webextract_session"
+CSRF_TRUSTED_ORIGINS = [URL] if URL else []
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SECURE_SSL_REDIRECT = IS_HTTPS
+SECURE_HSTS_SECONDS = 365 * 86_400 * IS_HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = IS_HTTPS
+# These ask for TLS, which has nothing to protect where only loopback is served.
+SILENCED_SYSTEM_CHECKS = [] if HAS_ACCOUNTS else [f"security.W{n:03}" for n in (4, 8, 12, 16)]
+LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_REDIRECT_URL = "sign-in", "projects", "sign-in"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
 
 MAX_REQUEST_BYTES = 100_000_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES
@@ -80,30 +129,34 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.humanize",
     "django.contrib.messages",
+    "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
     "ninja",
     "webextract.projects",
+    "webextract.accounts",
     "webextract.jobs",
     "webextract.web",
 ]
 MIDDLEWARE = [
+    "webextract.web.health.answer_health_checks",
     "django.middleware.security.SecurityMiddleware",
     "webextract.api.middleware.allow_docs_icons",
-    "webextract.web.middleware.content_security_policy",
+    "webextract.web.middleware.protective_headers",
+    "webextract.web.middleware.only_this_machine",
     "django.middleware.common.CommonMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "webextract.web.middleware.refuse_large_requests",
     "webextract.api.middleware.guard_api",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "webextract.web.gate.Gate",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "webextract.web.urls"
-
-# Nobody signs in, so the admin needs neither sessions nor the middleware that reads them.
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
-SILENCED_SYSTEM_CHECKS = ["admin.E408", "admin.E410"]
 
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parent
@@ -118,6 +171,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "webextract.web.gate.access_context",
             ]
         },
     }
@@ -132,10 +186,12 @@ USE_I18N = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s%(run)s: %(message)s"}},
+    "filters": {"run": {"()": "webextract.logs.RunFilter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["run"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "webextract": {"level": "INFO" if HAS_ACCOUNTS or BROKER_URL else "WARNING"},
         "django": {"level": "ERROR"},
         # A refused request is answered with its reason; the log needs no traceback for it.
         "django.security": {"level": "CRITICAL"},

@@ -8,6 +8,7 @@ ignores repeats of the others, so the beam still obeys the rule but may miss a l
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from extraction.arrays import Floats, Ints
 from extraction.compiled import kernel
@@ -17,7 +18,7 @@ EXACT_FIELDS = 6
 
 
 class Labelings(NamedTuple):
-    spans: Ints
+    spans: NDArray[np.int32]
     """Shape (records, N, columns, 2): each field's first and last token, or (0, 0) where it is absent."""
     scores: Floats
     """Shape (records, N), best first; minus infinity where a record has fewer."""
@@ -26,7 +27,7 @@ class Labelings(NamedTuple):
 def best_labelings(layout: Layout, scores: Scores, count: int, margin: float = np.inf) -> Labelings:
     """Labelings that score more than `margin` below the best are left out."""
     records, columns = len(layout.sources), scores.token.shape[1] - 1
-    found = Labelings(np.zeros((records, count, columns, 2), np.int64), np.full((records, count), -np.inf))
+    found = Labelings(np.zeros((records, count, columns, 2), np.int32), np.full((records, count), -np.inf))
     _search(layout, scores, margin, found)
     return found
 

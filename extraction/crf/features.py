@@ -70,7 +70,7 @@ class Coded:
     """One source's values: each template's distinct values, and each row's positions among them."""
 
     values: list[list[Hashable]]
-    codes: Numbers
+    codes: NDArray[np.unsignedinteger]
 
 
 class GapTable(NamedTuple):
@@ -137,7 +137,8 @@ def describe_source(entries: Sequence[Entry], habits: Habits) -> SourceFeatures:
 
 def _code(templates: Iterable[Series]) -> Coded:
     columns = [series.compact() for series in templates]
-    return Coded([series.values for series in columns], np.array([s.codes for s in columns], np.int32).T)
+    kind = np.min_scalar_type(max(len(series.values) for series in columns))
+    return Coded([series.values for series in columns], np.array([s.codes for s in columns], kind).T)
 
 
 def build_chains(sources: Sequence[SourceFeatures], columns: int) -> Chains:
@@ -158,7 +159,7 @@ def _join(sources: Sequence[Coded], templates: Sequence[Template]) -> Features:
     blocks = []
     for source in sources:
         firsts = len(shared) + offsets_of([len(values) for values in source.values])[:-1]
-        blocks.append(source.codes + firsts.astype(np.int32))
+        blocks.append(source.codes.astype(np.int32) + firsts.astype(np.int32))
         for number, values in enumerate(source.values):
             shared += [shared_numbers[number, value] for value in values]
             own_scale += [templates[number].own] * len(values)

@@ -30,6 +30,8 @@ class Outline:
         self.page = page
         self.cuts = cut_strengths(page)
         self._traits: dict[Parts, Traits] = {}
+        self._shared: dict[Traits, Traits] = {}
+        """Most records look like many others, and one copy serves them."""
 
     def traits(self, parts: Parts) -> Traits:
         if parts not in self._traits:
@@ -38,7 +40,8 @@ class Outline:
             )
             # Three times over, for the column that a cell is in says more than any one habit.
             place = {("cell", cell, copy) for copy in range(3)} if cell and len(parts) == 1 else set()
-            self._traits[parts] = traits_of(lay_out(self.page, parts)) | place
+            traits = traits_of(lay_out(self.page, parts)) | place
+            self._traits[parts] = self._shared.setdefault(traits, traits)
         return self._traits[parts]
 
     @cached_property

@@ -67,7 +67,7 @@ class Entry:
             found.append(opened)
         return found
 
-    @cached_property
+    @property
     def in_brackets(self) -> list[bool]:
         """For each gap, whether a bracket or quote encloses it."""
         sides = zip(self.brackets, self.brackets[1:], self.gaps[1:], strict=False)
@@ -77,7 +77,7 @@ class Entry:
             False,
         ]
 
-    @cached_property
+    @property
     def in_markup(self) -> list[bool]:
         """For each gap, whether it lies inside a link or an emphasis."""
         inner = zip(self.inlines[1:], self.gaps[1:], strict=False)

@@ -7,17 +7,17 @@ so meets the labelings in order, having paid for order and presence too.
 
 import heapq
 
-import numba
 import numpy as np
 
 from extraction.arrays import Floats, Ints
+from extraction.compiled import exact_kernel
 from extraction.rules.tables import Costs
 
 _MAX_NODES = 400_000
 
 
 # Not the usual kernel, whose fast arithmetic may mishandle the infinite costs.
-@numba.njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@exact_kernel
 def best_under(
     segments: Floats, change: Floats, costs: Costs, count: int, margin: float
 ) -> tuple[Ints, Floats, bool]:

@@ -13,6 +13,7 @@ from extraction.words import TOKEN, shape_of, words_of
 
 _COPIED_SHARE = 0.8
 _LEAST_COPIED = 5
+_CONTENDERS = 8
 # Readers of one text err together, so a second witness removes only part of the doubt.
 _SECOND_WITNESS = 0.6
 # How likely a well-read value is to be right when the sources that contradict it are as many.
@@ -66,12 +67,18 @@ class Election:
             reading = _among_sources(confidence) if self.has_company else confidence
             return Cell(value, reading * row_trust, reading, 1.0, (mention,))
         camps: dict[str, list[Ballot]] = {}
+        camp_of: dict[str, str] = {}
         for ballot in ballots:
-            twin = next((value for value in camps if likeness(value, ballot.value) == Likeness.SAME), None)
-            camps.setdefault(twin or ballot.value, []).append(ballot)
+            if ballot.value not in camp_of:
+                twins = (value for value in camps if likeness(value, ballot.value) == Likeness.SAME)
+                camp_of[ballot.value] = next(twins, ballot.value)
+            camps.setdefault(camp_of[ballot.value], []).append(ballot)
         votes = {value: sum(self._testimony(camp)) for value, camp in camps.items()}
         # A fuller or a shorter spelling backs a value in part, and does not contradict it.
-        backing = {v: sum(votes[o] * (1 if o == v else 0.3 * _fits(v, o)) for o in camps) for v in camps}
+        leaders = sorted(camps, key=lambda value: -votes[value])[:_CONTENDERS]
+        backing = votes | {
+            v: votes[v] + 0.3 * sum(votes[o] for o in camps if o != v and _fits(v, o)) for v in leaders
+        }
         ranked = list(camps)
         if len(ranked) > 1:
             ranked.sort(key=lambda v: (-backing[v] * (1 + 0.3 * self._typicality(v)), plain_form(v)))

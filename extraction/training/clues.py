@@ -1,7 +1,7 @@
 """What the referee is told about a candidate value. No clue names a word, a tag or a column."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from copy import copy
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from extraction.words import words_of
 
 Clue = tuple[str, np.ndarray]
 
+_PART = 300_000
 _STRENGTHS = np.array([0.0, *(STRENGTH[kind] for kind in GapKind)])
 _GAP = {template.name: number for number, template in enumerate(GAP_TEMPLATES)}
 _TOKEN = {template.name: number for number, template in enumerate(TOKEN_TEMPLATES)}
@@ -29,19 +30,28 @@ class Case:
 
     def __init__(self, last: Round, current: Fields) -> None:
         self.round, self.current, self.problem = last, current, last.problem
-        layout = self.problem.chains.layout
         self.marginals, self.span_odds = last.beliefs
-        self.candidates = propose(last, self.span_odds, current, self.problem.gaps.kinds)
-        self.records, self.columns, firsts, lasts = self.candidates
+        self.weights = current.probabilities * current.filled
+        self._take(propose(last, self.span_odds, current, self.problem.gaps.kinds))
+
+    def _take(self, candidates: Candidates) -> None:
+        layout, self.candidates = self.problem.chains.layout, candidates
+        self.records, self.columns, firsts, lasts = candidates
         self.sources = layout.sources[self.records]
         self.firsts, self.lasts = layout.offsets[self.records] + firsts, layout.offsets[self.records] + lasts
         self.left, self.right = self.firsts + self.records, self.lasts + self.records
         self.lengths = lasts - firsts
-        self.weights = current.probabilities * current.filled
         self.own_weight = self.weights[self.records, self.columns]
 
+    def parts(self) -> Iterator["Case"]:
+        """The same case with a share of the candidates each, so that their clues fit in little memory."""
+        for start in range(0, len(self.records), _PART):
+            part = copy(self)
+            part._take(Candidates(*(array[start : start + _PART] for array in self.candidates)))
+            yield part
+
     def clues(self) -> dict[str, np.ndarray]:
-        """Those of each candidate. In single precision, since they are the largest thing that a run holds."""
+        """Those of each candidate."""
         groups = (self._model, self._boundaries, self._profile, self._template, self._other_sources)
         return {
             name: values if values.dtype == bool else values.astype(np.float32)
@@ -155,7 +165,7 @@ class Case:
         totals = np.add.reduceat(by_record, [records.start for records in self.problem.records_of])
         return np.asarray(totals[self.sources, self.columns])
 
-    @cached_property
+    @property
     def settings(self) -> dict[str, tuple[Numbers, Ints, Ints]]:
         """By name: each token's or gap's feature, and where the current values and the candidates meet it."""
         chains = self.problem.chains
@@ -220,7 +230,7 @@ class Case:
 
 
 @kernel
-def _share_holding(candidates: Candidates, spans: Ints, shares: Floats) -> Floats:
+def _share_holding(candidates: Candidates, spans: Numbers, shares: Floats) -> Floats:
     """Of each candidate's record's labelings, the share that hold it."""
     records, columns, firsts, lasts = candidates
     found = np.zeros(len(records))

@@ -28,4 +28,4 @@ def best_fields(labelings: Labelings) -> Fields:
     shares /= shares.sum(axis=1, keepdims=True)
     best = spans[np.arange(len(spans)), scores.argmax(axis=1)]
     held = np.einsum("rn,rnc->rc", shares, (spans == best[:, None]).all(axis=3))
-    return Fields(best, np.minimum(held, 1.0))  # a sum of shares can round to just above 1
+    return Fields(best.astype(np.int64), np.minimum(held, 1.0))  # a sum of shares can round to just above 1

@@ -60,4 +60,6 @@ def read_network(text: str) -> Network:
 
 
 def judge(case: Case) -> Floats:
-    return network().probabilities(case.clues(), case.record_clues(), case.records)
+    shared = case.record_clues()
+    found = (network().probabilities(part.clues(), shared, part.records) for part in case.parts())
+    return np.concatenate([np.zeros(0), *found])

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,6 +35,14 @@ _COLLAPSED = 0.6
 _NO_FIELD_REWARD = 0.7
 
 
+class Start(NamedTuple):
+    """All that a round needs of the one before, whose arrays can then go."""
+
+    problem: Problem
+    profiles: Profiles
+    weights: Weights
+
+
 @dataclass(frozen=True)
 class Round:
     problem: Problem
@@ -47,6 +56,10 @@ class Round:
     scores: Scores
     labelings: Labelings
     fields: Fields
+
+    @property
+    def start(self) -> Start:
+        return Start(self.problem, self.profiles, self.weights)
 
     @cached_property
     def beliefs(self) -> tuple[Floats, SpanOdds]:
@@ -78,7 +91,7 @@ def first_round(problem: Problem) -> Round:
     return _train(problem, Profiles(problem), None, (), None, agree=False)
 
 
-def next_round(last: Round, known: Fields, mended: Collection[int] = (), *, agree: bool) -> Round:
+def next_round(last: Start, known: Fields, mended: Collection[int] = (), *, agree: bool) -> Round:
     """Sources can agree that nothing is a field. If known values vanish so, train without agreement."""
     trained = _train(last.problem, last.profiles, known, mended, last.weights, agree=agree)
     if agree and (trained.fields.filled & known.filled).sum() < _COLLAPSED * known.filled.sum():

@@ -1,67 +1,59 @@
 """The commands of docker-compose.yml as plain processes, on real Redis and PostgreSQL."""
 
+import json
 import re
-import signal
+import subprocess
 import sys
-from contextlib import ExitStack
-from pathlib import Path
+from urllib.error import HTTPError
 
 import pytest
+import yaml
 
+from benchmarks.servers.installation import COMPOSE_FILE, Installation
 from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, form_fields, serve_both
-from tests.support.processes import (
-    environment,
-    free_port,
-    is_listening,
-    postgresql_server,
-    redis_server,
-    running,
-    wait_for,
-)
+from tests.support.processes import find_program, wait_for
 from tests.support.schedule import assert_schedule_fires_once
 from tests.support.visitor import Visitor
 
-COMPOSE_FILE = Path(__file__).parents[2] / "docker-compose.yml"
+PASSWORD = "quince ladder 41"
 
 
-class Stack:
-    def __init__(self, exits, folder):
-        self._exits, self._folder = exits, folder
-        self._web_port, self._redis_port = free_port(), free_port()
-        self.env = environment(
-            folder / "unused",
-            DJANGO_SETTINGS_MODULE="webextract.settings",
-            WEBEXTRACT_DATABASE_URL=exits.enter_context(postgresql_server()),
-            WEBEXTRACT_BROKER_URL=f"redis://127.0.0.1:{self._redis_port}/0",
-        )
-        assert self.start("migrate").wait() == 0
-        self.start("web")
-        wait_for(lambda: is_listening(self._web_port), "the web server")
-        self.visitor = Visitor(f"http://127.0.0.1:{self._web_port}")
-
-    def start(self, service):
-        pattern = rf"^  {service}:\n(?:    .*\n)*?    command: (.*)"
-        (line,) = re.findall(pattern, COMPOSE_FILE.read_text(), re.MULTILINE)
-        program, *arguments = line.replace("0.0.0.0:8000", f"127.0.0.1:{self._web_port}").split()
-        command = [Path(sys.executable).with_name(program), *arguments]
-        # Celery takes seconds to stop gently.
-        return self._exits.enter_context(running(command, signal.SIGKILL, env=self.env, cwd=self._folder))
-
-    def start_redis_and_workers(self):
-        self._exits.enter_context(redis_server(self._redis_port))
-        self.start("fetch")
-        self.start("learn")
+@pytest.fixture(scope="module")
+def stack():
+    find_program("redis-server")
+    find_program("initdb")
+    with Installation("team", LEASE_SECONDS=12) as stack:
+        command = [sys.executable, "-m", "webextract", "user", "ada"]
+        subprocess.run(command, input=PASSWORD, text=True, env=stack.env, check=True)
+        stack.visitor = Visitor(stack.url)
+        stack.visitor.sign_in("ada", PASSWORD)
+        stack.start_workers()
+        yield stack
+        assert not (stack.folder / "data").exists()
 
 
-@pytest.fixture
-def stack(tmp_path):
-    with ExitStack() as exits:
-        yield Stack(exits, tmp_path)
-    assert not (tmp_path / "unused").exists()
+def health(stack):
+    try:
+        return 200, json.loads(Visitor(stack.url).get("/health"))
+    except HTTPError as error:
+        return error.code, json.loads(error.read())
+
+
+def test_the_compose_file_has_checks_volumes_and_no_default_secret():
+    compose = yaml.safe_load(COMPOSE_FILE.read_text())
+    services = compose["services"]
+    assert {name for name in services if "healthcheck" not in services[name]} == {"migrate"}
+    for service in services.values():
+        assert service.get("depends_on", {}).keys() <= services.keys()
+        assert {volume.partition(":")[0] for volume in service.get("volumes", ())} <= compose[
+            "volumes"
+        ].keys()
+    secrets = re.findall(r"\$\{\w*(?:PASSWORD|SECRET)\w*(.?.?)", COMPOSE_FILE.read_text())
+    assert set(secrets) == {":?"}
+    assert "\nUSER webextract\n" in COMPOSE_FILE.with_name("Dockerfile").read_text()
 
 
 def test_celery_workers_make_the_table(site, stack):
-    stack.start_redis_and_workers()
     visitor = stack.visitor
     fields = form_fields([*serve_both(site), site.url("/gone")])
     project = visitor.post("/projects/new/", fields)
@@ -77,19 +69,30 @@ def test_celery_workers_make_the_table(site, stack):
     assert visitor.finished_table(project)[0] == ["Title", "Author", "Ye\ufffdar"]
     assert site.paths.count("/list") == 1
 
+    assert re.search(r"\[run \d+\]: The learn job \d+ took", (stack.folder / "log").read_text())
     visitor.post(project + "delete/")
-    assert b"Try the sample" in visitor.get("/")
+    assert project.encode() not in visitor.get("/")
 
 
 def test_a_run_that_was_asked_for_while_redis_was_down_is_sent_by_the_sweeper(site, stack):
+    stack.services["redis"].kill()
     project = stack.visitor.post("/projects/new/", form_fields(serve_both(site)))
     assert b"Waiting for a worker" in stack.visitor.get(project)
-    stack.start_redis_and_workers()
-    stack.start("beat")
+    assert (health(stack)[0], health(stack)[1]["broker"]) == (503, False)
+    stack.start("redis")
     assert stack.visitor.finished_table(project) == [COLUMNS, *NOVELS]
+    assert health(stack) == (200, {"database": True, "broker": True, "sweeper": True})
+
+
+def test_without_its_database_it_says_so_and_then_goes_on(stack):
+    stack.services["postgres"].kill()
+    with pytest.raises(HTTPError, match="503"):
+        stack.visitor.get("/")
+    assert not health(stack)[1]["database"]
+    stack.start("postgres")
+    wait_for(lambda: health(stack)[0] == 200, "health")
+    assert b"ada" in stack.visitor.get("/")
 
 
 def test_beat_refreshes_on_schedule(site, stack):
-    stack.start_redis_and_workers()
-    stack.start("beat")
     assert_schedule_fires_once(stack.visitor, site, stack.env)

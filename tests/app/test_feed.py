@@ -16,7 +16,7 @@ def project(create_shop, site):
 @pytest.fixture
 def issue(client):
     def issue(project):
-        page = client.post(f"/projects/{project.pk}/refresh/", {"act": "issue"})
+        page = client.post(f"/projects/{project.pk}/feed/", {"act": "issue"})
         assert "no-store" in page["Cache-Control"]
         return BeautifulSoup(page.text, "lxml").select_one("#feed-address")["value"]
 
@@ -54,7 +54,7 @@ def test_renewing_or_revoking_ends_the_old_address(client, issue, project):
     old, new = issue(project), issue(project)
     assert [client.get(address).status_code for address in (old, new)] == [404, 200]
     assert client.post(new).status_code == 405
-    client.post(f"/projects/{project.pk}/refresh/", {"act": "revoke"})
+    client.post(f"/projects/{project.pk}/feed/", {"act": "revoke"})
     assert client.get(new).status_code == 404
 
 

@@ -44,6 +44,11 @@ def test_only_this_machines_names_are_served(client, host, status):
     assert "default-src 'self'" in response["Content-Security-Policy"]
 
 
+@pytest.mark.parametrize("address", ["192.168.1.9", "::ffff:10.0.0.1", ""])
+def test_without_accounts_another_machine_is_refused_whatever_name_it_uses(client, address):
+    assert client.get("/", headers={"Host": "localhost"}, REMOTE_ADDR=address).status_code == 403
+
+
 def test_an_oversized_request_is_refused_by_its_limit(client, settings):
     settings.MAX_REQUEST_BYTES = 1_000_000
     response = client.post("/projects/new/", {"paste": "x" * 1_000_001})

@@ -1,14 +1,12 @@
-from extraction.formats import write_extraction
-from tests.support.pages import BOOKS, COLUMNS, bullets, grid, snapshots
-
 """Every source gets learned, and none does harm."""
 
 import json
 
 import pytest
 
-from extraction import InputError
-from tests.support.pages import run, values
+from extraction import Examples, InputError, extract
+from extraction.formats import write_extraction
+from tests.support.pages import BOOKS, COLUMNS, bullets, grid, run, snapshots, values
 
 FIRST = bullets(BOOKS[:9])
 UNRELATED = bullets(

@@ -18,6 +18,9 @@ class Visitor:
         with self._opener.open(self._server_url + path) as response:
             return response.read()
 
+    def sign_in(self, username, password):
+        self.post("/sign-in/", {"username": username, "password": password})
+
     def post(self, path, fields=None):
         """Returns the path that the answer leads to."""
         self.get("/projects/new/")

@@ -52,4 +52,4 @@ def export_project(request: HttpRequest, project_id: int) -> FileResponse:
 @transaction.atomic
 def import_project(request: HttpRequest, file: File[UploadedFile]) -> Any:
     """Makes a new project from such a file."""
-    return started(import_archive(file.read()))
+    return started(request, import_archive(file.read()))

@@ -1,4 +1,4 @@
-"""Keeps other sites' pages from using the API, which has no sign-in and takes no CSRF token."""
+"""Keeps other sites' pages from using the API, which takes no CSRF token."""
 
 from collections.abc import Callable
 

@@ -15,13 +15,15 @@ from webextract.api.common import Answer, Body, Page, Paging
 from webextract.api.examples import Rows, checked_examples, set_key
 from webextract.api.sources import NewSource, add_sources
 from webextract.jobs.refreshing import set_schedule
-from webextract.jobs.scheduling import start_run
+from webextract.jobs.scheduling import start_first_run, start_run
+from webextract.projects.access import projects_of
 from webextract.projects.advanced import Advanced, advanced_of
 from webextract.projects.copying import duplicate
 from webextract.projects.editing import Draft, save_project
 from webextract.projects.fields import storable
 from webextract.projects.models import MAX_NAME_LENGTH, Project, Run
 from webextract.projects.rules import set_rules
+from webextract.web.gate import account_of
 from webextract.web.views.overview import locked_project
 
 router = Router(tags=["Projects"])
@@ -70,6 +72,8 @@ class NewProject(Options):
 class ProjectOut(Answer):
     id: int
     name: str
+    owner: str | None = Field(validation_alias="owner_name")
+    """Null where there are no accounts."""
     created_at: datetime
     run: int | None
     """The id of the newest run."""
@@ -90,7 +94,8 @@ class ProjectOut(Answer):
 @router.get("", response=Page[ProjectOut])
 def list_projects(request: HttpRequest, paging: Query[Paging], q: str = "") -> Any:
     """Newest first. `q` is a part of the name."""
-    return paging.of(_projects().filter(name__icontains=storable(q)[:MAX_NAME_LENGTH]))
+    mine = _projects().filter(pk__in=projects_of(account_of(request)))
+    return paging.of(mine.filter(name__icontains=storable(q)[:MAX_NAME_LENGTH]))
 
 
 @router.post("", response={201: ProjectOut})
@@ -102,7 +107,7 @@ def create_project(request: HttpRequest, new: NewProject) -> Any:
     set_schedule(project, new.schedule)
     set_key(project, new.key)
     add_sources(project, [source.load() for source in new.sources])
-    return started(project)
+    return started(request, project)
 
 
 @router.get("/{int:project_id}", response=ProjectOut)
@@ -139,18 +144,19 @@ def delete_project(request: HttpRequest, project_id: int) -> Any:
 @transaction.atomic
 def duplicate_project(request: HttpRequest, project_id: int) -> Any:
     """Copies the examples, the sources with their snapshots, the corrections, rules and settings."""
-    return started(duplicate(locked_project(project_id)))
+    return started(request, duplicate(locked_project(project_id)))
 
 
-def started(project: Project) -> Any:
+def started(request: HttpRequest, project: Project) -> Any:
     """Starts a new project's first run, and answers with the project."""
-    start_run(project)
+    start_first_run(project, account_of(request))
     return Status(201, _projects().get(pk=project.pk))
 
 
 def _projects() -> QuerySet[Project]:
     runs = Run.objects.filter(project=OuterRef("pk"))
     return Project.objects.order_by("-pk").annotate(
+        owner_name=F("owner__username"),
         run=Subquery(runs.values("pk")[:1]),
         state=Subquery(runs.values("state")[:1]),
         row_count=Subquery(runs.filter(state=Run.State.DONE).values("row_count")[:1]),

@@ -53,7 +53,7 @@ def download_model(request: HttpRequest, project_id: int) -> FileResponse:
 @transaction.atomic
 def apply_model(request: HttpRequest, file: File[UploadedFile], name: Form[str] = "") -> Any:
     """Makes a project that reads its sources with this model file. Then add the sources."""
-    return started(create_applying(file.read(), Draft(name.strip()[:MAX_NAME_LENGTH], None)))
+    return started(request, create_applying(file.read(), Draft(name.strip()[:MAX_NAME_LENGTH], None)))
 
 
 def _state_of(project: Project) -> dict[str, str]:

@@ -1,23 +1,48 @@
 """The API's routes, its documentation page, and how errors are answered."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 from ninja import NinjaAPI, Swagger
 from ninja.errors import ValidationError
+from ninja.openapi.schema import OpenAPISchema
 
 from extraction.types import InputError, SourceError
-from webextract.api import corrections, examples, exports, feeds, projects, rows, runs, saved, sources
+from webextract.api import (
+    corrections,
+    examples,
+    exports,
+    feeds,
+    members,
+    projects,
+    rows,
+    runs,
+    saved,
+    sources,
+)
 from webextract.projects.corrections import ConflictError
+from webextract.projects.models import QuotaError
 
-api = NinjaAPI(
+
+class _API(NinjaAPI):
+    def get_openapi_schema(self, *arguments: Any, **options: Any) -> OpenAPISchema:
+        """The gate checks tokens before any operation is reached, so Ninja doesn't know of them."""
+        schema = super().get_openapi_schema(*arguments, **options)
+        schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        return schema
+
+
+api = _API(
     title="WebExtract API",
     version="1",
     description="A change to examples, sources or corrections starts a run. Poll it, then read the rows.",
     urls_namespace="api",
+    openapi_extra={"security": [{"token": []}, {}]},
     # The validator is another host.
     docs=Swagger(settings={"validatorUrl": None, "defaultModelsExpandDepth": 0}),
 )
-for feature in (projects, examples, sources, runs, rows, corrections, exports, feeds, saved):
+for feature in (projects, examples, sources, runs, rows, corrections, exports, feeds, saved, members):
     api.add_router("/projects", feature.router)
 
 
@@ -27,6 +52,10 @@ def _error(request: HttpRequest, status: int, message: str) -> HttpResponse:
 
 def _unusable(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
     return _error(request, 422, str(error))
+
+
+def _no_room(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
+    return _error(request, 403, str(error))
 
 
 def _conflict(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
@@ -45,6 +74,7 @@ def _malformed(request: HttpRequest, error: ValidationError | type[ValidationErr
 
 api.add_exception_handler(InputError, _unusable)
 api.add_exception_handler(SourceError, _unusable)
+api.add_exception_handler(QuotaError, _no_room)
 api.add_exception_handler(ConflictError, _conflict)
 api.add_exception_handler(ValidationError, _malformed)
 

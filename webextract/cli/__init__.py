@@ -12,10 +12,16 @@ from webextract.cli.console import INTERRUPTED
 from webextract.tuning import tune_process
 
 COMMANDS = {
-    "serve": "Serve the browser application on this machine (the default).",
+    "serve": "Serve the browser application and the API (the default).",
     "extract": "Extract one table from some sources, with no database or server.",
     "apply": "Read more pages with a saved model, with no training.",
     "evaluate": "Compare the training methods on a table whose rows are known.",
+    "user": "Add a user, or set a password.",
+    "backup": "Save the whole database to a file.",
+    "restore": "Fill an empty database from such a file.",
+    "export-projects": "Save every project as a project file.",
+    "import-projects": "Make new projects from project files.",
+    "compile": "Compile the numerical kernels now, and not on first use.",
 }
 
 
@@ -34,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         subparser = subparsers.add_parser(name, help=summary, description=summary)
         # Only the chosen command is imported: `extract` loads no Django, and `serve` no kernels.
         if name == words[0]:
-            command = import_module(f"webextract.cli.{name}")
+            command = import_module(f"webextract.cli.{name.replace('-', '_')}")
             command.add_arguments(subparser)
             subparser.set_defaults(run=command.run)
 

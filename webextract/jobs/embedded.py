@@ -5,28 +5,25 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NoReturn
 
-from django.db import DatabaseError, connection
+from django.db import Error as DatabaseError
+from django.db import connection
 
-from extraction.pipeline import warm_up
 from webextract.celery import SWEEP_SECONDS, app
 from webextract.jobs import tasks
+from webextract.jobs.dispatch import admitted
 from webextract.jobs.models import Job
 
 FETCH_THREADS = 6
-POLL_SECONDS = 0.2
+POLL_SECONDS = 0.1
 
 logger = logging.getLogger(__name__)
 
 
 def work() -> NoReturn:
     app.finalize()
-    pools: dict[str, ThreadPoolExecutor] = {
-        Job.Kind.FETCH: ThreadPoolExecutor(FETCH_THREADS),
-        Job.Kind.LEARN: ThreadPoolExecutor(1),
-    }
-    pools[Job.Kind.COMPARE] = pools[Job.Kind.TEACH] = pools[Job.Kind.LEARN]
+    pools = {"fetch": ThreadPoolExecutor(FETCH_THREADS), "learn": ThreadPoolExecutor(1)}
     # Sources can be fetched meanwhile.
-    pools[Job.Kind.LEARN].submit(warm_up)
+    pools["learn"].submit(tasks.prepare_worker)
 
     submitted: dict[int, Future[None]] = {}
     next_sweep = 0.0
@@ -37,9 +34,9 @@ def work() -> NoReturn:
             next_sweep = time.monotonic() + SWEEP_SECONDS
         submitted = {job_id: future for job_id, future in submitted.items() if not future.done()}
         try:
-            for job in Job.ready().order_by("pk"):
+            for job in admitted():
                 if job.pk not in submitted:
-                    submitted[job.pk] = pools[job.kind].submit(_apply, job)
+                    submitted[job.pk] = pools[job.queue].submit(_apply, job)
         except DatabaseError as error:
             logger.warning("The job table cannot be read: %s", error)
             connection.close()

@@ -4,22 +4,27 @@ Times come from the database's clock, since the workers' machines may disagree.
 """
 
 import logging
+import os
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import copy_context
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db import DatabaseError, connection, transaction
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from webextract.jobs.models import Job
-from webextract.jobs.scheduling import advance
+from webextract.jobs.scheduling import advance, record_failure
 from webextract.projects.models import Project, Run
 
-LEASE = timedelta(seconds=30)
-HEARTBEAT_SECONDS = 5.0
+LEASE = timedelta(seconds=settings.LEASE_SECONDS)
+HEARTBEAT_SECONDS = settings.LEASE_SECONDS / 6
 
 logger = logging.getLogger(__name__)
 
@@ -90,7 +95,7 @@ class Lease:
     @contextmanager
     def heartbeat(self) -> Iterator[None]:
         stopped = threading.Event()
-        thread = threading.Thread(target=self._beat_until, args=[stopped], daemon=True)
+        thread = threading.Thread(target=copy_context().run, args=[self._beat_until, stopped], daemon=True)
         thread.start()
         try:
             yield
@@ -99,10 +104,22 @@ class Lease:
             thread.join()
 
     def _beat_until(self, stopped: threading.Event) -> None:
+        # A fetch job's every request has a deadline of its own.
+        deadline = time.monotonic() + settings.JOB_SECONDS if self.job.queue == "learn" else None
         while not stopped.wait(HEARTBEAT_SECONDS):
             try:
+                if deadline and time.monotonic() > deadline:
+                    self._give_up()
                 self.row().update(leased_until=Now() + LEASE)
             except DatabaseError as error:
                 logger.warning("The lease of %s was not renewed: %s", self.job, error)
             finally:
                 connection.close()
+
+    def _give_up(self) -> None:
+        """Nothing but the end of its process stops a busy thread. The supervisor or Celery starts another."""
+        logger.warning("The %s is out of time, so its worker ends.", self.job)
+        with suppress(LeaseLostError), self.ending():
+            cause = f"It took over {settings.JOB_SECONDS:,} seconds, which is the limit."
+            record_failure(self.job, f"{cause} Try fewer or smaller sources.")
+        os._exit(1)

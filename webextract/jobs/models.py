@@ -1,5 +1,8 @@
 """The job table. It is the truth in both modes: a broker's message only says which row to look at."""
 
+from datetime import timedelta
+
+from django.conf import settings
 from django.db import models
 from django.db.models.functions import Now
 
@@ -40,6 +43,10 @@ class Job(models.Model):
         return cls.objects.filter(state=cls.State.READY).exclude(not_before__gt=Now())
 
     @property
+    def queue(self) -> str:
+        return "fetch" if self.kind == self.Kind.FETCH else "learn"
+
+    @property
     def task_name(self) -> str:
         return f"webextract.{self.kind}"
 
@@ -52,3 +59,21 @@ class Host(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Pulse(models.Model):
+    """One row: when the sweeper last ran, which shows that the clock and a worker are alive."""
+
+    swept_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Swept at {self.swept_at}"
+
+    @classmethod
+    def beat(cls) -> None:
+        if not cls.objects.update(swept_at=Now()):
+            Pulse.objects.bulk_create([Pulse(pk=1, swept_at=Now())], ignore_conflicts=True)
+
+    @classmethod
+    def is_recent(cls) -> bool:
+        return cls.objects.filter(swept_at__gt=Now() - timedelta(seconds=4 * settings.LEASE_SECONDS)).exists()

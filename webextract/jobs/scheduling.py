@@ -2,18 +2,16 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from functools import partial
 
-from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
-from django.db.models.functions import Now
-from kombu.exceptions import OperationalError as BrokerError
 
 from extraction.types import InputError
-from webextract.celery import app
+from webextract.jobs.dispatch import dispatch
 from webextract.jobs.models import Job
+from webextract.logs import about_run
 from webextract.projects import corrections
+from webextract.projects.access import give
 from webextract.projects.answers import answers_for
 from webextract.projects.models import Answers, Comparison, Correction, Project, Run, RunSource, TaughtModel
 from webextract.projects.pruning import prune
@@ -31,7 +29,15 @@ def start_run(project: Project, *, refetch: bool = False, cause: Run.Cause = Run
         run.jobs.create(kind=Job.Kind.FETCH, source=source, state=Job.State.READY)
     run.jobs.create(kind=Job.Kind.LEARN, state=Job.State.BLOCKED)
     advance(run)
+    with about_run(run.pk):
+        logger.info("Asked for, in project %d: %s.", project.pk, cause.label)
     return run
+
+
+def start_first_run(project: Project, owner: User | None) -> Run:
+    """In the transaction that made the project. Raises QuotaError."""
+    give(project, owner)
+    return start_run(project)
 
 
 @transaction.atomic
@@ -106,7 +112,8 @@ def advance(run: Run) -> None:
     if not run.project.runs.filter(state__in=Run.ACTIVE_STATES).exists():
         Job.objects.filter(run__project=run.project_id, run__lt=run.pk, state=Job.State.ENDED).delete()
         prune(run.project)
-    transaction.on_commit(partial(send, Job.ready().filter(run=run.pk, sent_at=None)))
+    # What is stored stays acknowledged if this fails: the sweeper does it again.
+    transaction.on_commit(dispatch, robust=True)
 
 
 def record_failure(job: Job, cause: str) -> None:
@@ -119,15 +126,3 @@ def record_failure(job: Job, cause: str) -> None:
         TaughtModel.objects.filter(run=job.run_id).update(error=cause)
     else:
         end_run(job.run, Run.State.FAILED, [cause])
-
-
-def send(jobs: QuerySet[Job]) -> None:
-    """Tells Celery's workers of the jobs. The embedded worker needs no telling: it reads the table."""
-    if not settings.BROKER_URL:
-        return
-    try:
-        for job in jobs:
-            app.send_task(job.task_name, [job.pk])
-            Job.objects.filter(pk=job.pk).update(sent_at=Now())
-    except BrokerError as error:
-        logger.warning("The broker cannot be reached, so the sweeper will send the jobs later: %s", error)

@@ -1,19 +1,18 @@
 """Recovers the jobs of dead workers, and sends those whose message was lost or whose time has come."""
 
 import logging
-from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q
 from django.db.models.functions import Now
 
-from webextract.jobs.models import Job
+from webextract.jobs.dispatch import dispatch
+from webextract.jobs.models import Job, Pulse
 from webextract.jobs.pacing import forget_idle_hosts
-from webextract.jobs.scheduling import advance, record_failure, send
+from webextract.jobs.scheduling import advance, record_failure
+from webextract.logs import about_run
 from webextract.projects.models import Project
 
 MAX_ATTEMPTS = 3
-RESEND_AFTER = timedelta(seconds=45)
 
 logger = logging.getLogger(__name__)
 
@@ -28,8 +27,10 @@ def sweep() -> None:
                 continue
             # Read again under the lock: its worker may have come back, or another sweeper been here.
             if job := lapsed.filter(pk=job_id).first():
-                _recover(job)
-    send(Job.ready().filter(Q(sent_at=None) | Q(sent_at__lt=Now() - RESEND_AFTER)))
+                with about_run(job.run_id):
+                    _recover(job)
+    dispatch()
+    Pulse.beat()
     forget_idle_hosts()
 
 

@@ -1,6 +1,8 @@
 """The Celery tasks. Each may be delivered any number of times."""
 
 import logging
+import os
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -13,6 +15,7 @@ from webextract.celery import app
 from webextract.jobs import fetching, refreshing, steps, sweeper
 from webextract.jobs.leases import Lease, LeaseLostError
 from webextract.jobs.scheduling import record_failure
+from webextract.logs import about_run
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +51,10 @@ def refresh() -> None:
 
 
 @worker_init.connect
-def compile_kernels_before_forking(**_: object) -> None:
+def prepare_worker(**_: object) -> None:
+    """Before Celery forks, so that its processes share the kernels."""
+    if hasattr(os, "nice"):  # pages that are served from the same machine come first
+        os.nice(10)
     warm_up()
 
 
@@ -56,19 +62,25 @@ def _attempt(job_id: int, step: Callable[[Lease], None]) -> None:
     lease = Lease.claim(job_id)
     if lease is None:
         return
-    with lease.heartbeat(), suppress(LeaseLostError):
+    with about_run(lease.job.run_id), lease.heartbeat(), suppress(LeaseLostError):
+        started = time.monotonic()
+        logger.info("The %s job %d starts.", lease.job.kind, job_id)
         try:
             step(lease)
+            logger.info("The %s job %d took %.2f s.", lease.job.kind, job_id, time.monotonic() - started)
             return
         except (SourceError, InputError) as error:
             cause = str(error)
-        except (LeaseLostError, OperationalError, InterfaceError):
-            # With the database away, the lease lapses and the sweeper has the job tried again.
+        except LeaseLostError:
+            raise
+        except (OperationalError, InterfaceError) as error:
+            logger.warning("The database is away, so the job is tried again when its lease lapses: %s", error)
             raise
         except Exception:
             logger.exception("The %s failed.", lease.job)
             cause = (
                 f"WebExtract met an internal error. Its log has the details, under run {lease.job.run_id}."
             )
+        logger.info("The %s job %d ends without a result: %r", lease.job.kind, job_id, cause)
         with lease.ending():
             record_failure(lease.job, cause)

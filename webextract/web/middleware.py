@@ -1,23 +1,48 @@
 """What holds for every request."""
 
 from collections.abc import Callable
+from ipaddress import ip_address
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+
+from webextract.web.refusals import refuse
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
 
 
-def content_security_policy(get_response: Handler) -> Handler:
+def protective_headers(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         response["Content-Security-Policy"] = POLICY
+        if settings.HAS_ACCOUNTS and not response.has_header("Cache-Control"):
+            response["Cache-Control"] = "private, no-store"
         return response
 
     return middleware
+
+
+def only_this_machine(get_response: Handler) -> Handler:
+    """Without accounts, whichever server runs the application and wherever that listens."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if not settings.HAS_ACCOUNTS and not _is_loopback(request.META.get("REMOTE_ADDR", "")):
+            cause = (
+                "Without accounts, WebExtract serves only its own machine. Set WEBEXTRACT_URL to have them."
+            )
+            return refuse(request, 403, "Not allowed", cause)
+        return get_response(request)
+
+    return middleware
+
+
+def _is_loopback(address: str) -> bool:
+    try:
+        return ip_address(address.removeprefix("::ffff:")).is_loopback
+    except ValueError:
+        return False
 
 
 def refuse_large_requests(get_response: Handler) -> Handler:
@@ -25,7 +50,10 @@ def refuse_large_requests(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if int(request.META.get("CONTENT_LENGTH") or 0) > settings.MAX_REQUEST_BYTES:
-            return render(request, "413.html", {"megabytes": settings.MAX_REQUEST_BYTES // 10**6}, status=413)
+            cause = (
+                f"The limit is {settings.MAX_REQUEST_BYTES // 10**6} MB at a time. Send fewer files at once."
+            )
+            return refuse(request, 413, "That is too much at once", cause)
         return get_response(request)
 
     return middleware

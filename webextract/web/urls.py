@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from webextract.web import admin
 from webextract.web.views import (
+    accounts,
     corrections,
     editing,
     evidence,
@@ -12,12 +13,18 @@ from webextract.web.views import (
     rules,
     runs,
     saved,
+    sharing,
     sources,
     table,
 )
 
+handler500 = "webextract.web.refusals.server_error"
+
 urlpatterns = [
     path("", projects.project_list, name="projects"),
+    path("account/", accounts.account_page, name="account"),
+    path("sign-in/", accounts.sign_in, name="sign-in"),
+    path("sign-out/", accounts.sign_out, name="sign-out"),
     path("examples/", editing.read_examples_file, name="read-examples"),
     path("feed/<slug:token>.csv", refresh.feed, name="feed"),
     path("projects/apply/", saved.apply_model, name="apply"),
@@ -31,6 +38,7 @@ urlpatterns = [
     path("projects/<int:project_id>/corrections/<int:correction_id>/undo/", corrections.undo, name="undo"),
     path("projects/<int:project_id>/delete/", projects.delete, name="delete"),
     path("projects/<int:project_id>/edit/", editing.edit_project, name="edit"),
+    path("projects/<int:project_id>/feed/", refresh.change_feed, name="change-feed"),
     path("projects/<int:project_id>/history/", runs.history, name="history"),
     path("projects/<int:project_id>/history/<int:run_id>/", runs.run_changes, name="changes"),
     path("projects/<int:project_id>/model/", saved.model_page, name="model"),
@@ -46,6 +54,7 @@ urlpatterns = [
     path("projects/<int:project_id>/rules/", rules.rule_list, name="rules"),
     path("projects/<int:project_id>/rules/change/", rules.change, name="change-rules"),
     path("projects/<int:project_id>/run/", runs.run_again, name="run"),
+    path("projects/<int:project_id>/share/", sharing.share_project, name="share"),
     path("projects/<int:project_id>/sources/", sources.source_list, name="sources"),
     path("projects/<int:project_id>/sources/<int:source_id>/", sources.source_records, name="source"),
     path("projects/<int:project_id>/sources/<int:source_id>/text/", sources.source_text, name="source-text"),

@@ -44,7 +44,9 @@ def _draft(problem: Problem) -> _Draft:
     last = first_round(problem)
     known = last.taught if has_company else review(last, last.fields, rulebook)
     for _ in range(_ROUNDS if has_company else 1):
-        last = next_round(last, known, _mended(rulebook), agree=has_company)
+        start = last.start
+        del last
+        last = next_round(start, known, _mended(rulebook), agree=has_company)
         known = review(last, last.fields, rulebook)
     return _Draft(last, known, rulebook.findings)
 
@@ -64,4 +66,4 @@ def _mended(rulebook: Rulebook) -> Collection[int]:
 def sketch(problem: Problem, *, pass_on: bool) -> Fields:
     """A quick reading, with no agreement, of the sources that labels reach."""
     last = first_round(problem)
-    return (next_round(last, last.taught, agree=False) if pass_on else last).taught
+    return (next_round(last.start, last.taught, agree=False) if pass_on else last).taught

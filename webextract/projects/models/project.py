@@ -2,7 +2,10 @@
 
 from typing import Any
 
+from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import models
+from django.db.models.functions import Length
 from django.urls import reverse
 from django.utils import timezone
 
@@ -10,6 +13,10 @@ from extraction import types
 from webextract.projects.fields import AnyJSONField, AnyTextField
 
 MAX_NAME_LENGTH = 120
+
+
+class QuotaError(types.InputError):
+    """The project's owner has no room for more."""
 
 
 class EngineOptions(models.Model):
@@ -31,6 +38,9 @@ class Project(EngineOptions):
         DAILY = "daily", "Every day"
         WEEKLY = "weekly", "Every week"
 
+    owner = models.ForeignKey(
+        User, models.PROTECT, null=True, related_name="projects", help_text="None without accounts."
+    )
     name = AnyTextField()
     revision = models.PositiveIntegerField(default=0, help_text="Counts saves, to notice a stale form.")
     created_at = models.DateTimeField(default=timezone.now)
@@ -49,6 +59,25 @@ class Project(EngineOptions):
     def lock(cls, project_id: int) -> "Project":
         """Every transaction that changes a project or its runs starts here, so none can deadlock."""
         return cls.objects.select_for_update().get(pk=project_id)
+
+
+class Membership(models.Model):
+    """The owner has shared the project with this user."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    may_edit = models.BooleanField()
+
+    class Meta:
+        ordering = ("user__username",)
+        constraints = (models.UniqueConstraint(fields=("project", "user"), name="one_membership"),)
+
+    def __str__(self) -> str:
+        return self.user.username
+
+    @property
+    def role(self) -> str:
+        return "edit" if self.may_edit else "view"
 
 
 class Column(models.Model):
@@ -99,6 +128,9 @@ class Snapshot(models.Model):
 
     @classmethod
     def store(cls, project_id: int, snapshot: types.Snapshot, page: bytes | None = None) -> "Snapshot":
+        """Raises QuotaError."""
+        if owner_id := Project.objects.values_list("owner", flat=True).get(pk=project_id):
+            cls.check_room(owner_id, len(snapshot.body))
         return cls.objects.create(
             project_id=project_id,
             body=snapshot.body,
@@ -109,6 +141,19 @@ class Snapshot(models.Model):
             is_rendered=snapshot.is_rendered,
             page=page,
         )
+
+    @classmethod
+    def bytes_of(cls, owner_id: int) -> int:
+        own = cls.objects.filter(project__owner=owner_id)
+        return int(own.aggregate(size=models.Sum(Length("body"), default=0))["size"])
+
+    @classmethod
+    def check_room(cls, owner_id: int, added: int = 0) -> None:
+        if cls.bytes_of(owner_id) + added > settings.MAX_STORED_MEGABYTES * 10**6:
+            raise QuotaError(
+                f"The owner’s stored pages would take over {settings.MAX_STORED_MEGABYTES:,} MB, which is "
+                "the limit. Delete a project to make room."
+            )
 
     def for_engine(self, name: str) -> types.Snapshot:
         return types.Snapshot(

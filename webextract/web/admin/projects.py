@@ -37,6 +37,7 @@ class StateFilter(admin.SimpleListFilter):
 class ProjectAdmin(DatasetAdmin):
     list_display = (
         "title",
+        "owner",
         "newest_run",
         "rows",
         "source_list",
@@ -47,8 +48,8 @@ class ProjectAdmin(DatasetAdmin):
         "methods",
     )
     list_filter = (StateFilter, "created_at")
-    search_fields = ("name", "columns__name", "sources__name")
-    search_help_text = "Search by the name of the project, a column or a source"
+    search_fields = ("name", "columns__name", "sources__name", "owner__username")
+    search_help_text = "Search by the name of the project, a column, a source or the owner"
     ordering = ("-pk",)
     fields = ("name", "column_names", *list_display[1:])
     actions = ("rerun", "refetch", "export_xlsx", "export_csv", "export_projects", "purge")

@@ -1,9 +1,10 @@
-"""An admin site with no sign-in: like the pages, it is open to whoever uses this machine."""
+"""The admin site. It is for administrators, or without accounts for whoever uses this machine."""
 
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
@@ -14,11 +15,12 @@ from django.urls import URLPattern, URLResolver
 
 from webextract.projects.models import Project, Run, Snapshot, Source
 from webextract.web.admin.storage import SNAPSHOT_BYTES, database_bytes
+from webextract.web.refusals import refuse
 
 _ACCOUNT_VIEWS = ("login", "logout", "password_change", "password_change_done")
 
 
-class LocalAdminSite(admin.AdminSite):
+class WebExtractAdminSite(admin.AdminSite):
     site_header = site_title = "WebExtract admin"
     index_title = "Datasets"
     enable_nav_sidebar = False
@@ -28,15 +30,17 @@ class LocalAdminSite(admin.AdminSite):
         guarded: Callable[..., Any] = super().admin_view(view, cacheable)
 
         @wraps(guarded)
-        def as_local_user(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-            # The admin asks a user for its permissions, and logs deletions under one.
-            request.user, _ = User.objects.get_or_create(
-                username="local",
-                defaults={"is_staff": True, "is_superuser": True, "password": make_password(None)},
-            )
+        def for_administrators(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            if not settings.HAS_ACCOUNTS:
+                request.user = _local_user()
+            if not self.has_permission(request):
+                return refuse(request, 403, "Not allowed", "Only an administrator can open this.")
             return guarded(request, *args, **kwargs)
 
-        return as_local_user
+        return for_administrators
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        return isinstance(request.user, User) and request.user.is_superuser
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
         return [url for url in super().get_urls() if getattr(url, "name", "") not in _ACCOUNT_VIEWS]
@@ -53,3 +57,12 @@ class LocalAdminSite(admin.AdminSite):
             "database_bytes": database_bytes(),
         }
         return super().index(request, {"totals": totals})
+
+
+def _local_user() -> User:
+    """The admin asks a user for its permissions, and logs under one. The stored one can do nothing."""
+    user, _ = User.objects.get_or_create(
+        username="(this machine)", defaults={"is_active": False, "password": make_password(None)}
+    )
+    user.is_active = user.is_staff = user.is_superuser = True
+    return user

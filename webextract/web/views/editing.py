@@ -9,12 +9,13 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from extraction.formats import read_examples
 from extraction.types import MAX_COLUMNS, MAX_EXAMPLES, InputError
-from webextract.jobs.scheduling import start_run
+from webextract.jobs.scheduling import start_first_run, start_run
 from webextract.projects.applying import applies_model
 from webextract.projects.editing import save_project
 from webextract.projects.models import Project, Run, RunSource
 from webextract.projects.runs import last_table
 from webextract.web.forms import ProjectForm
+from webextract.web.gate import account_of
 from webextract.web.views.overview import locked_project
 
 LIMITS = {"columns": MAX_COLUMNS, "examples": MAX_EXAMPLES, "request_bytes": settings.MAX_REQUEST_BYTES}
@@ -49,11 +50,15 @@ def _save_and_run(request: HttpRequest, project_id: int | None) -> HttpResponse:
     if not form.is_valid():
         return _render_form(request, form)
     try:
-        project = save_project(form.draft(), project)
+        with transaction.atomic():
+            project = save_project(form.draft(), project)
+            if project_id is None:
+                start_first_run(project, account_of(request))
+            else:
+                start_run(project, refetch=form.cleaned_data["refetch"])
     except InputError as error:
         form.add_error(None, str(error))
         return _render_form(request, form)
-    start_run(project, refetch=form.cleaned_data["refetch"])
     return go_to(request, project)
 
 

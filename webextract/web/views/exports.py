@@ -5,18 +5,20 @@ from io import BytesIO
 from django.db import transaction
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from extraction.formats import FILE_FORMATS
 from extraction.types import InputError
-from webextract.jobs.scheduling import start_run
+from webextract.jobs.scheduling import start_first_run
 from webextract.projects.archive import import_archive
 from webextract.projects.copying import duplicate
 from webextract.projects.exports import File, archive_file, table_file
 from webextract.projects.filters import TableFilter
 from webextract.projects.models import Project
 from webextract.projects.runs import last_table
+from webextract.web.gate import account_of
+from webextract.web.refusals import refuse
 from webextract.web.views.overview import locked_project
 
 
@@ -34,7 +36,7 @@ def export_table(request: HttpRequest, project_id: int, format: str) -> HttpResp
             with_sources=is_on(request, "sources"),
         )
     except InputError as error:
-        return _refuse(request, "The table was not exported", error)
+        return refuse(request, 400, "The table was not exported", str(error))
     return download(file)
 
 
@@ -43,7 +45,7 @@ def export_project(request: HttpRequest, project_id: int) -> HttpResponseBase:
     try:
         return download(archive_file(get_object_or_404(Project, pk=project_id)))
     except InputError as error:
-        return _refuse(request, "The project was not exported", error)
+        return refuse(request, 400, "The project was not exported", str(error))
 
 
 @require_POST
@@ -54,9 +56,9 @@ def import_project(request: HttpRequest) -> HttpResponse:
             raise InputError("Choose a .webextract file.")
         with transaction.atomic():
             project = import_archive(uploads[0].read())
-            start_run(project)
+            start_first_run(project, account_of(request))
     except InputError as error:
-        return _refuse(request, "The project was not imported", error)
+        return refuse(request, 400, "The project was not imported", str(error))
     return redirect(project)
 
 
@@ -64,7 +66,7 @@ def import_project(request: HttpRequest) -> HttpResponse:
 @transaction.atomic
 def duplicate_project(request: HttpRequest, project_id: int) -> HttpResponse:
     copy = duplicate(locked_project(project_id))
-    start_run(copy)
+    start_first_run(copy, account_of(request))
     return redirect(copy)
 
 
@@ -76,7 +78,3 @@ def download(file: File) -> FileResponse:
 
 def is_on(request: HttpRequest, name: str) -> bool:
     return request.GET.get(name, "").lower() in ("1", "true", "on")
-
-
-def _refuse(request: HttpRequest, heading: str, error: InputError) -> HttpResponse:
-    return render(request, "refused_file.html", {"heading": heading, "cause": str(error)}, status=400)

@@ -2,6 +2,7 @@
 
 import hashlib
 
+from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import BadRequest
 from django.db import transaction
 from django.db.models import Min
@@ -11,7 +12,7 @@ from django.urls import reverse
 from django.utils.cache import get_conditional_response
 from django.utils.http import http_date, quote_etag
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from extraction.formats import FILE_FORMATS
 from webextract.jobs.refreshing import set_schedule
@@ -30,11 +31,33 @@ LISTED_REFRESHES = 8
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def refresh(request: HttpRequest, project_id: int) -> HttpResponse:
-    address = ""
-    if request.method == "POST":
-        address = _act(request, project_id)
-        if not address:
-            return redirect("refresh", project_id)
+    if request.method != "POST":
+        return _page(request, project_id)
+    with transaction.atomic():
+        project = locked_project(project_id)
+        match request.POST.get("act"), request.POST.get("schedule"):
+            case "now", _:
+                start_run(project, refetch=True, cause=Run.Cause.REFRESH)
+            case "schedule", str(schedule) if schedule in Project.Schedule.values:
+                set_schedule(project, Project.Schedule(schedule))
+            case _:
+                raise BadRequest
+    return redirect("refresh", project_id)
+
+
+@never_cache
+@require_POST
+@transaction.atomic
+def change_feed(request: HttpRequest, project_id: int) -> HttpResponse:
+    """A new address can be shown only this once."""
+    project = locked_project(project_id)
+    if request.POST.get("act") == "issue":
+        return _page(request, project_id, new_feed_address(request, project))
+    revoke_token(project)
+    return redirect("refresh", project_id)
+
+
+def _page(request: HttpRequest, project_id: int, address: str = "") -> HttpResponse:
     overview = Overview.of(project_id)
     context = {
         "overview": overview,
@@ -46,28 +69,11 @@ def refresh(request: HttpRequest, project_id: int) -> HttpResponse:
     return render(request, "refresh/refresh.html", context)
 
 
-@transaction.atomic
-def _act(request: HttpRequest, project_id: int) -> str:
-    """Returns the feed's address if it made one, which can be shown only this once."""
-    project = locked_project(project_id)
-    match request.POST.get("act"), request.POST.get("schedule"):
-        case "now", _:
-            start_run(project, refetch=True, cause=Run.Cause.REFRESH)
-        case "schedule", str(schedule) if schedule in Project.Schedule.values:
-            set_schedule(project, Project.Schedule(schedule))
-        case "issue", _:
-            return new_feed_address(request, project)
-        case "revoke", _:
-            revoke_token(project)
-        case _:
-            raise BadRequest
-    return ""
-
-
 def new_feed_address(request: HttpRequest, project: Project) -> str:
     return request.build_absolute_uri(reverse("feed", args=[issue_token(project)]))
 
 
+@login_not_required
 @require_safe
 def feed(request: HttpRequest, token: str) -> HttpResponse:
     """The token alone admits the caller."""

@@ -7,12 +7,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from extraction.types import InputError
-from webextract.jobs.scheduling import start_run, start_teaching
+from webextract.jobs.scheduling import start_first_run, start_run, start_teaching
 from webextract.projects.applying import create_applying
 from webextract.projects.exports import model_file
 from webextract.projects.models import AppliedModel, Project, Run, TaughtModel
 from webextract.projects.runs import last_table
 from webextract.web.forms import ApplyForm
+from webextract.web.gate import account_of
 from webextract.web.views.editing import LIMITS, go_to
 from webextract.web.views.exports import download
 from webextract.web.views.overview import Overview, locked_project
@@ -62,7 +63,7 @@ def apply_model(request: HttpRequest, project_id: int | None = None) -> HttpResp
         try:
             with transaction.atomic():
                 project = create_applying(file.body if file else _uploaded_model(request), form.draft())
-                start_run(project)
+                start_first_run(project, account_of(request))
             return go_to(request, project)
         except InputError as error:
             form.add_error(None, str(error))

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from pydantic import ValidationError
 
 from extraction.fetch import browser_problem, snapshot_from_paste
-from extraction.types import MAX_PAGES, SourceError
+from extraction.types import MAX_PAGES, InputError, SourceError
 from webextract.jobs.scheduling import start_run
 from webextract.projects.editing import fetch_again, replace_page
 from webextract.projects.evidence import passage_of, pieces_of
@@ -120,7 +120,7 @@ def renew_source(request: HttpRequest, project_id: int, source_id: int) -> HttpR
     if text := request.POST.get("paste", "").strip():
         try:
             replace_page(source, snapshot_from_paste(source.name, text))
-        except SourceError as error:
+        except (SourceError, InputError) as error:
             return JsonResponse({"error": str(error)})
     elif "paste" in request.POST or source.kind != Source.Kind.URL:
         return JsonResponse({"error": "Paste the page’s text or HTML first."})

@@ -1,0 +1,1 @@
+"""Runs jobs while their processes and servers are killed, and checks that nothing is lost."""

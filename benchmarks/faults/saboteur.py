@@ -1,0 +1,124 @@
+"""Deals out the faults in turn, and times how long each killed job takes to resume."""
+
+import os
+import signal
+import sqlite3
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
+from random import Random
+from typing import Any, Self
+
+import psycopg
+from celery import Celery
+
+from benchmarks.servers.installation import Installation
+
+
+def query(installation: Installation, statement: str) -> list[tuple[Any, ...]]:
+    if url := installation.env.get("WEBEXTRACT_DATABASE_URL"):
+        with psycopg.connect(url) as connection:
+            return connection.execute(statement).fetchall()
+    with closing(sqlite3.connect(installation.folder / "data/webextract.sqlite3", timeout=60)) as file:
+        return file.execute(statement).fetchall()
+
+
+def kill_workers(installation: Installation, queue: str) -> None:
+    """The processes that hold jobs. Their parent replaces them."""
+    for child in installation.services[queue if installation.mode == "team" else "web"].children():
+        with suppress(ProcessLookupError):
+            os.kill(child, signal.SIGKILL)
+
+
+class Saboteur:
+    def __init__(self, installation: Installation, random: Random, lease: int) -> None:
+        self._installation, self._random, self._lease = installation, random, lease
+        self.counts = Counter[str]()
+        self.resumptions: list[float] = []
+        self._killed: dict[tuple[int, int], float] = {}
+        self._stopped, self._thread = threading.Event(), threading.Thread(target=self._strike_until_stopped)
+        self._error: BaseException | None = None
+        self._faults: dict[str, Callable[[], None]] = {
+            "learn worker killed": partial(self._kill, "learn"),
+            "web restarted": partial(self._restart, "web"),
+            "tasks repeated": self._repeat_tasks,
+            "fetch worker killed": partial(self._kill, "fetch"),
+        }
+        if installation.mode == "team":
+            names = {"redis": "Redis", "postgres": "PostgreSQL", "learn": "whole learn service"}
+            self._faults |= {f"{label} restarted": partial(self._restart, n) for n, label in names.items()}
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopped.set()
+        self._thread.join()
+        if self._error:
+            raise self._error
+        self._note_resumptions()
+
+    def _strike_until_stopped(self) -> None:
+        try:
+            while True:
+                for name, fault in self._faults.items():
+                    self._wait(self._random.uniform(0.1, 0.4) * self._lease)
+                    if self._stopped.is_set():
+                        return
+                    fault()
+                    self.counts[name] += 1
+        except BaseException as error:
+            self._error = error
+
+    def _wait(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        while time.monotonic() < end and not self._stopped.wait(0.2):
+            self._note_resumptions()
+
+    def _running(self, kind: str = "%") -> set[tuple[int, int]]:
+        statement = f"SELECT id, attempts FROM jobs_job WHERE state = 'running' AND kind LIKE '{kind}'"
+        return set(query(self._installation, statement))
+
+    def _note_resumptions(self) -> None:
+        waiting = set(query(self._installation, "SELECT id, attempts FROM jobs_job WHERE state <> 'ended'"))
+        for attempt in self._killed.keys() - waiting:
+            self.resumptions.append(time.monotonic() - self._killed.pop(attempt))
+
+    def _await_victims(self, kind: str) -> set[tuple[int, int]]:
+        """A fault that meets no live job would show little."""
+        end = time.monotonic() + self._lease
+        while not (found := self._running(kind) - self._killed.keys()) and time.monotonic() < end:
+            self._note_resumptions()
+            if self._stopped.wait(0.03):
+                break
+        return found
+
+    def _kill(self, queue: str) -> None:
+        self._await_victims(queue)
+        kill_workers(self._installation, queue)
+        for attempt in self._running(queue if self._installation.mode == "team" else "%"):
+            self._killed.setdefault(attempt, time.monotonic())
+
+    def _restart(self, name: str) -> None:
+        self._await_victims("%")
+        self._installation.services[name].kill()
+        if name == "learn" or self._installation.mode == "embedded":
+            for attempt in self._running("learn" if name == "learn" else "%"):
+                self._killed.setdefault(attempt, time.monotonic())
+        time.sleep(self._random.uniform(0, 0.1) * self._lease)
+        self._installation.start(name)
+
+    def _repeat_tasks(self) -> None:
+        """Every job of late, whatever its state."""
+        jobs = query(self._installation, "SELECT id, kind FROM jobs_job ORDER BY id DESC LIMIT 20")
+        if self._installation.mode == "embedded":
+            calls = "\n".join(f"tasks.{kind}({job})" for job, kind in jobs)
+            self._installation.shell(f"from webextract.jobs import tasks\n{calls}")
+            return
+        with Celery(broker=self._installation.env["WEBEXTRACT_BROKER_URL"], set_as_current=False) as app:
+            for job, kind in jobs * 2:
+                app.send_task(f"webextract.{kind}", [job], queue=kind)

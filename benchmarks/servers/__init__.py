@@ -1,0 +1,1 @@
+"""Real servers as plain processes on loopback, for the benchmarks and the tests."""

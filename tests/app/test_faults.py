@@ -1,0 +1,13 @@
+"""The fault script, with few jobs and a short lease."""
+
+import pytest
+
+from benchmarks.faults.__main__ import run_mode
+from tests.support.processes import find_program
+
+
+@pytest.mark.parametrize("mode", ["embedded", "team"])
+def test_nothing_is_lost_under_faults(mode):
+    for program in ("ps", "redis-server", "initdb") if mode == "team" else ("ps",):
+        find_program(program)
+    assert run_mode(mode, jobs=12, minutes=8, lease=6, seed=0) == []

@@ -1,0 +1,1 @@
+"""Signing in, API tokens, and limits on the rate of both."""

@@ -1,0 +1,32 @@
+from django.contrib.auth.models import User
+from django.db import models
+from django.utils import timezone
+
+from webextract.projects.fields import AnyTextField
+
+
+class Token(models.Model):
+    """Lets a script use the API as its user. Only its digest is stored."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = AnyTextField()
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    used_at = models.DateTimeField(null=True, help_text="To the hour.")
+
+    class Meta:
+        ordering = ("pk",)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Attempt(models.Model):
+    """A try at a password that has not turned out right."""
+
+    username = models.CharField(max_length=64, db_index=True, help_text="A digest: it may be a password.")
+    address = models.CharField(max_length=64, db_index=True)
+    made_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"From {self.address}"

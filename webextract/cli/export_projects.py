@@ -1,0 +1,34 @@
+"""`webextract export-projects`: every project as a project file."""
+
+import argparse
+from pathlib import Path
+
+from extraction.types import InputError
+from webextract.cli.console import say
+from webextract.cli.installation import with_database
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, help="it must not exist yet")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    return with_database(lambda: _export(arguments.folder))
+
+
+def _export(folder: Path) -> int:
+    from webextract.projects.exports import archive_file
+    from webextract.projects.models import Project
+
+    folder.mkdir(mode=0o700, parents=True)
+    status = 0
+    for project in Project.objects.order_by("pk"):
+        try:
+            file = archive_file(project)
+        except InputError as error:
+            say(f"error: “{project.name}” was left out. {error}")
+            status = 1
+            continue
+        (folder / f"{project.pk:05}-{file.name}").write_bytes(file.body)
+        say(f"Exported “{project.name}”." + " Its schedule stays behind." * bool(project.next_refresh_at))
+    return status

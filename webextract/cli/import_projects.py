@@ -1,0 +1,43 @@
+"""`webextract import-projects`: project files, each as a new project."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from django.conf import settings
+from django.db import transaction
+
+from extraction.types import InputError
+from webextract.cli.console import say
+from webextract.cli.installation import with_database
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--owner", default="", metavar="NAME", help="needed where there are accounts")
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="or a folder of them")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    return with_database(lambda: _import(arguments.files, arguments.owner))
+
+
+def _import(paths: Sequence[Path], name: str) -> int:
+    from django.contrib.auth.models import User
+
+    from webextract.jobs.scheduling import start_first_run
+    from webextract.projects.archive import EXTENSION, import_archive
+
+    owner = User.objects.filter(username__iexact=name).first()
+    if owner is None and (name or settings.HAS_ACCOUNTS):
+        raise InputError("Give --owner the name of a user. `webextract user NAME` adds one.")
+    status = 0
+    for path in (own for given in paths for own in sorted(given.glob(f"*.{EXTENSION}")) or [given]):
+        try:
+            with transaction.atomic():
+                project = import_archive(path.read_bytes())
+                start_first_run(project, owner)
+            say(f"Imported “{project.name}”.")
+        except (InputError, OSError) as error:
+            say(f"error: {path} was left out. {error}")
+            status = 1
+    return status
