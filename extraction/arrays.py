@@ -1,7 +1,7 @@
 """Names for the array types that the stages share."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,3 +37,8 @@ def expit(odds: Floats) -> Floats:
 def logit(probabilities: Floats | float) -> Floats:
     with np.errstate(divide="ignore"):
         return np.asarray(np.log(probabilities) - np.log1p(-probabilities))
+
+
+def frozen(value: Any) -> Any:
+    """JSON has lists where the engine has tuples."""
+    return tuple(map(frozen, value)) if isinstance(value, list | tuple) else value

@@ -11,7 +11,7 @@ from extraction.options import check_options, for_text_columns
 from extraction.pages import Page, read_page
 from extraction.saved.lesson import Lesson
 from extraction.table.assembly import Frame, assemble
-from extraction.table.notes import example_notes, rule_notes
+from extraction.table.notes import example_notes, length_notes, rule_notes
 from extraction.table.sources import Readout, read_sources, unread
 from extraction.training.answers import pin_corrections
 from extraction.training.groundwork import Groundwork
@@ -127,6 +127,7 @@ def learn(
         method=method,
         notes=example_notes(typed, readable, table.sources)
         + rule_notes(options.rules, table.sources)
+        + length_notes(problem.listings)
         + table.notes,
         questions=read.questions,
         rules=read.rules,

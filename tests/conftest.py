@@ -20,7 +20,7 @@ os.environ.update(
     DJANGO_SETTINGS_MODULE="webextract.settings",
 )
 # A file, since threads that share SQLite's in-memory database fail where they should wait.
-settings.DATABASES["default"]["TEST"] = {"NAME": f"{DATA_DIR.name}/test.sqlite3"}
+settings.DATABASES["default"].setdefault("TEST", {})["NAME"] = f"{DATA_DIR.name}/test.sqlite3"
 django.setup()
 
 

@@ -22,6 +22,13 @@ from django.contrib.auth.models import User
 from webextract.accounts.tokens import create_token
 print(create_token(User.objects.create_user("tester"), "benchmark"))
 """
+_NEW_SESSION = """
+from django.contrib.auth.models import User
+from django.test import Client
+client = Client()
+client.force_login(User.objects.get(username="tester"))
+print(client.session.session_key)
+"""
 
 
 class RefusedError(Exception):
@@ -108,6 +115,10 @@ class Installation:
     def shell(self, script: str) -> str:
         command = [sys.executable, "-m", "django", "shell", "-v0", "-c", script]
         return subprocess.check_output(command, env=self.env, text=True)
+
+    def session_cookie(self) -> str:
+        """For the pages, which take no token."""
+        return f"webextract_session={self.shell(_NEW_SESSION).strip()}" if self.token else ""
 
     def request(self, method: str, path: str, body: Any = None, **headers: str) -> bytes:
         """Raises RefusedError, or OSError or HTTPException if no whole answer comes."""

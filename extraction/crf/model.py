@@ -282,10 +282,11 @@ def _contract(links: _Links, effects: Floats, tie: float, weights: Floats) -> No
     for feature in range(len(rows)):
         for part in range(parts):
             at, sums = (feature * parts + part) * width, spread(0.0)
-            for j in range(0, labels, LANES):
+            for j in range(0, labels if tie else 0, LANES):
                 sums = sums + load(effects, at + j)
             for j in range(0, labels, LANES):
                 effect = load(effects, at + j) + spread(total(sums) * tie)
                 for side in range(2):
-                    row = (rows[feature, side] * parts + part) * labels
-                    add_part(weights, row + j, labels - j, spread(scales[feature, side]) * effect)
+                    if scales[feature, side]:
+                        row = (rows[feature, side] * parts + part) * labels
+                        add_part(weights, row + j, labels - j, spread(scales[feature, side]) * effect)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from extraction.pages.joining import join_pages
-from extraction.pages.lists import candidate_lists
+from extraction.pages.lists import candidate_lists, length_hint
 from extraction.pages.model import Page
 from extraction.pages.parse import parse
 from extraction.pages.storage import dump_page, load_page
@@ -34,4 +34,4 @@ def read_page(snapshot: Snapshot, *, is_next: bool = False) -> Page:
         raise SourceError(
             "The page shows no text. If scripts build it, open it in a browser and paste its content."
         )
-    raise SourceError("No list was found on the page.")
+    raise SourceError(f"No list was found on the page.{length_hint(page)}")

@@ -17,6 +17,12 @@ _PERIODS = (2, 3, 4)
 Range = tuple[int, int]
 
 
+def length_hint(page: Page) -> str:
+    """For a page on which no list was found, if that may be why."""
+    has_long_line = any(line.last - line.first > MAX_RECORD_TOKENS for line in page.lines)
+    return f" A record may have {MAX_RECORD_TOKENS} words at most." * has_long_line
+
+
 def candidate_lists(page: Page) -> tuple[CandidateList, ...]:
     found: dict[tuple[Parts, ...], CandidateList] = {}
     for family, records in (*_element_lists(page), *_line_lists(page)):

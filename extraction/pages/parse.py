@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
@@ -23,6 +24,9 @@ from extraction.types import Sheet, Snapshot, SourceError
 from extraction.words import SYMBOLS, find_tokens
 
 MAX_TOKENS = 1_000_000
+MAX_TAGS = 300_000
+MAX_DEPTH = 10_000
+"""A list whose every entry leaves a tag open nests as deep as it is long."""
 
 _BLOCKS = HEADINGS | {
     "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog",
@@ -41,9 +45,11 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGN
 _FOOTNOTE_MARK = re.compile(r"\s*(\[[^\]]{1,20}\]\s*|[*†‡§]+\s*)+")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
 _PAGE_END = re.compile(r"</(body|html)\s*>", re.IGNORECASE)
+_TAG = re.compile("<[A-Za-z]")
 _NEWLINE = re.compile(r"\r\n?|\n")
 _WIDE_SPACES = re.compile(r"\s{2,}|\t")
 _MAX_COLSPAN = 50
+_MAX_MARK_NODES = 60
 
 
 def parse(snapshot: Snapshot) -> Page:
@@ -54,6 +60,8 @@ def parse(snapshot: Snapshot) -> Page:
         writer.write(markup)
         writer.close()
         return writer.finish(snapshot.name, snapshot.url)
+    if markup.count("<") > MAX_TAGS and next(islice(_TAG.finditer(markup), MAX_TAGS, None), None):
+        raise SourceError(f"The page has more than {MAX_TAGS:,} elements, which is the limit.")
     markup = _PAGE_END.sub("", markup)  # browsers carry on in the same element past these
     root = BeautifulSoup(f"<!doctype html>{markup}", "lxml", multi_valued_attributes=None)
     # A page that was pasted in place of a failed fetch is still named by its address.
@@ -119,6 +127,8 @@ def _is_hidden(tag: Tag) -> bool:
 
 
 def _is_footnote_mark(tag: Tag) -> bool:
+    if next(islice(tag.descendants, _MAX_MARK_NODES, None), None) is not None:
+        return False
     text = tag.get_text()
     if _FOOTNOTE_MARK.fullmatch(text):
         return True
@@ -154,6 +164,8 @@ class _PageWriter:
     def open(
         self, tag: str, style: str = "", navigation: bool = False, rowspan: int = 1, colspan: int = 1
     ) -> None:
+        if len(self.open_elements) > MAX_DEPTH:
+            raise SourceError(f"The page nests its elements over {MAX_DEPTH:,} deep, which is the limit.")
         is_block = tag in _BLOCKS
         if is_block:
             self.end_line(Break.BLOCK)
@@ -206,9 +218,8 @@ class _PageWriter:
         else:
             content = " ".join(content.split())
         start, element, line = self.length, self.open_elements[-1], len(self.lines)
-        self.tokens += [
-            Token(start + m.start(), start + m.end(), element, line) for m in find_tokens(content)
-        ]
+        found = islice(find_tokens(content), MAX_TOKENS + 1)
+        self.tokens += [Token(start + m.start(), start + m.end(), element, line) for m in found]
         if self.line.first == len(self.tokens):
             symbols = SYMBOLS.finditer(content)
             self.line_symbols += [Token(start + m.start(), start + m.end(), element, line) for m in symbols]

@@ -3,7 +3,10 @@
 from collections import defaultdict
 
 from extraction.pages.model import Page, Part, Parts
+from extraction.types import SourceError
 
+MAX_TABLE_CELLS = 1_000_000
+"""Of a page, with each spanning cell counted wherever it reaches."""
 _MAX_REPEATS = 3
 
 
@@ -16,7 +19,7 @@ def table_rows(page: Page) -> dict[int, Parts]:
             rows_of[element.parent].append(index)
         elif element.tag in ("td", "th"):
             cells_of[element.parent].append(index)
-    found = {}
+    found, size = {}, 0
     for rows in rows_of.values():
         hanging: dict[int, tuple[int, int]] = {}  # column -> (cell, rows that it still covers)
         for row in rows:
@@ -31,6 +34,12 @@ def table_rows(page: Page) -> dict[int, Parts]:
                     if page.elements[cell].rowspan > 1:
                         hanging[column] = (cell, page.elements[cell].rowspan - 1)
                     column += 1
+                if size + len(grid) > MAX_TABLE_CELLS:
+                    break
+            if (size := size + len(grid)) > MAX_TABLE_CELLS:
+                raise SourceError(
+                    f"The page's tables span over {MAX_TABLE_CELLS:,} cells, which is the limit."
+                )
             parts = _row_parts(page, row, grid)
             if not all(part.borrowed for part in parts):
                 found[row] = parts

@@ -7,8 +7,9 @@ from math import isfinite
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
+from extraction.arrays import frozen
 from extraction.rules import parse_rules
-from extraction.saved.model import SavedModel, frozen
+from extraction.saved.model import SavedModel
 from extraction.types import MAX_MODEL_BYTES, InputError
 
 FORMAT = "webextract-model"

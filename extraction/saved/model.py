@@ -9,6 +9,7 @@ from pydantic import Field
 
 from extraction.addresses.columns import AddressColumn
 from extraction.addresses.patterns import Pattern
+from extraction.arrays import frozen
 from extraction.crf.habits import Habits
 from extraction.matching.likeness import Look
 from extraction.types import MAX_SOURCES, Examples
@@ -17,11 +18,6 @@ Weight = Annotated[float, Field(ge=-1000, le=1000)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Effects = dict[str, list[tuple[Any, list[Weight]]]]
 """By template: each of its values, and what that adds to each label's score."""
-
-
-def frozen(value: Any) -> Hashable:
-    """JSON has lists where the engine has tuples."""
-    return tuple(map(frozen, value)) if isinstance(value, list | tuple) else value
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,23 @@ from extraction.pages import Page
 from extraction.table.amendments import amend_rows
 from extraction.table.merge import merge
 from extraction.training.answers import Answers
-from extraction.types import Examples, Extraction, FailedSource, Record, Row, SourceResult
+from extraction.types import (
+    MAX_RUN_WORDS,
+    Examples,
+    Extraction,
+    FailedSource,
+    InputError,
+    Record,
+    Row,
+    SourceResult,
+)
 
 Holder = TypeVar("Holder", Row, Record)
+
+
+def check_words(count: int) -> None:
+    if count > MAX_RUN_WORDS:
+        raise InputError(f"The sources have more than {MAX_RUN_WORDS:,} words together, which is the limit.")
 
 
 @dataclass(frozen=True)
@@ -27,6 +41,9 @@ class Frame:
     addresses: tuple[AddressColumn, ...]
     key: tuple[str, ...]
     pages: Sequence[Page | FailedSource]
+
+    def __post_init__(self) -> None:
+        check_words(sum(len(page.tokens) for page in self.pages if isinstance(page, Page)))
 
     @cached_property
     def readable(self) -> dict[int, Page]:

@@ -1,12 +1,15 @@
 """What to tell the user about examples that were found on no page, and rules that could not be met."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 
 from rapidfuzz import fuzz, process, utils
 
 from extraction.pages import Page
+from extraction.pages.lists import MAX_RECORD_TOKENS
 from extraction.rules import Rule
+from extraction.training.listing import Listing
 from extraction.types import Examples, SourceResult
 
 _QUOTED = 120
@@ -54,3 +57,22 @@ def rule_notes(rules: Sequence[Rule], sources: Sequence[SourceResult]) -> tuple[
 def _shorten(text: str) -> str:
     text = " ".join(text.split())
     return text if len(text) <= _QUOTED else f"{text[: _QUOTED - 1]}…"
+
+
+def length_notes(listings: Sequence[Listing]) -> tuple[str, ...]:
+    """Of entries that stand as the records do, and were too long to be taken."""
+    notes = []
+    for listing in listings:
+        page, firsts = listing.page, sorted(entry.bounds[0] for entry in listing.entries)
+        places = {page.paths[page.lines[page.tokens[first].line].block] for first in firsts}
+        count = sum(
+            place in places and bisect_left(firsts, element.first) == bisect_left(firsts, element.last)
+            for element, place in zip(page.elements, page.paths, strict=True)
+            if element.last - element.first > MAX_RECORD_TOKENS
+        )
+        if count:
+            notes.append(
+                f"{page.name}: A record may have {MAX_RECORD_TOKENS} words at most. "
+                f"Longer entries were left out: {count:,}."
+            )
+    return tuple(sorted(notes))

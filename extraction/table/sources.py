@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from extraction.pages import Page
+from extraction.pages.lists import length_hint
 from extraction.table.amendments import amend_record
 from extraction.table.questions import is_doubtful, rank_questions
 from extraction.table.records import RecordReader
@@ -92,7 +93,7 @@ def read_records(
 
 def unread(page: Page) -> SourceResult:
     hint = " Its scripts seem to build the list: render it in a browser, or paste it." * page.may_be_shell
-    return SourceResult(page.name, error=_NO_LIST + hint, needs_example=True)
+    return SourceResult(page.name, error=_NO_LIST + hint + length_hint(page), needs_example=True)
 
 
 def _amended(

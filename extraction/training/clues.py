@@ -120,7 +120,7 @@ class Case:
             yield f"comma {side}", gaps.kinds[gap] == GapKind.COMMA
             yield f"semicolon {side}", gaps.has_semicolon[gap]
             yield f"cuts markup {side}", gaps.in_markup[gap]
-        separators = np.append(self.round.separators, False)
+        separators = np.append(self.round.trained.separators, False)
         yield "separator beside", separators[self.firsts - 1] | separators[self.lasts]
         yield "separator inside", self._sum(np.repeat(separators[:-1, None], self.weights.shape[1], 1)) > 0
         depth_in, depth_out = gaps.depths[self.left], gaps.depths[self.right - 1]

@@ -17,7 +17,7 @@ from extraction.options import Options
 from extraction.pages.entries import Entry
 from extraction.training.answers import Answer
 from extraction.training.listing import TYPICAL, Listing
-from extraction.types import Examples
+from extraction.types import MAX_RECORDS, Examples, InputError
 
 _ANSWER_WEIGHT = 1.5
 _ANSWERED_EMPTY = 25.0
@@ -36,6 +36,10 @@ class Problem:
     unanswered: "Problem | None" = field(default=None, init=False)
     drafts: dict[str, Any] = field(default_factory=dict, init=False)
     """What a method keeps of its work, for when answers come."""
+
+    def __post_init__(self) -> None:
+        if (count := sum(len(listing.choices) for listing in self.listings)) > MAX_RECORDS:
+            raise InputError(f"The sources have {count:,} records together; the limit is {MAX_RECORDS:,}.")
 
     @cached_property
     def entries(self) -> list[Entry]:

@@ -35,6 +35,17 @@ _COLLAPSED = 0.6
 _NO_FIELD_REWARD = 0.7
 
 
+class Trained(NamedTuple):
+    """What is slow to come by in a round. The rest follows from it."""
+
+    labels: list[Label]
+    separators: Mask
+    weights: Weights
+    converged: bool
+    known: Fields | None
+    """The reading that the round started from."""
+
+
 class Start(NamedTuple):
     """All that a round needs of the one before, whose arrays can then go."""
 
@@ -47,11 +58,9 @@ class Start(NamedTuple):
 class Round:
     problem: Problem
     profiles: Profiles
+    trained: Trained
     labels: list[Label]
-    """The examples' labels, and all the passed ones."""
-    separators: Mask
-    weights: Weights
-    converged: bool
+    """The examples' and the answers' labels, and all the passed ones."""
     odds: Odds
     scores: Scores
     labelings: Labelings
@@ -59,7 +68,7 @@ class Round:
 
     @property
     def start(self) -> Start:
-        return Start(self.problem, self.profiles, self.weights)
+        return Start(self.problem, self.profiles, self.trained.weights)
 
     @cached_property
     def beliefs(self) -> tuple[Floats, SpanOdds]:
@@ -115,34 +124,36 @@ def _train(
     labels = judge_absence(problem, problem.labels + passed, common_odds.inside)
     separators = find_separators(problem, labels)
     labels = [label for label in labels if label.example != BY_USER]
-    chains = replace(problem.chains, prior=cut_at(separators, problem.chains.prior))
-    examples = [with_slack(problem, label, separators) for label in labels if label.example is not None]
-    examples += problem.answer_labels
     sampled = _sample(problem, [label for label in labels if label.example is None])
-    sample = examples + [with_slack(problem, label, separators) for label in sampled]
+    sample = _examples(problem, labels, separators) + [with_slack(problem, n, separators) for n in sampled]
     if known:
         sample += _own_readings(problem, known, mended, {label.record for label in sample})
-    guided = replace(chains, prior=common_odds.added_to(chains.prior))
+    guided = replace(problem.chains, prior=common_odds.added_to(cut_at(separators, problem.chains.prior)))
     agreement = None
     if agree:
         term = partial(CliqueTerm, no_field_reward=_NO_FIELD_REWARD)
         agreement = replace(agreement_for(problem, sum(label.weight for label in sample)), term=term)
     weights, converged = fit(guided, sample, agreement, share=True, start=start)
+    del guided, common_odds
+    # Rounded as a checkpoint stores them, so that one gives the very same table.
+    weights = Weights(*(array.astype(np.float32).astype(float) for array in weights))
+    return conclude(problem, profiles, Trained(labels, separators, weights, converged, known))
+
+
+def conclude(problem: Problem, profiles: Profiles, trained: Trained) -> Round:
+    """Reads every record with a round's weights."""
+    labels, separators, weights, _, known = trained
+    chains = replace(problem.chains, prior=cut_at(separators, problem.chains.prior))
     odds = profiles.odds(known, with_rare_words=True)
     scores = odds.added_to(score_chains(chains, weights))
-    labelings = decode(chains.layout, scores, examples)
-    return Round(
-        problem,
-        profiles,
-        labels + problem.answer_labels,
-        separators,
-        weights,
-        converged,
-        odds,
-        scores,
-        labelings,
-        best_fields(labelings),
-    )
+    labelings = decode(chains.layout, scores, _examples(problem, labels, separators))
+    everyone = labels + problem.answer_labels
+    return Round(problem, profiles, trained, everyone, odds, scores, labelings, best_fields(labelings))
+
+
+def _examples(problem: Problem, labels: list[Label], separators: Mask) -> list[Label]:
+    shown = [with_slack(problem, label, separators) for label in labels if label.example is not None]
+    return shown + problem.answer_labels
 
 
 def _sample(problem: Problem, passed: list[Label]) -> list[Label]:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from extraction.corrections import ChooseRegion, Correction
+from extraction.matching.choose import Chosen
 from extraction.matching.context import Outline
 from extraction.matching.regions import other_lists
+from extraction.pages import Page
 from extraction.pages.model import own_bounds
 from extraction.training.listing import Listing
 from extraction.types import Region
@@ -24,19 +26,22 @@ class Scope:
 class Scopes:
     """One page's scope under any corrections. The same lists give the very same listing."""
 
-    def __init__(self, outline: Outline, listing: Listing | None) -> None:
-        self._page, self._chosen = outline.page, listing.choices if listing else ()
-        self._lists = other_lists(outline, self._chosen)
+    def __init__(self, page: Page, listing: Listing | None, lists: dict[str, list[Chosen]]) -> None:
+        self._page, self.chosen, self.lists = page, listing.choices if listing else (), lists
         self._listings: dict[tuple[str, ...], Listing | None] = {(): listing}
 
+    @classmethod
+    def of(cls, outline: Outline, listing: Listing | None) -> "Scopes":
+        return cls(outline.page, listing, other_lists(outline, listing.choices if listing else ()))
+
     def under(self, corrections: Sequence[Correction]) -> Scope:
-        page, lists = self._page, self._lists
+        page, lists = self._page, self.lists
         wishes = {
             c.name: c.included for c in corrections if isinstance(c, ChooseRegion) and c.source == page.name
         }
         added = tuple(name for name in lists if wishes.get(name))
         if added not in self._listings:
-            records = [*self._chosen, *(record for name in added for record in lists[name])]
+            records = [*self.chosen, *(record for name in added for record in lists[name])]
             self._listings[added] = Listing(
                 page, sorted(records, key=lambda record: own_bounds(record.parts))
             )

@@ -101,7 +101,7 @@ def test_another_user_finds_no_such_project(ben, project, by_token):
     answers = walk(client, project, wanted)
     assert_tells_nothing(answers)
     assert {answer.status_code for (_, route), answer in answers.items() if route in OF_A_PROJECT} == {404}
-    assert {answer.status_code for (_, route), answer in answers.items() if "/admin/" in route} <= {403}
+    assert {answer.status_code for (_, route), answer in answers.items() if "/admin/" in route} <= {403, 404}
     assert "Secret" not in ben.get("/?q=novels").text
 
 

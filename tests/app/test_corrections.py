@@ -5,6 +5,7 @@ from bs4 import BeautifulSoup
 
 from tests.support import prize
 from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, as_table
+from webextract.jobs import recall
 from webextract.projects import pruning
 from webextract.projects.models import Cell
 from webextract.projects.runs import last_table
@@ -264,3 +265,12 @@ def test_a_correction_that_makes_no_sense_is_refused_with_a_reason(client, creat
     ).json()
     assert {words: answer for words, answer in answers.items() if words not in answer["error"]} == {}
     assert not project.corrections.exists()
+
+
+def test_another_worker_learns_a_correction_from_the_checkpoint(monkeypatch, project, set_year, work):
+    recall.forget()
+    monkeypatch.delattr("extraction.training.objective.minimize")
+    set_year("1899")
+    work()
+    assert project.runs.first().state == "done"
+    assert Cell.objects.filter(row__run=project.runs.first(), value="1899").exists()

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from tests.support.processes import environment, postgresql_server
 from tests.support.shop import COLUMNS, EXAMPLES, PRODUCTS, serve_catalogue
-from webextract.jobs import fetching, scheduling
+from webextract.jobs import dispatch, fetching
 from webextract.jobs.leases import Lease
 from webextract.jobs.models import Host, Job
 from webextract.jobs.pacing import DatabasePacer
@@ -99,7 +99,7 @@ def test_a_429_defers_the_job_which_says_why_and_later_goes_on(client, rows, sit
 
 def test_the_broker_hears_of_a_deferred_job_only_when_its_time_has_come(monkeypatch, settings, throttled):
     settings.BROKER_URL, sent = "redis://unused", []
-    monkeypatch.setattr(scheduling.app, "send_task", lambda name, arguments: sent.append(name))
+    monkeypatch.setattr(dispatch.app, "send_task", lambda name, arguments: sent.append(name))
     sweep()
     assert sent == []
     let_time_pass()

@@ -72,7 +72,9 @@ def test_the_migrations_match_the_models(transactional_db):
 
 
 def test_every_setting_and_route_is_documented():
-    manual = "".join((ROOT / "docs" / name).read_text() for name in ("deployment.md", "guide.md"))
+    manual = "".join(
+        (ROOT / "docs" / name).read_text() for name in ("deployment.md", "guide.md", "accounts.md")
+    )
     variables = re.findall(r"WEBEXTRACT_[A-Z_]+", (ROOT / "webextract/settings.py").read_text())
     for name in [*variables, *(re.sub("int:|slug:", "", route) for route in ROUTES)]:
         assert f"`{name}`" in manual

@@ -148,3 +148,7 @@ def test_a_shared_groundwork_trains_once_and_changes_no_table(monkeypatch):
     assert run(corrections=histories[1], groundwork=groundwork) == expected[1]
     monkeypatch.delattr("extraction.training.objective.minimize")
     assert [run(corrections=each, groundwork=groundwork) for each in histories] == expected
+    stored = groundwork.dump()
+    assert [run(corrections=each, groundwork=Groundwork(stored)) for each in histories] == expected
+    with pytest.raises(NameError):
+        run(groundwork=Groundwork(b"another version" + stored))

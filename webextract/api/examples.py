@@ -94,7 +94,8 @@ def add_link(request: HttpRequest, project_id: int, column_id: int) -> Any:
 def remove_link(request: HttpRequest, project_id: int, column_id: int) -> Any:
     """Removes the column of this text column's links."""
     project = locked_project(project_id)
-    remove_link_column(project, get_object_or_404(project.columns, link_of=column_id))
+    text_column = get_object_or_404(project.columns, pk=column_id)
+    remove_link_column(project, get_object_or_404(project.columns, link_of=text_column))
     return run_out(start_run(project, cause=Run.Cause.LINK))
 
 

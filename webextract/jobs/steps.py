@@ -8,6 +8,7 @@ from extraction.pipeline import learn
 from extraction.preview import likely_lists
 from extraction.saved.apply import apply_model
 from extraction.saved.lesson import Lesson
+from extraction.table.assembly import check_words
 from extraction.types import MAX_CELL_LENGTH, FailedSource, Progress, SourceError
 from webextract.jobs import barren
 from webextract.jobs.leases import Lease, LeaseLostError
@@ -39,6 +40,7 @@ def learn_table(lease: Lease) -> None:
         extraction = apply_model(model_of(run.project_id, run.chosen_key), pages, lessons.for_engine)
     else:
         extraction = _learn(run, recalled, lessons, lease.report).table
+        recalled.save(lease)
     with lease.writing():
         if barren.restore_lost_lists(run, pages, extraction) or follow_rewording(run, extraction, lessons):
             lease.start_over()
@@ -119,7 +121,12 @@ def _store_pages(run: Run, pages: Sequence[Page | FailedSource], lists: Sequence
 
 
 def _pages_of(run: Run) -> list[Page | FailedSource]:
-    return [_page_of(source) for source in run.sources.all()]
+    pages, words = [], 0
+    for source in run.sources.all():
+        pages.append(page := _page_of(source))
+        # As they come, since all of them might not fit in memory.
+        check_words(words := words + (len(page.tokens) if isinstance(page, Page) else 0))
+    return pages
 
 
 def _page_of(source: RunSource) -> Page | FailedSource:

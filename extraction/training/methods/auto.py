@@ -16,7 +16,7 @@ from extraction.training.verdict import under_rules
 _ROUNDS = 2
 
 
-class _Draft(NamedTuple):
+class Draft(NamedTuple):
     """The run without corrections, up to its last review."""
 
     last: Round
@@ -36,10 +36,10 @@ def train_auto(problem: Problem) -> Outcome:
     rulebook = Rulebook(problem)
     rulebook.findings = deepcopy(findings)
     fields = review(last.for_problem(problem), known, rulebook, learns_answers=True)
-    return Outcome(fields, last.converged, rulebook.findings)
+    return Outcome(fields, last.trained.converged, rulebook.findings)
 
 
-def _draft(problem: Problem) -> _Draft:
+def _draft(problem: Problem) -> Draft:
     rulebook, has_company = Rulebook(problem), len(problem.listings) > 1
     last = first_round(problem)
     known = last.taught if has_company else review(last, last.fields, rulebook)
@@ -48,7 +48,7 @@ def _draft(problem: Problem) -> _Draft:
         del last
         last = next_round(start, known, _mended(rulebook), agree=has_company)
         known = review(last, last.fields, rulebook)
-    return _Draft(last, known, rulebook.findings)
+    return Draft(last, known, rulebook.findings)
 
 
 def review(last: Round, current: Fields, rulebook: Rulebook, *, learns_answers: bool = False) -> Fields:

@@ -14,7 +14,7 @@ from webextract.projects.models.project import (
     StoredPages,
 )
 from webextract.projects.models.run import Run, RunSource
-from webextract.projects.models.saved import AppliedModel, TaughtModel
+from webextract.projects.models.saved import AppliedModel, Checkpoint, TaughtModel
 from webextract.projects.models.table import Cell, Record, Row
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "Answers",
     "AppliedModel",
     "Cell",
+    "Checkpoint",
     "Column",
     "Comparison",
     "Correction",

@@ -1,4 +1,4 @@
-"""Model files: the one that a run's table teaches, and the one that a project applies."""
+"""What has been learned: the model that a table teaches, the one that a project applies, and a checkpoint."""
 
 from django.db import models
 
@@ -25,3 +25,14 @@ class AppliedModel(models.Model):
 
     def __str__(self) -> str:
         return f"The model of project {self.project_id}"
+
+
+class Checkpoint(models.Model):
+    """A cache of the training without corrections, from which any worker can go on."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="+")
+    inputs = models.CharField(max_length=64, help_text="A digest of all that the training read.")
+    body = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"The checkpoint of project {self.project_id}"

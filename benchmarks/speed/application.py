@@ -1,0 +1,153 @@
+"""The running application: a correction against the first run, two workers against one, and pages under load.
+
+    python -m benchmarks.speed.application CORPUS [correction] [throughput] [latency] [--mode embedded|team]
+
+Pages are pasted, so nothing is fetched. Times are those of the runs as the server records them.
+"""
+
+import argparse
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from itertools import cycle
+from pathlib import Path
+from statistics import mean, median, quantiles
+from typing import Any
+
+from benchmarks.corpus import Trial
+from benchmarks.servers.installation import MODES, Installation
+
+_CORRECTIONS = 3
+_BATCH = 12
+_CLIENTS, _PAUSE, _SECONDS, _TURNS = 20, 2.0, 12, 3
+
+
+def start(installation: Installation, trial: Trial) -> dict[str, Any]:
+    sources = [{"name": page.name, "text": page.read_text(errors="replace")} for page in trial.task.pages]
+    examples = {"columns": trial.examples.columns, "examples": trial.examples.rows}
+    return dict(installation.api("POST", "", {"name": trial.folder.name, **examples, "sources": sources}))
+
+
+def times_of(installation: Installation, project: int, run: int) -> tuple[float, float]:
+    found = installation.finished_run(project, run)
+    assert found["state"] == "done", found["notes"]
+    asked, finished = (
+        datetime.fromisoformat(found[key]).timestamp() for key in ("created_at", "finished_at")
+    )
+    return asked, finished
+
+
+def seconds_of(installation: Installation, project: int, run: int) -> float:
+    asked, finished = times_of(installation, project, run)
+    return finished - asked
+
+
+def warm_up(installation: Installation, trial: Trial, learners: int) -> None:
+    installation.start_workers(learners)
+    for project in [start(installation, trial) for _ in range(learners)]:
+        seconds_of(installation, project["id"], project["run"])
+
+
+def correction(trials: list[Trial], mode: str) -> None:
+    """Each correction answers the review queue's first question, and so teaches the referee."""
+    with Installation(mode) as installation:
+        warm_up(installation, trials[3], 2 if mode == "team" else 1)
+        ratios, stored = [], []
+        for trial in trials:
+            project = start(installation, trial)
+            path, first, later = (
+                f"/{project['id']}",
+                seconds_of(installation, project["id"], project["run"]),
+                [],
+            )
+            for _ in range(_CORRECTIONS):
+                record = next(
+                    each for each in installation.api("GET", f"{path}/questions")["items"] if each["cells"]
+                )
+                made = installation.api(
+                    "POST", f"{path}/corrections", {"kind": "accept", "record": record["id"]}
+                )
+                later.append(seconds_of(installation, project["id"], made["run"]["id"]))
+            ratios.append([seconds / first for seconds in later])
+            stored.append(first)
+            print(
+                f"{trial.folder.name:24} {first:5.2f} s, then",
+                *(f"{r:.2f}" for r in ratios[-1]),
+                "of that",
+                flush=True,
+            )
+        means = list(map(mean, ratios))
+        print(f"Correction: mean {mean(means):.2f}, worst {max(means):.2f}; a first {mean(stored):.1f} s")
+
+
+def throughput(trials: list[Trial]) -> None:
+    """The same batch, in the order 1, 2, 2, 1 learn processes, so that a drift of the machine cancels."""
+    seconds = {1: 0.0, 2: 0.0}
+    with Installation("team") as installation:
+        warm_up(installation, trials[3], 1)
+        for count in (1, 2, 2, 1):
+            for name in ("learn", "fetch"):
+                installation.services.pop(name).kill()
+            installation.start("fetch", "--concurrency", str(count), "--hostname", "fetch")
+            installation.start("learn", "--concurrency", str(count), "--hostname", "learn")
+            for project in [start(installation, trials[3]) for _ in range(count)]:
+                seconds_of(installation, project["id"], project["run"])
+            batch = [start(installation, trial) for trial, _ in zip(cycle(trials), range(_BATCH))]
+            times = [times_of(installation, project["id"], project["run"]) for project in reversed(batch)]
+            taken = max(end for _, end in times) - min(asked for asked, _ in times)
+            seconds[count] += taken
+            print(f"{_BATCH} projects on {count}: {taken:.1f} s", flush=True)
+        size = installation.shell("from webextract.web.admin.storage import *; print(database_bytes())")
+        count = installation.api("GET", "")["count"]
+    print(f"Two workers: {seconds[1] / seconds[2]:.2f} times; {int(size) / count / 1e6:.1f} MB a project")
+
+
+def latency(trials: list[Trial], mode: str) -> None:
+    """Each client loads a table page every two seconds. The idle and the busy turns alternate."""
+    with Installation(mode) as installation:
+        warm_up(installation, trials[0], 1)
+        cookie = installation.session_cookie()
+
+        def browse(number: int) -> list[float]:
+            times, begin = [], time.monotonic() + number * _PAUSE / _CLIENTS
+            for visit in range(int(_SECONDS / _PAUSE)):
+                time.sleep(max(begin + visit * _PAUSE - time.monotonic(), 0))
+                asked = time.monotonic()
+                installation.request("GET", "/projects/1/", Cookie=cookie)
+                times.append(time.monotonic() - asked)
+            return times
+
+        found: dict[bool, list[float]] = {False: [], True: []}
+        with ThreadPoolExecutor(_CLIENTS) as pool:
+            for is_busy in (False, True) * _TURNS:
+                jobs = [start(installation, trials[9]) for _ in range(6 * is_busy)]
+                found[is_busy] += [each for times in pool.map(browse, range(_CLIENTS)) for each in times]
+                assert not jobs or installation.api("GET", f"/{jobs[-1]['id']}")["state"] != "done"
+                for job in reversed(jobs):
+                    installation.api("DELETE", f"/{job['id']}")
+                idle = start(installation, trials[10])
+                seconds_of(installation, idle["id"], idle["run"])
+    idle_95, busy_95 = (quantiles(found[is_busy], n=20)[-1] for is_busy in (False, True))
+    print(
+        f"Table page: median {1000 * median(found[False]):.0f} ms; 95th percentile {1000 * idle_95:.0f} ms, "
+        f"and {1000 * busy_95:.0f} ms while a job trains: {busy_95 / idle_95:.2f} times"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("parts", nargs="*", default=["correction", "throughput", "latency"])
+    parser.add_argument("--mode", choices=MODES, default="embedded", help="throughput is always the team's")
+    args = parser.parse_args()
+    trials = [Trial(args.corpus, folder, 0) for folder in sorted((args.corpus / "lists").iterdir())]
+    if "correction" in args.parts:
+        correction(trials, args.mode)
+    if "throughput" in args.parts:
+        throughput(trials)
+    if "latency" in args.parts:
+        latency(trials, args.mode)
+
+
+if __name__ == "__main__":
+    main()
