@@ -270,7 +270,7 @@ def test_a_correction_that_makes_no_sense_is_refused_with_a_reason(client, creat
 def test_another_worker_learns_a_correction_from_the_checkpoint(monkeypatch, project, set_year, work):
     recall.forget()
     monkeypatch.delattr("extraction.training.objective.minimize")
-    set_year("1899")
+    set_year("Kim", "1899")
     work()
     assert project.runs.first().state == "done"
     assert Cell.objects.filter(row__run=project.runs.first(), value="1899").exists()
