@@ -128,7 +128,7 @@ class FailedSource:
     error: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Span:
     """A stretch of a snapshot's visible text, in code points."""
 
@@ -136,7 +136,7 @@ class Span:
     end: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Reading:
     """The value that one record gives for one column."""
 
@@ -158,7 +158,7 @@ class RecordRef:
     """Which of the entry's rows, where it holds several."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Record:
     """One list entry of a source, split into the user's columns."""
 
@@ -174,7 +174,7 @@ class Record:
     """Of all its links and images, if the table has a column of them."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class RejectedRecord:
     """An entry of a chosen list that was left out of the table."""
 
@@ -216,7 +216,7 @@ class SourceResult:
     """Why a saved model no longer seems to fit it, if so."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Mention:
     """Where a value of the table was read: `sources[source].records[record]`."""
 
@@ -225,7 +225,7 @@ class Mention:
     span: Span
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Alternative:
     """A value that lost the vote for a cell."""
 
@@ -235,7 +235,7 @@ class Alternative:
     mentions: tuple[Mention, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Cell:
     """One value of the merged table."""
 
@@ -252,7 +252,7 @@ class Cell:
     """An edited value was typed by the user and has no mentions; it is empty where the user cleared it."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Row:
     """One thing, merged from the records that list it."""
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from benchmarks.faults.saboteur import kill_workers, query
+from benchmarks.faults.saboteur import kill_workers
 from benchmarks.faults.user import CRASHED, Shop, User
 from benchmarks.servers.installation import Installation
 
@@ -21,9 +21,7 @@ _NEVER = {
 
 
 def audit(installation: Installation, users: Sequence[User]) -> list[str]:
-    problems = [
-        f"{len(found)} {what}." for what, sql in _NEVER.items() if (found := query(installation, sql))
-    ]
+    problems = [f"{len(found)} {what}." for what, sql in _NEVER.items() if (found := installation.query(sql))]
     for user in users:
         stored = {each["id"] for each in user.ask("GET", f"{user.path}/corrections")["items"]}
         if lost := set(user.corrections) - stored:

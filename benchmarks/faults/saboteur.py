@@ -2,28 +2,18 @@
 
 import os
 import signal
-import sqlite3
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import partial
 from random import Random
-from typing import Any, Self
+from typing import Self
 
-import psycopg
 from celery import Celery
 
 from benchmarks.servers.installation import Installation
-
-
-def query(installation: Installation, statement: str) -> list[tuple[Any, ...]]:
-    if url := installation.env.get("WEBEXTRACT_DATABASE_URL"):
-        with psycopg.connect(url) as connection:
-            return connection.execute(statement).fetchall()
-    with closing(sqlite3.connect(installation.folder / "data/webextract.sqlite3", timeout=60)) as file:
-        return file.execute(statement).fetchall()
 
 
 def kill_workers(installation: Installation, queue: str) -> None:
@@ -81,10 +71,10 @@ class Saboteur:
 
     def _running(self, kind: str = "%") -> set[tuple[int, int]]:
         statement = f"SELECT id, attempts FROM jobs_job WHERE state = 'running' AND kind LIKE '{kind}'"
-        return set(query(self._installation, statement))
+        return set(self._installation.query(statement))
 
     def _note_resumptions(self) -> None:
-        waiting = set(query(self._installation, "SELECT id, attempts FROM jobs_job WHERE state <> 'ended'"))
+        waiting = set(self._installation.query("SELECT id, attempts FROM jobs_job WHERE state <> 'ended'"))
         for attempt in self._killed.keys() - waiting:
             self.resumptions.append(time.monotonic() - self._killed.pop(attempt))
 
@@ -114,7 +104,7 @@ class Saboteur:
 
     def _repeat_tasks(self) -> None:
         """Every job of late, whatever its state."""
-        jobs = query(self._installation, "SELECT id, kind FROM jobs_job ORDER BY id DESC LIMIT 20")
+        jobs = self._installation.query("SELECT id, kind FROM jobs_job ORDER BY id DESC LIMIT 20")
         if self._installation.mode == "embedded":
             calls = "\n".join(f"tasks.{kind}({job})" for job, kind in jobs)
             self._installation.shell(f"from webextract.jobs import tasks\n{calls}")

@@ -4,13 +4,16 @@ import json
 import os
 import re
 import secrets
+import sqlite3
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any, Self
+
+import psycopg
 
 from benchmarks.servers.services import Service, free_port, is_listening, postgresql, redis, wait_for
 
@@ -115,6 +118,13 @@ class Installation:
     def shell(self, script: str) -> str:
         command = [sys.executable, "-m", "django", "shell", "-v0", "-c", script]
         return subprocess.check_output(command, env=self.env, text=True)
+
+    def query(self, statement: str) -> list[tuple[Any, ...]]:
+        if url := self.env.get("WEBEXTRACT_DATABASE_URL"):
+            with psycopg.connect(url) as connection:
+                return connection.execute(statement).fetchall()
+        with closing(sqlite3.connect(self.folder / "data/webextract.sqlite3", timeout=60)) as file:
+            return file.execute(statement).fetchall()
 
     def session_cookie(self) -> str:
         """For the pages, which take no token."""

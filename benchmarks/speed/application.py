@@ -9,16 +9,18 @@ import argparse
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
-from itertools import cycle
 from pathlib import Path
 from statistics import mean, median, quantiles
 from typing import Any
 
+from celery import Celery
+
 from benchmarks.corpus import Trial
 from benchmarks.servers.installation import MODES, Installation
+from benchmarks.servers.services import wait_for
 
 _CORRECTIONS = 3
-_BATCH = 12
+_QUEUES, _WORKERS, _ROUNDS = ("fetch", "learn"), ["one@here", "two@here"], 2
 _CLIENTS, _PAUSE, _SECONDS, _TURNS = 20, 2.0, 12, 3
 
 
@@ -55,11 +57,8 @@ def correction(trials: list[Trial], mode: str) -> None:
         ratios, stored = [], []
         for trial in trials:
             project = start(installation, trial)
-            path, first, later = (
-                f"/{project['id']}",
-                seconds_of(installation, project["id"], project["run"]),
-                [],
-            )
+            first = seconds_of(installation, project["id"], project["run"])
+            path, later = f"/{project['id']}", []
             for _ in range(_CORRECTIONS):
                 record = next(
                     each for each in installation.api("GET", f"{path}/questions")["items"] if each["cells"]
@@ -81,25 +80,38 @@ def correction(trials: list[Trial], mode: str) -> None:
 
 
 def throughput(trials: list[Trial]) -> None:
-    """The same batch, in the order 1, 2, 2, 1 learn processes, so that a drift of the machine cancels."""
+    """A worker is one process that parses and learns. The order 1, 2, 2, 1 cancels a drift of the machine."""
     seconds = {1: 0.0, 2: 0.0}
     with Installation("team") as installation:
-        warm_up(installation, trials[3], 1)
-        for count in (1, 2, 2, 1):
-            for name in ("learn", "fetch"):
-                installation.services.pop(name).kill()
-            installation.start("fetch", "--concurrency", str(count), "--hostname", "fetch")
-            installation.start("learn", "--concurrency", str(count), "--hostname", "learn")
-            for project in [start(installation, trials[3]) for _ in range(count)]:
-                seconds_of(installation, project["id"], project["run"])
-            batch = [start(installation, trial) for trial, _ in zip(cycle(trials), range(_BATCH))]
-            times = [times_of(installation, project["id"], project["run"]) for project in reversed(batch)]
-            taken = max(end for _, end in times) - min(asked for asked, _ in times)
-            seconds[count] += taken
-            print(f"{_BATCH} projects on {count}: {taken:.1f} s", flush=True)
+        installation.start("redis")
+        for service, name in zip(_QUEUES, _WORKERS, strict=True):
+            installation.start(service, "--concurrency", "1", "--hostname", name, "--queues", "fetch,learn")
+        with Celery(broker=installation.env["WEBEXTRACT_BROKER_URL"], set_as_current=False) as app:
+            wait_for(lambda: len(app.control.ping() or ()) == len(_WORKERS), "the workers")
+            _time_batch(installation, app, trials[:4], 2)
+            for count in (1, 2, 2, 1) * _ROUNDS:
+                taken = _time_batch(installation, app, trials, count)
+                seconds[count] += taken
+                print(f"{len(trials)} projects on {count}: {taken:.1f} s", flush=True)
         size = installation.shell("from webextract.web.admin.storage import *; print(database_bytes())")
-        count = installation.api("GET", "")["count"]
-    print(f"Two workers: {seconds[1] / seconds[2]:.2f} times; {int(size) / count / 1e6:.1f} MB a project")
+        megabytes = int(size) / installation.api("GET", "")["count"] / 1e6
+    print(
+        f"Two workers: {seconds[1] / seconds[2]:.2f} times the throughput; a project takes one worker "
+        f"{seconds[1] / (2 * _ROUNDS * len(trials)):.1f} s, and the database {megabytes:.1f} MB"
+    )
+
+
+def _time_batch(installation: Installation, app: Celery, trials: list[Trial], workers: int) -> float:
+    """The clock starts when the whole batch is waiting."""
+    for queue in _QUEUES:
+        app.control.cancel_consumer(queue, destination=_WORKERS, reply=True)
+    batch = [start(installation, trial) for trial in trials]
+    began = time.time()
+    for queue in _QUEUES:
+        app.control.add_consumer(queue, destination=_WORKERS[:workers])
+    while installation.query("SELECT id FROM jobs_job WHERE state <> 'ended'"):
+        time.sleep(2)
+    return max(times_of(installation, project["id"], project["run"])[1] for project in batch) - began
 
 
 def latency(trials: list[Trial], mode: str) -> None:

@@ -31,9 +31,8 @@ def write_task(folder: Path, seed: int, sources: int = 0, records: int = 0) -> N
     for source in range(count):
         shown = [c for c in columns if c == name or not source or random.random() < 0.8]
         styles = {column: random.randrange(60) for column in shown}
-        listed = random.sample(
-            range(len(things)), min(max(int(size * random.uniform(0.6, 1.1)), 6), len(things))
-        )
+        length = max(int(size * random.uniform(0.6, 1.1)), 6)
+        listed = random.sample(range(len(things)), min(records or length, len(things)))
         rows = [
             {
                 column: makers[column].write(things[thing][column], styles[column])

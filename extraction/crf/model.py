@@ -116,7 +116,8 @@ class Model:
         self.size: int = self._ends[-1]
 
     def flatten(self, weights: Weights) -> Floats:
-        return np.concatenate([m[block.rows].ravel() for m, block in zip(weights, self.blocks, strict=True)])
+        parts = [matrix[block.rows].ravel() for matrix, block in zip(weights, self.blocks, strict=True)]
+        return np.concatenate(parts, dtype=float)
 
     def restore(self, vector: Floats) -> Weights:
         weights = zero_weights(self.chains)

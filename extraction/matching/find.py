@@ -1,6 +1,6 @@
 """Find a value in running text, whatever its case, accents, punctuation, typos and word order."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
@@ -54,15 +54,14 @@ def _occurrences(letters: str, text: str) -> Iterator[int]:
 
 def find_on_page(page: Page, value: str, *, forgive_typos: bool) -> list[Match]:
     """Matches in the page's tokens, in order."""
-    token_at = page.token_at_letter
-    found = [
-        Match(token_at[start], token_at[start + len(letters)], 1.0)
-        for letters in spellings(value)
-        for start in _occurrences(letters, page.letters)
-        if start in token_at and start + len(letters) in token_at
-    ]
+    offsets, found = page.letter_offsets, []
+    for letters in spellings(value):
+        for start in _occurrences(letters, page.letters):
+            first, end = bisect_right(offsets, start) - 1, start + len(letters)
+            if offsets[first] == start and offsets[last := bisect_right(offsets, end, first) - 1] == end:
+                found.append(Match(first, last, 1.0))
     if not found and forgive_typos:
-        return _with_typos(value, page.letters, list(token_at))
+        return _with_typos(value, page.letters, list(offsets))
     return sorted(found)
 
 

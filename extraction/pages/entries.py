@@ -1,5 +1,7 @@
 """A candidate record laid out token by token, ready to be matched and labelled."""
 
+from array import array
+from collections.abc import MutableSequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -22,7 +24,7 @@ class Entry:
 
     page: Page
     parts: Parts
-    tokens: list[int]
+    tokens: MutableSequence[int]
     """Positions in `page.tokens`."""
     words: list[str]
     shapes: list[str]
@@ -102,7 +104,7 @@ class Entry:
 
 
 def lay_out(page: Page, parts: Parts) -> Entry:
-    entry = Entry(page, parts, [], [], [], [], [], [], [])
+    entry = Entry(page, parts, array("i"), [], [], [], [], [], [])
     trailing = ""
     for part in parts:
         first, last, span = part.first, part.last, page.span_of(part)

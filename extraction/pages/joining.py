@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from extraction.pages.lists import candidate_lists
-from extraction.pages.model import Element, Line, Link, Page, Token
+from extraction.pages.model import Element, Line, Link, Page, Token, Tokens
 from extraction.pages.parse import MAX_TOKENS
 from extraction.types import Sheet, SourceError
 
@@ -60,7 +60,7 @@ def _concatenate(name: str, pages: Sequence[Page]) -> Page:
         "\n".join(page.text for page in pages),
         tuple(elements),
         tuple(lines),
-        tuple(tokens),
+        Tokens(tokens),
         links=tuple(links),
         sheets=tuple(sheets),
         next_url=pages[-1].next_url,

@@ -1,10 +1,12 @@
 """A page as the engine sees it: flat text, with the markup and the tokens that lie over it."""
 
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
-from itertools import accumulate
-from typing import NamedTuple
+from functools import cached_property, partial
+from itertools import accumulate, chain
+from typing import NamedTuple, overload
 from urllib.parse import urljoin
 
 import numpy as np
@@ -59,6 +61,42 @@ class Token(NamedTuple):
     end: int
     element: int
     line: int
+
+
+class Tokens(Sequence[Token]):
+    """Packed, since as objects they would take ten times the memory, and a run may hold millions."""
+
+    def __init__(self, tokens: Iterable[Sequence[int]]) -> None:
+        self._numbers = array("i", chain.from_iterable(tokens))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tokens) and self._numbers == other._numbers
+
+    def __len__(self) -> int:
+        return len(self._numbers) // 4
+
+    def __iter__(self) -> Iterator[Token]:
+        return _unpack(self._numbers)
+
+    @overload
+    def __getitem__(self, index: int) -> Token: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Token]: ...
+    def __getitem__(self, index: int | slice) -> Token | list[Token]:
+        numbers = self._numbers
+        if isinstance(index, slice):
+            first, last, step = index.indices(len(self))
+            return list(_unpack(numbers[4 * first : 4 * last]))[::step]
+        at = 4 * index
+        return _new_token((numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3]))
+
+
+_new_token: Callable[[Iterable[int]], Token] = partial(tuple.__new__, Token)
+
+
+def _unpack(numbers: Iterable[int]) -> Iterator[Token]:
+    each = iter(numbers)
+    return map(_new_token, zip(each, each, each, each, strict=True))
 
 
 class Link(NamedTuple):
@@ -127,7 +165,7 @@ class Page:
     """The visible text. White space is one space, a newline, or a tab for a wide gap in plain text."""
     elements: tuple[Element, ...]
     lines: tuple[Line, ...]
-    tokens: tuple[Token, ...]
+    tokens: Tokens
     lists: tuple[CandidateList, ...] = ()
     links: tuple[Link, ...] = ()
     """In the order of their elements."""
@@ -151,9 +189,9 @@ class Page:
         return "".join(self.words)
 
     @cached_property
-    def token_at_letter(self) -> dict[int, int]:
-        offsets = accumulate(map(len, self.words), initial=0)
-        return {offset: index for index, offset in enumerate(offsets)}
+    def letter_offsets(self) -> Sequence[int]:
+        """Where each word starts in `letters`, and where the last one ends."""
+        return array("i", accumulate(map(len, self.words), initial=0))
 
     @cached_property
     def paths(self) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from sys import intern
 
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
@@ -17,7 +18,7 @@ from extraction.pages.links import (
     may_show_image,
     stated_address,
 )
-from extraction.pages.model import HEADINGS, Break, Element, Line, Link, Page, Token
+from extraction.pages.model import HEADINGS, Break, Element, Line, Link, Page, Token, Tokens
 from extraction.pages.pager import find_next_url
 from extraction.pages.shell import looks_like_shell
 from extraction.types import Sheet, Snapshot, SourceError
@@ -175,7 +176,7 @@ class _PageWriter:
         first = len(self.tokens)
         self.open_elements.append(len(self.elements))
         self.elements.append(
-            Element(tag, style, parent, is_block, navigation, first, first, rowspan, colspan)
+            Element(intern(tag), intern(style), parent, is_block, navigation, first, first, rowspan, colspan)
         )
         self.pre_depth += tag == "pre"
 
@@ -265,7 +266,7 @@ class _PageWriter:
             "".join(self.pieces),
             tuple(self.elements),
             tuple(self.lines),
-            tuple(self.tokens),
+            Tokens(self.tokens),
             links=tuple(self.links),
             sheets=(Sheet(url, 0),),
         )

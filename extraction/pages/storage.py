@@ -3,7 +3,7 @@
 import json
 import zlib
 
-from extraction.pages.model import Break, CandidateList, Element, Line, Link, Page, Part, Token
+from extraction.pages.model import Break, CandidateList, Element, Line, Link, Page, Part, Tokens
 from extraction.types import Sheet
 
 # Raise this whenever parsing or list finding changes: stored pages are then read again.
@@ -17,7 +17,7 @@ def dump_page(page: Page) -> bytes:
         "text": page.text,
         "elements": page.elements,
         "lines": page.lines,
-        "tokens": page.tokens,
+        "tokens": list(page.tokens),
         "lists": [(candidate.family, candidate.records) for candidate in page.lists],
         "links": page.links,
         "sheets": [(sheet.url, sheet.start) for sheet in page.sheets],
@@ -38,7 +38,7 @@ def load_page(stored: bytes) -> Page | None:
         data["text"],
         tuple(Element(*element) for element in data["elements"]),
         tuple(Line(block, Break(before), *rest) for block, before, *rest in data["lines"]),
-        tuple(Token(*token) for token in data["tokens"]),
+        Tokens(data["tokens"]),
         tuple(
             CandidateList(family, tuple(tuple(Part(*part) for part in parts) for parts in records))
             for family, records in data["lists"]

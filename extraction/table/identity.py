@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import product
+from itertools import product, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -56,12 +56,13 @@ def group_records(
                 group_of[record] = kept
             groups[kept] += groups.pop(joined)
 
-    candidates = judge.candidates()
+    candidates = sorted(judge.candidates())
     parted += [
         (a, b) for n, (a, b, is_one) in enumerate(said) if not is_one and not _is_joined(a, b, said[:n])
     ]
-    for _, a, b in sorted((-score, a, b) for a, b in candidates if (score := judge.score(a, b)) > 0):
-        join(a, b, is_forced=False)
+    scores = np.fromiter(starmap(judge.score, candidates), float)
+    for place in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > 0)]:
+        join(*candidates[place], is_forced=False)
     for n, (a, b, is_one) in enumerate(said):
         if is_one:
             parted = [(x, y) for x, y, is_same in said[:n] if not is_same]

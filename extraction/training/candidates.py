@@ -28,7 +28,7 @@ class Candidates(NamedTuple):
 
 def propose(last: Round, span_odds: SpanOdds, current: Fields, gap_kinds: Ints) -> Candidates:
     """The CRF's likeliest spans, its likeliest between delimiters, and what labels and other columns hold."""
-    records, columns, _ = current.spans.shape
+    columns = current.spans.shape[1]
     answered = _like_answers(last.problem)
     best = np.stack((current.spans, last.fields.spans), axis=2)
     spans = np.concatenate(
@@ -45,13 +45,13 @@ def propose(last: Round, span_odds: SpanOdds, current: Fields, gap_kinds: Ints) 
             np.roll(best[:, :, 1:], -1, axis=1),
         ),
         axis=2,
+        dtype=np.int32,
     )
-    record, column, rank = np.nonzero(spans[..., 1])
     size = int(spans.max()) + 1
-    shape = (records, columns, size, size)
-    codes = np.sort(np.ravel_multi_index((record, column, *spans[record, column, rank].T), shape))
-    codes = codes[np.diff(codes, prepend=-1) > 0]
-    return Candidates(*map(np.ascontiguousarray, np.unravel_index(codes, shape)))
+    codes = np.sort((spans[..., 0] * size + spans[..., 1]) * (spans[..., 1] > 0), axis=2)
+    is_new = np.diff(codes, axis=2, prepend=np.int32(0)) > 0
+    record, column = np.divmod(np.flatnonzero(is_new) // codes.shape[2], columns)
+    return Candidates(record, column, *np.divmod(codes[is_new], np.int64(size)))
 
 
 def _like_answers(problem: Problem) -> Ints:

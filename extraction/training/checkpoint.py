@@ -53,7 +53,7 @@ def write_checkpoint(scopes: Mapping[int, Scopes], problem: Problem) -> bytes:
     arrays = [
         np.frombuffer(json.dumps(data).encode(), np.uint8),
         *(separators, before.spans, before.probabilities, known.spans, known.probabilities),
-        *(array.astype(np.float32) for array in weights),
+        *weights,
     ]
     file = BytesIO()
     for array in arrays:
@@ -94,8 +94,9 @@ class Checkpoint:
             Label(record, tuple(match and Match(*match) for match in places), *map(frozen, rest))
             for record, places, *rest in data["labels"]
         ]
-        wide = Weights(*(array.astype(float) for array in weights))
-        trained = Trained(labels, separators, wide, data["converged"], Fields(spans_before, before))
+        trained = Trained(
+            labels, separators, Weights(*weights), data["converged"], Fields(spans_before, before)
+        )
         repeats = {record: [FieldValue(*value) for value in values] for record, values in data["repeats"]}
         findings = Findings(data["penalties"])
         findings.changed.update((rule, set(records)) for rule, records in data["changed"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from copy import copy
+from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from extraction.crf.features import Numbers
 from extraction.crf.templates import GAP_TEMPLATES, TOKEN_TEMPLATES
 from extraction.pages.gaps import STRENGTH, GapKind
 from extraction.training.candidates import Candidates, propose
-from extraction.training.known_values import known_value_clues
+from extraction.training.known_values import KnownValues
 from extraction.training.problem import Fields
 from extraction.training.record_clues import record_clues
 from extraction.training.rounds import Round
@@ -19,7 +20,7 @@ from extraction.words import words_of
 
 Clue = tuple[str, np.ndarray]
 
-_PART = 300_000
+_PART = 150_000
 _STRENGTHS = np.array([0.0, *(STRENGTH[kind] for kind in GapKind)])
 _GAP = {template.name: number for number, template in enumerate(GAP_TEMPLATES)}
 _TOKEN = {template.name: number for number, template in enumerate(TOKEN_TEMPLATES)}
@@ -32,16 +33,42 @@ class Case:
         self.round, self.current, self.problem = last, current, last.problem
         self.marginals, self.span_odds = last.beliefs
         self.weights = current.probabilities * current.filled
+        self._known = KnownValues(self.problem, current)
         self._take(propose(last, self.span_odds, current, self.problem.gaps.kinds))
 
     def _take(self, candidates: Candidates) -> None:
-        layout, self.candidates = self.problem.chains.layout, candidates
-        self.records, self.columns, firsts, lasts = candidates
-        self.sources = layout.sources[self.records]
-        self.firsts, self.lasts = layout.offsets[self.records] + firsts, layout.offsets[self.records] + lasts
-        self.left, self.right = self.firsts + self.records, self.lasts + self.records
-        self.lengths = lasts - firsts
-        self.own_weight = self.weights[self.records, self.columns]
+        self.candidates, self.records, self.columns = candidates, candidates.records, candidates.columns
+        for name in ("sources", "firsts", "lasts", "left", "right", "lengths", "own_weight"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def sources(self) -> Ints:
+        return self.problem.sources[self.records]
+
+    @cached_property
+    def firsts(self) -> Ints:
+        """Among the tokens of all records, as `left` and `right` are among their gaps."""
+        return self.problem.chains.layout.offsets[self.records] + self.candidates.firsts
+
+    @cached_property
+    def lasts(self) -> Ints:
+        return self.firsts + self.lengths
+
+    @cached_property
+    def left(self) -> Ints:
+        return self.firsts + self.records
+
+    @cached_property
+    def right(self) -> Ints:
+        return self.lasts + self.records
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return self.candidates.lasts - self.candidates.firsts
+
+    @cached_property
+    def own_weight(self) -> Floats:
+        return self.weights[self.records, self.columns]
 
     def parts(self) -> Iterator["Case"]:
         """The same case with a share of the candidates each, so that their clues fit in little memory."""
@@ -226,7 +253,7 @@ class Case:
         yield "absent from source", self._by_source(absent * stated) / (told + 0.5)
         is_read = (matched == self.current.spans).all(axis=2) * quality
         yield "matches were read", self._by_source(is_read) / (self._by_source(quality) + 0.5)
-        yield from known_value_clues(self.problem, self.current, self.candidates)
+        yield from self._known.clues(self.candidates)
 
 
 @kernel

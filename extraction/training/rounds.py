@@ -136,7 +136,7 @@ def _train(
     weights, converged = fit(guided, sample, agreement, share=True, start=start)
     del guided, common_odds
     # Rounded as a checkpoint stores them, so that one gives the very same table.
-    weights = Weights(*(array.astype(np.float32).astype(float) for array in weights))
+    weights = Weights._make(array.astype(np.float32) for array in weights)
     return conclude(problem, profiles, Trained(labels, separators, weights, converged, known))
 
 

@@ -1,7 +1,6 @@
 """What to put before the user: the records worth a look, and the rows that one might be merged with."""
 
 import re
-from collections.abc import Collection
 
 from django.db.models import Q
 from rapidfuzz import fuzz
@@ -16,17 +15,21 @@ MAX_PARTNERS = 6
 _CONTENDERS = 200
 
 
-def open_questions(run: Run, skipped: Collection[str] = ()) -> list[tuple[Record, float]]:
-    """Each record with its gain, the most useful first. An answer counts before the table has learned it."""
+def open_questions(run: Run) -> list[tuple[Record, float]]:
+    """Each record with its gain, the most useful first."""
+    gains = open_gains(run)
+    records = Record.objects.select_related("source").defer("source__lists", "source__regions").in_bulk(gains)
+    return [(records[pk], gain) for pk, gain in gains.items() if pk in records]
+
+
+def open_gains(run: Run) -> dict[int, float]:
+    """By record id. An answer closes its question before the table has learned it."""
     answers = run.project.corrections.filter(kind__in=(Kind.REREAD, Kind.ACCEPT, Kind.CONFIRM, Kind.REJECT))
-    closed = {digest_of(ref) for refs in answers.values_list("records", flat=True) for ref in refs}
-    records = (
-        Record.objects.select_related("source")
-        .defer("source__lists", "source__regions")
-        .in_bulk([record_id for record_id, _ in run.questions])
-    )
-    queue = ((records[record_id], gain) for record_id, gain in run.questions if record_id in records)
-    return [(each, gain) for each, gain in queue if each.digest not in closed and each.digest not in skipped]
+    digests = {digest_of(ref) for refs in answers.values_list("records", flat=True) for ref in refs}
+    gains = dict(run.questions)
+    asked = Record.objects.filter(pk__in=gains).values_list("pk", "digest") if digests else ()
+    closed = {pk for pk, digest in asked if digest in digests}
+    return {pk: gain for pk, gain in gains.items() if pk not in closed}
 
 
 def merge_partners(row: Row, search: str) -> list[Row]:

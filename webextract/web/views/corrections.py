@@ -17,6 +17,7 @@ from webextract.jobs.scheduling import correct, uncorrect
 from webextract.projects.corrections import ConflictError
 from webextract.projects.evidence import fields_of
 from webextract.projects.models import Correction, Project
+from webextract.projects.review import open_questions
 from webextract.web.correction_form import CorrectionForm
 from webextract.web.views.overview import Overview, locked_project
 
@@ -70,8 +71,9 @@ def correction_list(request: HttpRequest, project_id: int) -> HttpResponse:
 def review(request: HttpRequest, project_id: int) -> HttpResponse:
     overview = Overview.of(project_id)
     skipped = request.GET.get("skip", "").split()
-    queue = [(record, gain) for record, gain in overview.questions if record.digest not in skipped]
-    context: dict[str, object] = {"overview": overview, "skipped": len(overview.questions) - len(queue)}
+    questions = open_questions(overview.table) if overview.table else []
+    queue = [(record, gain) for record, gain in questions if record.digest not in skipped]
+    context: dict[str, object] = {"overview": overview, "skipped": len(questions) - len(queue)}
     if queue and overview.table:
         record, gain = queue[0]
         context |= {

@@ -7,8 +7,8 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from webextract.projects.freshness import stale_sources
-from webextract.projects.models import Correction, Project, Record, Run, RunSource
-from webextract.projects.review import open_questions
+from webextract.projects.models import Correction, Project, Run, RunSource
+from webextract.projects.review import open_gains
 from webextract.projects.runs import last_table
 
 STAGES = {
@@ -87,8 +87,8 @@ class Overview:
         return stale_sources(self.table) if self.table else []
 
     @cached_property
-    def questions(self) -> list[tuple[Record, float]]:
-        return open_questions(self.table) if self.table else []
+    def question_count(self) -> int:
+        return len(open_gains(self.table)) if self.table else 0
 
     @property
     def lost_count(self) -> int:

@@ -1,7 +1,8 @@
 """The merged table, with its filters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
@@ -24,6 +25,7 @@ FLAG_LABELS = {
     "confirmed": "Confirmed",
     "changed": "Just changed",
 }
+_CELL_FIELDS = ("value", "confidence", "origin", "is_changed", "previous", "is_disputed")
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Heading:
 @dataclass(frozen=True)
 class Line:
     row: Row
-    cells: list[tuple[int, Cell | None]]
+    cells: list[tuple[int, Mapping[str, Any] | None]]
     digests: list[str]
     """Of its records: by these the page finds the selected row again in the next table."""
     is_stale: bool
@@ -55,7 +57,7 @@ def table(request: HttpRequest, project_id: int) -> HttpResponse:
     context: dict[str, object] = {"overview": overview}
     if run := overview.table:
         wanted = TableFilter.from_query(request.GET)
-        rows = filtered_rows(run, wanted).prefetch_related("cells")
+        rows = filtered_rows(run, wanted).defer("search_text")
         page = Paginator(rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
         counts, sources = (
             flag_counts(run),
@@ -82,9 +84,11 @@ def _lines(run: Run, rows: Sequence[Row], stale_positions: set[int]) -> Iterator
     digests: dict[int | None, list[str]] = {}
     for row_id, digest in Record.objects.filter(row__in=rows).order_by("pk").values_list("row_id", "digest"):
         digests.setdefault(row_id, []).append(digest)
+    # Plain values, since making a model of each cell took a fifth of the page's time.
+    shown = Cell.objects.filter(row__in=rows).values("row_id", "column_id", *_CELL_FIELDS)
+    cells = {(cell["row_id"], cell["column_id"]): cell for cell in shown}
     for row in rows:
-        cells = {cell.column_id: cell for cell in row.cells.all()}
-        in_order = [(column["id"], cells.get(column["id"])) for column in run.columns]
+        in_order = [(column["id"], cells.get((row.pk, column["id"]))) for column in run.columns]
         yield Line(row, in_order, digests.get(row.pk, [])[:8], is_stale(row, stale_positions))
 
 
