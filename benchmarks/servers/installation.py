@@ -43,11 +43,13 @@ class RefusedError(Exception):
 class Installation:
     """Only the database and the web process are started. `settings` are WEBEXTRACT_* variables."""
 
-    def __init__(self, mode: str, **settings: object) -> None:
+    def __init__(self, mode: str, *, has_accounts: bool = False, **settings: object) -> None:
         self.mode, self.port, self.token = mode, free_port(), ""
         self.url = f"http://127.0.0.1:{self.port}"
         self.services: dict[str, Service] = {}
         self._exits, self._settings = ExitStack(), settings
+        if has_accounts or mode == "team":
+            self._settings = {"URL": self.url, "SECRET_KEY": secrets.token_hex(32)} | settings
 
     def __enter__(self) -> Self:
         with ExitStack() as self._exits:
@@ -82,8 +84,6 @@ class Installation:
         self.services["postgres"], database = postgresql(self._new_folder(), free_port())
         self.services["redis"] = redis(broker_port)
         return {
-            "URL": self.url,
-            "SECRET_KEY": secrets.token_hex(32),
             "DATABASE_URL": database,
             "BROKER_URL": f"redis://127.0.0.1:{broker_port}/0",
             "USER_REQUESTS": 1_000_000,

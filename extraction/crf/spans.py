@@ -14,19 +14,9 @@ class SpanOdds:
 
     def __init__(self, layout: Layout, posterior: Posterior) -> None:
         self.layout = layout
-        firsts, lasts = layout.offsets[:-1], layout.offsets[1:] - 1
-        steps = posterior.steps.copy()
-        steps[firsts] = 0
-        labels = np.arange(steps.shape[1])
-        stay = steps[:, labels, labels]
-        steps[:, labels, labels] = 0
-        opens = np.einsum("ti,tij->tj", np.roll(posterior.marginals, 1, axis=0), steps)
-        opens[firsts] = posterior.marginals[firsts]
-        closes = np.roll(steps.sum(axis=2), -1, axis=0)
-        closes[lasts] = 1
-        stay[firsts] = 1
-        self.opens, stay, self.closes = (np.log(array[:, 1:] + _TINY) for array in (opens, stay, closes))
-        self.stays = np.cumsum(stay, axis=0)
+        odds = _edges(layout.offsets, posterior.marginals, posterior.steps)
+        self.opens, stay, self.closes = np.log(odds, out=odds)
+        self.stays = np.cumsum(stay, axis=0, out=stay)
 
     def of(self, firsts: Ints, lasts: Ints, columns: Ints) -> Floats:
         inside = self.stays[lasts - 1, columns] - self.stays[firsts, columns]
@@ -37,6 +27,27 @@ class SpanOdds:
         spans = np.zeros((len(self.layout.sources), self.opens.shape[1], count, 2), np.int64)
         _rank(self.layout.offsets, self.opens, self.stays, self.closes, bonuses, floor, spans)
         return spans
+
+
+@kernel
+def _edges(offsets: Ints, marginals: Floats, steps: Floats) -> Floats:
+    """By token and column: that a field opens there, that it stays on to there, and that it then closes."""
+    tokens, labels = marginals.shape
+    found = np.full((3, tokens, labels - 1), _TINY)
+    opens, stays, closes = found[0], found[1], found[2]
+    for record in range(len(offsets) - 1):
+        first, last = offsets[record], offsets[record + 1]
+        for own in range(1, labels):
+            column = own - 1
+            opens[first, column] += marginals[first, own]
+            stays[first, column] = closes[last - 1, column] = 1
+            for t in range(first + 1, last):
+                stays[t, column] += steps[t, own, own]
+                for other in range(labels):
+                    if other != own:
+                        opens[t, column] += marginals[t - 1, other] * steps[t, other, own]
+                        closes[t - 1, column] += steps[t, own, other]
+    return found
 
 
 @kernel

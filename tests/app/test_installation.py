@@ -64,3 +64,22 @@ def test_it_extracts_from_the_command_line(installed, tmp_path):
     rows = csv_rows(subprocess.check_output(command, cwd=tmp_path, env=environment(tmp_path)))
     assert rows[0] == COLUMNS
     assert ["Dracula", "Bram Stoker", "1897"] in rows
+
+
+def test_an_installation_that_cannot_be_written_compiles_its_kernels_once(installed, tmp_path):
+    # Root may write anywhere, so a file stands where each cache folder would go.
+    (package,) = installed.parents[1].glob("lib/*/site-packages/extraction")
+    shutil.copytree(package, tmp_path / "extraction", ignore=shutil.ignore_patterns("__pycache__"))
+    for module in tmp_path.rglob("__init__.py"):
+        module.with_name("__pycache__").touch()
+    script = (
+        "import numpy as np; from extraction.training.descent import _combine as kernel\n"
+        "print(kernel(np.ones((10, 1), 'f'), np.ones(1), np.ones(11))[0], len(kernel.stats.cache_hits))"
+    )
+
+    def result_and_hits(cache):
+        env = environment(tmp_path, XDG_CACHE_HOME=str(cache), NUMBA_CACHE_DIR="")
+        return subprocess.check_output([installed.with_name("python"), "-c", script], cwd=tmp_path, env=env)
+
+    assert [result_and_hits(tmp_path / "cache") for _ in range(2)] == [b"11.0 0\n", b"11.0 1\n"]
+    assert result_and_hits(tmp_path / "extraction/__pycache__") == b"11.0 0\n"
