@@ -44,7 +44,7 @@ def measure(corpus: Path, records: int, folder: Path) -> float:
     seconds, found = usage.ru_utime + usage.ru_stime, sum(len(each["records"]) for each in table["sources"])
     field_f1 = mean(scorer(corpus).score(task, seeds, table)[0])
     print(
-        f"{found:,} records: {seconds:.0f} s, {usage.ru_maxrss / 1e6:.2f} GB, field F1 {field_f1:.1f}",
+        f"{found:,} records: {seconds:.0f} s, {usage.ru_maxrss * 1024 / 1e9:.2f} GB, field F1 {field_f1:.1f}",
         flush=True,
     )
     return seconds

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from extraction.arrays import Ints
 from extraction.matching.sightings import Values
 from extraction.matching.similarity import Index, rarities, scale_rows, term_matrix
 from extraction.table.key import Listed, Pair
@@ -22,6 +23,7 @@ _LONG_NAME = 22
 _FEW_VALUES = 12
 _COMPARED = 30
 _REMEMBERED = 100_000
+_BATCH = 10_000
 
 
 class Group(NamedTuple):
@@ -56,13 +58,13 @@ def group_records(
                 group_of[record] = kept
             groups[kept] += groups.pop(joined)
 
-    candidates = sorted(judge.candidates())
+    candidates = judge.candidates()
     parted += [
         (a, b) for n, (a, b, is_one) in enumerate(said) if not is_one and not _is_joined(a, b, said[:n])
     ]
-    scores = np.fromiter(starmap(judge.score, candidates), float)
-    for place in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > 0)]:
-        join(*candidates[place], is_forced=False)
+    scores = np.fromiter(starmap(judge.score, _each(candidates)), float)
+    for a, b in _each(candidates[np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > 0)]]):
+        join(a, b, is_forced=False)
     for n, (a, b, is_one) in enumerate(said):
         if is_one:
             parted = [(x, y) for x, y, is_same in said[:n] if not is_same]
@@ -70,12 +72,18 @@ def group_records(
     sources = {name: {listed.sources[record] for record in group} for name, group in groups.items()}
     doubted = {
         min(group_of[a], group_of[b], key=lambda name: (len(groups[name]), -name))
-        for a, b in candidates
+        for a, b in _each(candidates)
         if group_of[a] != group_of[b]
         and sources[group_of[a]].isdisjoint(sources[group_of[b]])
         and judge.is_near(a, b)
     }
     return [Group(sorted(group), name in doubted) for name, group in groups.items()]
+
+
+def _each(pairs: Ints) -> Iterator[Pair]:
+    """A large table has a million pairs, which as tuples would take much memory."""
+    for start in range(0, len(pairs), _BATCH):
+        yield from pairs[start : start + _BATCH].tolist()
 
 
 def _is_joined(a: int, b: int, said: Sequence[tuple[int, int, bool]]) -> bool:
@@ -131,30 +139,31 @@ class _Judge:
         )
         return is_unique and (loose >= 3 or is_number) and found.count(Likeness.DIFFERENT) <= 0.1 * len(found)
 
-    def candidates(self) -> set[Pair]:
-        """Pairs with an equal or a similar name, or an equal alias."""
+    def candidates(self) -> Ints:
+        """Shape (pairs, 2), sorted: those with an equal or a similar name, or an equal alias."""
+        size = len(self.listed.rows)
+        codes = np.fromiter((min(pair) * size + max(pair) for pair in self._pairs()), np.int64)
+        return np.column_stack(np.divmod(np.unique(codes), size))
+
+    def _pairs(self) -> Iterator[Pair]:
         rows = self.listed.rows
-        pairs = {
-            pair
-            for column in (self.name, *self.aliases)
-            for group in self.listed.twins([column], within_source=False)
-            for pair in self._neighbours(group)
-        }
+        for column in (self.name, *self.aliases):
+            for group in self.listed.twins([column], within_source=False):
+                yield from self._neighbours(group)
         holders: dict[str, list[int]] = {}
         for record, row in enumerate(rows):
             if row[self.name]:
                 holders.setdefault(plain_form(row[self.name]), []).append(record)
         groups = list(holders.values())
         for a, b in _similar([rows[group[0]][self.name] for group in groups]):
-            pairs.update((min(p), max(p)) for p in product(groups[a][:_NEIGHBOURS], groups[b][:_NEIGHBOURS]))
-        return pairs
+            yield from product(groups[a][:_NEIGHBOURS], groups[b][:_NEIGHBOURS])
 
     def _neighbours(self, group: list[int]) -> Iterator[Pair]:
         """Neighbours in sorted order stand for all pairs, of which a common value would make too many."""
         rows = self.listed.rows
         order = sorted(group, key=lambda r: [plain_form(rows[r][c]) for c in (*self.key, *self.others)])
         for place, a in enumerate(order):
-            yield from ((min(a, b), max(a, b)) for b in order[place + 1 : place + 1 + _NEIGHBOURS])
+            yield from ((a, b) for b in order[place + 1 : place + 1 + _NEIGHBOURS])
 
     def _levels(self, a: int, b: int) -> dict[int, Likeness]:
         values = enumerate(zip(self.listed.rows[a], self.listed.rows[b], strict=True))

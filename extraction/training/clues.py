@@ -20,7 +20,7 @@ from extraction.words import words_of
 
 Clue = tuple[str, np.ndarray]
 
-_PART = 150_000
+_PART = 100_000
 _STRENGTHS = np.array([0.0, *(STRENGTH[kind] for kind in GapKind)])
 _GAP = {template.name: number for number, template in enumerate(GAP_TEMPLATES)}
 _TOKEN = {template.name: number for number, template in enumerate(TOKEN_TEMPLATES)}

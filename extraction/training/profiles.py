@@ -81,7 +81,7 @@ class Profiles:
                 describe_gap(text, "", Break.NONE, *sides).kind
                 for text, sides in zip(own_gaps[1:], pairwise(own_shapes), strict=True)
             ]
-        return _Text(*(np.array(numbers, dtype=np.int32) for numbers in (words, shapes, gaps)))
+        return _Text(*(np.array(numbers, dtype=np.int64) for numbers in (words, shapes, gaps)))
 
     def _count(self, text: _Text, weights: Floats) -> list[Floats]:
         numbers = (text.words, text.shapes, text.gaps)
