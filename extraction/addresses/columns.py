@@ -72,7 +72,7 @@ def _text_beside(row: Sequence[str], pages: Sequence[Page]) -> str:
         element = page.elements[link.element]
         while element.first == element.last and element.parent >= 0:
             element = page.elements[element.parent]
-        line = page.lines[page.tokens[element.first].line]
+        line = page.lines[page.tokens.lines[element.first]]
         # On a long line, the link's own text is the record's.
         if line.last - line.first > _LONGEST_TEXT:
             line = line._replace(first=element.first, last=element.last)

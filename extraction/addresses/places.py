@@ -58,7 +58,7 @@ def places_of(page: Page, source: SourceResult) -> list[list[Place]]:
         sides = {link: side for link in near if (side := _side(page, link, own, before, after))}
         # A link may enclose the whole record, or stand in the heading that it borrows.
         for span in (*record.spans, *(cell.span for cell in record.cells.values())):
-            for element in _ancestors(page, page.tokens[_tokens_in(page, span).first].element):
+            for element in _ancestors(page, page.tokens.elements[_tokens_in(page, span).first]):
                 if element in held:
                     sides.setdefault(held[element], "inside")
         found.append(dict(sorted(sides.items())))
@@ -119,7 +119,7 @@ def _side(page: Page, link: Link, own: _Range, before: _Range | None, after: _Ra
             other and page.elements[index].first < other.last and other.first < page.elements[index].last
         )
 
-    above = _ancestors(page, page.tokens[own.first].element)
+    above = _ancestors(page, page.tokens.elements[own.first])
     container = next((index for index in above if holds(index, before) or holds(index, after)), -1)
     scope = next((i for i in _ancestors(page, link.element) if holds(i, own) or holds(i, rival)), -1)
     distance = own.first - element.last if is_before else element.first - own.last
@@ -137,7 +137,7 @@ def _side(page: Page, link: Link, own: _Range, before: _Range | None, after: _Ra
 
 def _opens_line(page: Page, token: int) -> bool:
     """Whether a plain line break comes before the token: what stands after that is on its line."""
-    return token < len(page.tokens) and page.lines[page.tokens[token].line].before == Break.LINE
+    return token < len(page.tokens) and page.lines[page.tokens.lines[token]].before == Break.LINE
 
 
 def _describe(
@@ -147,10 +147,10 @@ def _describe(
     for link, side in sides.items():
         element = page.elements[link.element]
         if element.first < element.last:
-            span = Span(page.tokens[element.first].start, page.tokens[element.last - 1].end)
+            span = Span(page.tokens.starts[element.first], page.tokens.ends[element.last - 1])
         else:
             low, high = min(s.start for s in record.spans), max(s.end for s in record.spans)
-            spot = page.tokens[element.first].start if element.first < len(page.tokens) else high
+            spot = page.tokens.starts[element.first] if element.first < len(page.tokens) else high
             span = Span(*[min(max(spot, low), high)] * 2)
         steps = [page.elements[index] for index in _ancestors(page, link.element)][:3]
         path = "/".join(f"{step.tag}.{step.style}" for step in steps)

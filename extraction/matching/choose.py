@@ -176,7 +176,8 @@ def _kin(outline: Outline, fit: Fit, taken: Mask) -> list[Parts]:
             free = [
                 parts
                 for parts, (first, last) in zip(candidate.records, candidate.bounds.tolist(), strict=True)
-                if not taken[first:last].any() and not page.elements[page.tokens[first].element].in_navigation
+                if not taken[first:last].any()
+                and not page.elements[page.tokens.elements[first]].in_navigation
             ]
             sample = spread_evenly(free)[:_SAMPLE]
             if free and median(look.likeness(outline.traits(parts)) for parts in sample) >= ALIKE:

@@ -36,7 +36,7 @@ class Outline:
     def traits(self, parts: Parts) -> Traits:
         if parts not in self._traits:
             cell = self._cell_positions.get(
-                self.page.lines[self.page.tokens[own_bounds(parts)[0]].line].block
+                self.page.lines[self.page.tokens.lines[own_bounds(parts)[0]]].block
             )
             # Three times over, for the column that a cell is in says more than any one habit.
             place = {("cell", cell, copy) for copy in range(3)} if cell and len(parts) == 1 else set()
@@ -88,7 +88,7 @@ class Outline:
     def heading_for(self, token: int, parts: Parts) -> Heading | None:
         """The kind of heading that would give this record the line that holds `token`, if any would."""
         page = self.page
-        number = page.tokens[token].line
+        number = page.tokens.lines[token]
         first, _ = own_bounds(parts)
         reach, scope = 0, page.elements[page.lines[number].block]
         while scope.last <= first:
@@ -105,7 +105,7 @@ class Outline:
         page = self.page
         first, last = own_bounds(parts)
         lines = self.lines_of[heading.kind]
-        place = bisect_right(lines, page.tokens[last - 1].line) - 1
+        place = bisect_right(lines, page.tokens.lines[last - 1]) - 1
         if place < 0:
             return None
         line = page.lines[lines[place]]
@@ -114,7 +114,7 @@ class Outline:
         scope = block = page.elements[line.block]
         for _ in range(heading.reach):
             scope = page.elements[max(scope.parent, 0)]
-        after = slice(*(bisect_left(self._headings, n) for n in (lines[place] + 1, page.tokens[first].line)))
+        after = slice(*(bisect_left(self._headings, n) for n in (lines[place] + 1, page.tokens.lines[first])))
         tags = (page.elements[page.lines[n].block].tag for n in self._headings[after])
         outranked = any(tag < block.tag for tag in tags) if block.tag in HEADINGS else False
         return lines[place] if first < scope.last and not outranked else None
@@ -123,7 +123,7 @@ class Outline:
         """The record with its headings before it, or nothing if it is only a heading itself."""
         page = self.page
         first, last = own_bounds(parts)
-        number = page.tokens[first].line
+        number = page.tokens.lines[first]
         if page.lines[number].last >= last and any(
             heading.kind in self.kinds[number] for heading in headings
         ):

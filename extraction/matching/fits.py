@@ -64,8 +64,7 @@ def fit_list(outline: Outline, candidate: CandidateList, pairs: list[tuple[Sight
             kept.append(hit)
             example_weight += (hit.weight + weight_above) * hit.sighting.is_example
             held += (*hit.columns, *above)
-            token = page.tokens[first]
-            place = 0.3 if page.elements[token.element].in_navigation else 1.0
+            place = 0.3 if page.elements[page.tokens.elements[first]].in_navigation else 1.0
             form = (hit.tightness * min(hit.tightness / _LOOSE, 1) ** 2) ** _LOOSENESS_COST * (
                 1 + _COHESION * min(1.5 * hit_cohesion + 0.7, 1)
             )

@@ -53,7 +53,7 @@ def _worth(outline: Outline, candidate: CandidateList) -> float:
     """Many records of some words each, cut where the markup is, outside the navigation."""
     page, bounds = outline.page, candidate.bounds
     length = float(np.median(np.diff(bounds)))
-    is_navigation = page.elements[page.tokens[bounds[0, 0]].element].in_navigation
+    is_navigation = page.elements[page.tokens.elements[bounds[0, 0]]].in_navigation
     is_natural = " " not in candidate.family or " in " in candidate.family
     form = (1.5 + float(cohesion(outline.cuts, bounds).mean())) * (1 if is_natural else 0.7)
     return float(len(bounds) ** 0.6 * min(length, 30) ** 0.8 * form * (0.1 if is_navigation else 1))

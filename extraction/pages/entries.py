@@ -99,8 +99,8 @@ class Entry:
 
     def quote(self, first: int, last: int) -> str:
         """The text from one token to another."""
-        head, tail = self.page.tokens[self.tokens[first]], self.page.tokens[self.tokens[last - 1]]
-        return self.page.quote(Span(head.start, tail.end))
+        tokens = self.page.tokens
+        return self.page.quote(Span(tokens.starts[self.tokens[first]], tokens.ends[self.tokens[last - 1]]))
 
 
 def lay_out(page: Page, parts: Parts) -> Entry:
@@ -110,7 +110,7 @@ def lay_out(page: Page, parts: Parts) -> Entry:
         first, last, span = part.first, part.last, page.span_of(part)
         laid = _LAID.get(page) or _LAID.setdefault(page, _Laid(page))
         laid.fill(page, first, last)
-        leading = page.text[span.start : page.tokens[first].start]
+        leading = page.text[span.start : page.tokens.starts[first]]
         entry.gaps.append(_edge(f"{trailing}\n{leading}", GapKind.BLOCK if entry.tokens else GapKind.EDGE))
         entry.gaps.extend(laid.gaps[first + 1 : last])
         entry.tokens.extend(range(first, last))
@@ -119,7 +119,7 @@ def lay_out(page: Page, parts: Parts) -> Entry:
         entry.blocks.extend(laid.blocks[first:last])
         entry.inlines.extend(laid.inlines[first:last])
         entry.roles.extend([part.role] * (last - first))
-        trailing = page.text[page.tokens[last - 1].end : span.end]
+        trailing = page.text[page.tokens.ends[last - 1] : span.end]
     entry.gaps.append(_edge(f"{trailing}\n", GapKind.EDGE))
     return entry
 
@@ -149,7 +149,8 @@ class _Laid:
         start, passed, own_element, own_line = page.tokens[max(first - 1, 0)]
         shape = shape_of(text[start:passed])
         block, inline, opened = _markup(page, own_element)
-        for index, (start, end, element, line) in enumerate(page.tokens[first:last], first):
+        fields = (numbers[first:last] for numbers in vars(page.tokens).values())
+        for index, (start, end, element, line) in enumerate(zip(*fields, strict=True), first):
             change, line_break, before, shape = "", _NO_BREAK, shape, shape_of(text[start:end])
             if element != own_element:
                 closed, own_element = opened, element

@@ -60,7 +60,7 @@ def _concatenate(name: str, pages: Sequence[Page]) -> Page:
         "\n".join(page.text for page in pages),
         tuple(elements),
         tuple(lines),
-        Tokens(tokens),
+        Tokens.of(tokens),
         links=tuple(links),
         sheets=tuple(sheets),
         next_url=pages[-1].next_url,

@@ -84,7 +84,7 @@ def _element_runs(page: Page, members: tuple[int, ...]) -> list[Range]:
 
 def _runs(page: Page, reaches: list[Range]) -> list[Range]:
     """Cut each run where a heading above its rank begins, or where it grows far past the others."""
-    lines = [(page.tokens[first].line, page.tokens[last - 1].line + 1) for first, last in reaches]
+    lines = [(page.tokens.lines[first], page.tokens.lines[last - 1] + 1) for first, last in reaches]
     usual = median(end - start for start, end in lines)
     runs = []
     for (first, last), (start, end) in zip(reaches, lines, strict=True):
@@ -181,9 +181,8 @@ def _grouped_lines(page: Page, lines: list[Line]) -> Iterator[tuple[str, list[Pa
 
 def _leads(page: Page, line: Line) -> list[Hashable]:
     """What a line opens with: its indent, bullet and markup, its kind of word, the word itself."""
-    token = page.tokens[line.first]
-    bullet = page.text[line.start : token.start].strip()
-    element = page.elements[token.element]
+    bullet = page.text[line.start : page.tokens.starts[line.first]].strip()
+    element = page.elements[page.tokens.elements[line.first]]
     opening = (line.indent, bullet, "" if element.is_block else element.tag)
     is_number = shape_of(page.words[line.first])[0] == "9"
     return [opening, (opening, is_number), (opening, page.words[line.first])]
@@ -207,7 +206,7 @@ def _cuts(page: Page, line: Line, separator: str) -> Iterator[int]:
     """The tokens that follow the separator, outside brackets. A full stop after an initial is none."""
     depth = 0
     for index in range(line.first + 1, line.last):
-        gap = page.text[page.tokens[index - 1].end : page.tokens[index].start]
+        gap = page.text[page.tokens.ends[index - 1] : page.tokens.starts[index]]
         depth = max(depth - gap.count(")") - gap.count("）"), 0)
         if separator in gap and not depth and not (gap == ". " and len(page.words[index - 1]) == 1):
             yield index

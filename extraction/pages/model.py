@@ -1,12 +1,12 @@
 """A page as the engine sees it: flat text, with the markup and the tokens that lie over it."""
 
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import accumulate, chain
-from typing import NamedTuple, overload
+from typing import NamedTuple
 from urllib.parse import urljoin
 
 import numpy as np
@@ -63,40 +63,28 @@ class Token(NamedTuple):
     line: int
 
 
-class Tokens(Sequence[Token]):
-    """Packed, since as objects they would take ten times the memory, and a run may hold millions."""
+@dataclass
+class Tokens:
+    """By field, since as objects they would take ten times the memory, and a run may hold millions."""
 
-    def __init__(self, tokens: Iterable[Sequence[int]]) -> None:
-        self._numbers = array("i", chain.from_iterable(tokens))
+    starts: Sequence[int]
+    ends: Sequence[int]
+    elements: Sequence[int]
+    lines: Sequence[int]
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Tokens) and self._numbers == other._numbers
+    @classmethod
+    def of(cls, tokens: Iterable[Sequence[int]]) -> "Tokens":
+        numbers = array("i", chain.from_iterable(tokens))
+        return cls(*(numbers[field::4] for field in range(4)))
 
     def __len__(self) -> int:
-        return len(self._numbers) // 4
+        return len(self.starts)
 
     def __iter__(self) -> Iterator[Token]:
-        return _unpack(self._numbers)
+        return map(Token, self.starts, self.ends, self.elements, self.lines)
 
-    @overload
-    def __getitem__(self, index: int) -> Token: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Token]: ...
-    def __getitem__(self, index: int | slice) -> Token | list[Token]:
-        numbers = self._numbers
-        if isinstance(index, slice):
-            first, last, step = index.indices(len(self))
-            return list(_unpack(numbers[4 * first : 4 * last]))[::step]
-        at = 4 * index
-        return _new_token((numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3]))
-
-
-_new_token: Callable[[Iterable[int]], Token] = partial(tuple.__new__, Token)
-
-
-def _unpack(numbers: Iterable[int]) -> Iterator[Token]:
-    each = iter(numbers)
-    return map(_new_token, zip(each, each, each, each, strict=True))
+    def __getitem__(self, index: int) -> Token:
+        return Token(self.starts[index], self.ends[index], self.elements[index], self.lines[index])
 
 
 class Link(NamedTuple):
@@ -181,7 +169,7 @@ class Page:
     @cached_property
     def words(self) -> list[str]:
         """Each token with case and accents folded away."""
-        return [fold(self.text[token.start : token.end]) for token in self.tokens]
+        return [fold(self.text[a:b]) for a, b in zip(self.tokens.starts, self.tokens.ends, strict=True)]
 
     @cached_property
     def letters(self) -> str:
@@ -227,11 +215,11 @@ class Page:
 
     def span_of(self, part: Part) -> Span:
         """The part's characters, with the punctuation at the ends of its lines."""
-        head, tail = self.tokens[part.first], self.tokens[part.last - 1]
-        opening, closing = self.lines[head.line], self.lines[tail.line]
+        (first, last, *_), tokens = part, self.tokens
+        opening, closing = self.lines[tokens.lines[first]], self.lines[tokens.lines[last - 1]]
         return Span(
-            opening.start if opening.first == part.first else head.start,
-            closing.end if closing.last == part.last else tail.end,
+            opening.start if opening.first == first else tokens.starts[first],
+            closing.end if closing.last == last else tokens.ends[last - 1],
         )
 
     def quote(self, span: Span) -> str:

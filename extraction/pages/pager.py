@@ -185,7 +185,7 @@ class _Finder:
         return alike[paths[index]] >= (3 if in_record and self._has_company(index) else _MANY_ALIKE)
 
     def _line_of(self, index: int) -> Line:
-        return self.page.lines[self.page.tokens[self.page.elements[index].first].line]
+        return self.page.lines[self.page.tokens.lines[self.page.elements[index].first]]
 
     def _has_company(self, index: int) -> bool:
         line, element = self._line_of(index), self.page.elements[index]
@@ -200,7 +200,7 @@ class _Finder:
         return before is not None and self._number_at(token) == before + 1
 
     def _anchor_at(self, token: int) -> Tag | None:
-        index = self.page.tokens[token].element
+        index = self.page.tokens.elements[token]
         for _ in range(3):
             if index in self.anchors:
                 return self.anchors[index]

@@ -266,7 +266,7 @@ class _PageWriter:
             "".join(self.pieces),
             tuple(self.elements),
             tuple(self.lines),
-            Tokens(self.tokens),
+            Tokens.of(self.tokens),
             links=tuple(self.links),
             sheets=(Sheet(url, 0),),
         )

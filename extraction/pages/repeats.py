@@ -30,7 +30,7 @@ def pager_lines(page: Page, neighbours: frozenset[str] = frozenset()) -> set[int
             is_next = page.next_url and identity_of(address) == identity_of(page.next_url)
             # A link to a place on the page is likelier a record's own.
             if is_next or ("#" not in address and place_of(address).stem in stems):
-                linked[page.tokens[element.first].line].update(range(element.first, element.last))
+                linked[page.tokens.lines[element.first]].update(range(element.first, element.last))
     return {number for number, tokens in linked.items() if _is_pager(page, number, tokens)}
 
 

@@ -65,7 +65,7 @@ def _content_lines(page: Page) -> list[Line] | None:
 
 
 def _is_frame(page: Page, line: Line) -> bool:
-    element = page.elements[page.tokens[line.first].element]
+    element = page.elements[page.tokens.elements[line.first]]
     if element.in_navigation:
         return True
     is_short, is_entry = line.last - line.first <= _MENU_ENTRY_TOKENS, False
@@ -85,7 +85,7 @@ def _is_unfilled(page: Page, line: Line) -> bool:
         return True
     if not _TEMPLATE.search(text):
         return False
-    holders = {line.block, *(token.element for token in page.tokens[line.first : line.last])}
+    holders = {line.block, *page.tokens.elements[line.first : line.last]}
     return _CODE.isdisjoint(page.elements[index].tag for index in holders)
 
 

@@ -38,7 +38,7 @@ def load_page(stored: bytes) -> Page | None:
         data["text"],
         tuple(Element(*element) for element in data["elements"]),
         tuple(Line(block, Break(before), *rest) for block, before, *rest in data["lines"]),
-        Tokens(data["tokens"]),
+        Tokens.of(data["tokens"]),
         tuple(
             CandidateList(family, tuple(tuple(Part(*part) for part in parts) for parts in records))
             for family, records in data["lists"]

@@ -38,7 +38,7 @@ class View:
     @cached_property
     def texts(self) -> list[str]:
         page = self.entry.page
-        return [page.text[page.tokens[token].start : page.tokens[token].end] for token in self.entry.tokens]
+        return [page.text[page.tokens.starts[token] : page.tokens.ends[token]] for token in self.entry.tokens]
 
     @cached_property
     def is_marked(self) -> list[bool]:

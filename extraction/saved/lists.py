@@ -48,7 +48,7 @@ class Routes:
 
     def opening(self, parts: Parts) -> tuple[str, str]:
         page = self.page
-        return self.of(page.lines[page.tokens[own_bounds(parts)[0]].line].block)
+        return self.of(page.lines[page.tokens.lines[own_bounds(parts)[0]]].block)
 
     def portable(self, kind: Any) -> Hashable:
         """A kind of line, with a route in place of its path."""

@@ -64,7 +64,7 @@ def length_notes(listings: Sequence[Listing]) -> tuple[str, ...]:
     notes = []
     for listing in listings:
         page, firsts = listing.page, sorted(entry.bounds[0] for entry in listing.entries)
-        places = {page.paths[page.lines[page.tokens[first].line].block] for first in firsts}
+        places = {page.paths[page.lines[page.tokens.lines[first]].block] for first in firsts}
         count = sum(
             place in places and bisect_left(firsts, element.first) == bisect_left(firsts, element.last)
             for element, place in zip(page.elements, page.paths, strict=True)

@@ -34,8 +34,8 @@ def _of_source(last: Round, current: Fields, source: int, anchors: Floats) -> di
     complete = certainty @ usual / (usual.sum() + 0.01)
     lengths = np.log([len(entry) for entry in listing.entries])
     coverage = np.diff(current.spans[own]).sum(axis=(1, 2)) / np.exp(lengths)
-    elements = [entry.page.elements[entry.page.tokens[entry.bounds[0]].element] for entry in listing.entries]
-    blocks = [entry.page.lines[entry.page.tokens[entry.bounds[0]].line].block for entry in listing.entries]
+    elements = [entry.page.elements[entry.page.tokens.elements[entry.bounds[0]]] for entry in listing.entries]
+    blocks = [entry.page.lines[entry.page.tokens.lines[entry.bounds[0]]].block for entry in listing.entries]
     page = listing.entries[0].page
     is_heading = (
         np.array([page.elements[block].tag in HEADINGS | {"th", "caption"} for block in blocks]) * 1.0

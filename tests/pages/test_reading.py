@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from extraction import Snapshot
 from extraction.pages import dump_page, load_page, read_page
 from extraction.pages.entries import lay_out
-from extraction.pages.model import Token, Tokens
 from extraction.types import SourceError
 from tests.support.pages import BOOKS, bullets, grid, run, snapshots
 
@@ -76,11 +75,3 @@ def test_a_stored_page_comes_back_whole():
 def test_a_page_without_a_list_says_so(body, cause):
     with pytest.raises(SourceError, match=cause):
         read_page(Snapshot("page", body))
-
-
-def test_packed_tokens_act_as_a_list():
-    plain = [Token(n, n + 1, 2 * n, 3 * n) for n in range(7)]
-    packed = Tokens(plain)
-    assert (list(packed), packed[-1].line, packed[2:-1], packed[5:99]) == (plain, 18, plain[2:-1], plain[5:])
-    with pytest.raises(IndexError):
-        packed[7]
