@@ -2,7 +2,8 @@
 
     python -m benchmarks.speed.process CORPUS [--repeats N] [--every N]
 
-The two take turns, and the least time on the clock of each counts.
+The two take turns, and their mean times on the clock count: on a machine whose speed swings, the least
+times would favour the shorter process.
 """
 
 import argparse
@@ -45,13 +46,13 @@ def measure(trial: Trial, repeats: int) -> tuple[float, float]:
             for _ in range(repeats)
         ]
     own, baseline = zip(*turns, strict=True)
-    return min(own), min(baseline)
+    return mean(own), mean(baseline)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--every", type=int, default=1, help="take only every Nth task")
     args = parser.parse_args()
     # An installation has its bytecode, as the libraries have.
