@@ -9,7 +9,7 @@ from extraction.matching.find import Match, find_on_page, specificity
 from extraction.pages import Page
 
 _MAX_ANCHORS = 8
-_MAX_ROWS = 120
+_MAX_ROWS = 60
 _LEAST_SHARE = 0.36
 
 Values = tuple[str, ...]

@@ -12,9 +12,9 @@ _STRENGTH = 0.3
 _RECORDS_PER_SOURCE = 40
 
 
-def agreement_for(problem: Problem, labelled: float) -> Agreement:
+def agreement_for(problem: Problem, labelled: float, per_source: int = _RECORDS_PER_SOURCE) -> Agreement:
     """λ keeps the agreement term a fixed fraction of the labelled one, however many records there are."""
-    cliques = _sample(problem, problem.cliques)
+    cliques = _sample(problem, problem.cliques, per_source)
     records = {record for clique in cliques for record, _ in clique.members}
     chosen = problem.options.strength
     return Agreement(
@@ -22,7 +22,7 @@ def agreement_for(problem: Problem, labelled: float) -> Agreement:
     )
 
 
-def _sample(problem: Problem, cliques: Sequence[Clique]) -> list[Clique]:
+def _sample(problem: Problem, cliques: Sequence[Clique], per_source: int) -> list[Clique]:
     """A few dozen records teach a source's style, so training time need not grow with its length."""
     sources = problem.sources.tolist()
     cluster_of = {record: cluster[0] for cluster in problem.clusters for record in cluster}
@@ -34,7 +34,7 @@ def _sample(problem: Problem, cliques: Sequence[Clique]) -> list[Clique]:
     sample = []
     for name in spread_evenly(list(groups)):
         holders = [sources[r] for r in {record for clique in groups[name] for record, _ in clique.members}]
-        if min(taken[source] for source in holders) < _RECORDS_PER_SOURCE:
+        if min(taken[source] for source in holders) < per_source:
             taken.update(holders)
             sample += groups[name]
     return sample

@@ -27,9 +27,12 @@ from extraction.training.profiles import Odds, Profiles
 from extraction.training.separators import cut_at, find_separators
 
 _PASSED_WEIGHT = 0.3
-_PASSED_PER_SOURCE = 40
+_PASSED_PER_SOURCE = 16
 _OWN_WEIGHT = 0.15
-_OWN_PER_SOURCE = 20
+_OWN_PER_SOURCE = 10
+_OWN_ALONE = 20
+_MENDED_PER_SOURCE = 20
+_AGREEING_PER_SOURCE = 10
 _SURE = 0.85
 _COLLAPSED = 0.6
 _NO_FIELD_REWARD = 0.7
@@ -131,8 +134,8 @@ def _train(
     guided = replace(problem.chains, prior=common_odds.added_to(cut_at(separators, problem.chains.prior)))
     agreement = None
     if agree:
-        term = partial(CliqueTerm, no_field_reward=_NO_FIELD_REWARD)
-        agreement = replace(agreement_for(problem, sum(label.weight for label in sample)), term=term)
+        agreement = agreement_for(problem, sum(label.weight for label in sample), _AGREEING_PER_SOURCE)
+        agreement = replace(agreement, term=partial(CliqueTerm, no_field_reward=_NO_FIELD_REWARD))
     weights, converged = fit(guided, sample, agreement, share=True, start=start)
     del guided, common_odds
     # Rounded as a checkpoint stores them, so that one gives the very same table.
@@ -173,13 +176,11 @@ def _own_readings(
     Records that rules have mended are labels too, since they show what the model doesn't know yet.
     """
     is_sure = known.certainty >= _SURE
-    chosen = []
+    chosen, most = [], _OWN_PER_SOURCE if len(problem.listings) > 1 else _OWN_ALONE
     for records in problem.records_of:
         free = [record for record in spread_evenly(records) if record not in labelled]
         sure = [record for record in free if is_sure[record] and record not in mended]
-        for record in (
-            sure[:_OWN_PER_SOURCE] + [record for record in free if record in mended][:_OWN_PER_SOURCE]
-        ):
+        for record in sure[:most] + [record for record in free if record in mended][:_MENDED_PER_SOURCE]:
             places = tuple(
                 Match(first, last, 1.0) if last else None for first, last in known.spans[record].tolist()
             )
