@@ -10,6 +10,7 @@ from webextract.jobs.models import Job
 from webextract.jobs.refreshing import refresh_due
 from webextract.jobs.scheduling import correct, start_run
 from webextract.projects import corrections, pruning
+from webextract.projects.editing import example_rows
 from webextract.projects.models import Project, Row, Run, RunSource, Snapshot
 from webextract.projects.pairing import pair_by_values
 from webextract.projects.runs import last_table
@@ -245,3 +246,33 @@ def test_refreshes_that_change_no_value_do_not_push_tables_out(monkeypatch, proj
         newest = refresh(project)
     assert list(project.runs.filter(is_dropped=False)) == [newest, first]
     assert Snapshot.objects.count() == 3 + 1
+
+
+def examples_of(project):
+    return example_rows(project, list(project.columns.all()))
+
+
+def test_examples_follow_a_site_whose_values_have_all_changed(project, refresh, rows, site, view):
+    for rise in (1, 2):
+        stock = [[name, maker, f"{float(price) * 7 + rise:.2f}"] for name, maker, price in PRODUCTS]
+        serve_catalogue(site, stock)
+        run = refresh(project)
+        assert (rows(project), examples_of(project), run.examples) == (stock, stock[:3], stock[:3])
+        assert (run.changes["cells"], run.stale_count) == (len(stock), 0)
+        assert "brought up to date" in view(project).main.text
+    assert refresh(project).state == "unchanged"
+
+
+def test_examples_that_have_left_the_list_give_way_to_its_rows(create_shop, refresh, rows, site):
+    project = create_shop(serve_page(site, "/new", as_catalogue(PRODUCTS[:6])))
+    serve_page(site, "/new", as_catalogue(PRODUCTS[7:]))
+    assert refresh(project).stale_count == 0
+    assert rows(project) == PRODUCTS[7:]
+    assert [example in PRODUCTS[7:] for example in examples_of(project)] == [True] * 3
+
+
+def test_a_column_that_the_site_has_dropped_is_named_and_the_examples_stay(create_shop, refresh, rows, site):
+    project = create_shop(serve_page(site, "/new", as_catalogue(PRODUCTS)))
+    serve_page(site, "/new", as_catalogue([[name, maker, ""] for name, maker, _ in PRODUCTS]))
+    assert "“Price” is now empty in most records" in refresh(project).notes[0]
+    assert (rows(project), examples_of(project)) == ([[*row[:2], ""] for row in PRODUCTS], PRODUCTS[:3])

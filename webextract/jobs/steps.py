@@ -1,19 +1,22 @@
 """What the learn, teach and compare jobs do: call the engine, and store what it returns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from extraction.evaluation import evaluate
 from extraction.pages import Page, join_pages
 from extraction.pipeline import learn
 from extraction.preview import likely_lists
 from extraction.saved.apply import apply_model
+from extraction.saved.file import read_model
 from extraction.saved.lesson import Lesson
 from extraction.table.assembly import check_words
-from extraction.types import MAX_CELL_LENGTH, FailedSource, Progress, SourceError
+from extraction.training.groundwork import Groundwork
+from extraction.types import MAX_CELL_LENGTH, Extraction, FailedSource, InputError, Progress, SourceError
 from webextract.jobs import barren
 from webextract.jobs.leases import Lease, LeaseLostError
 from webextract.jobs.recall import Recalled, recall
 from webextract.jobs.scheduling import record_method
+from webextract.projects import renewal
 from webextract.projects.advanced import advanced_of
 from webextract.projects.anchors import follow_rewording
 from webextract.projects.answers import answers_for
@@ -22,7 +25,7 @@ from webextract.projects.lessons import Lessons
 from webextract.projects.models import Run, RunSource, Snapshot, TaughtModel
 from webextract.projects.paging import parsed
 from webextract.projects.results import store_extraction
-from webextract.projects.runs import end_run
+from webextract.projects.runs import end_run, last_table
 
 OFFERED_RECORDS = 50
 
@@ -41,6 +44,11 @@ def learn_table(lease: Lease) -> None:
     else:
         extraction = _learn(run, recalled, lessons, lease.report).table
         recalled.save(lease)
+        table = last_table(run.project)
+        if table and not table.is_applied and (lost := renewal.losses(table, run, extraction)):
+            if _make_up_for(lease, lost, table, pages, extraction):
+                return
+            run.notes = renewal.loss_notes(extraction, lost)
     with lease.writing():
         if barren.restore_lost_lists(run, pages, extraction) or follow_rewording(run, extraction, lessons):
             lease.start_over()
@@ -53,8 +61,31 @@ def learn_table(lease: Lease) -> None:
         barren.explain_shells(run, pages, extraction)
 
 
+def _make_up_for(
+    lease: Lease, lost: Iterable[int], table: Run, pages: Sequence[Page | FailedSource], learned: Extraction
+) -> bool:
+    """The last table's model needs no examples, so it shows whether they are at fault, or the pages.
+
+    True if the run starts over.
+    """
+    try:
+        model = _learn(table, Recalled("", _pages_of(table), Groundwork()), Lessons.of(table)).model_file()
+    except InputError:
+        return False
+    run, read = lease.job.run, apply_model(read_model(model), pages)
+    fitting = [source for source in lost if not read.sources[source].misfit]
+    with lease.writing():
+        is_mended = bool(fitting) and (
+            barren.restore_lost_lists(run, pages, read)
+            or renewal.renew_examples(table, run, learned, read, fitting)
+        )
+        if is_mended:
+            lease.start_over()
+        return is_mended
+
+
 def save_model(lease: Lease) -> None:
-    """Learns the table again, which gives the same one, since no run keeps its weights."""
+    """Learns the table again, from the checkpoint if that is still the table's."""
     run = lease.job.run
     body = _learn(run, recall(run, _pages_of), Lessons.of(run)).model_file()
     with lease.ending():

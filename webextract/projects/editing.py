@@ -74,13 +74,17 @@ def save_project(draft: Draft, project: Project | None = None) -> Project:
     old_names = dict(project.columns.values_list("pk", "name"))
     column_ids = _save_columns(project, draft)
     follow_columns(project, old_names)
+    replace_examples(project, column_ids, draft.examples.rows if draft.examples else ())
+    _save_sources(project, draft)
+    return project
+
+
+def replace_examples(project: Project, column_ids: Sequence[int], rows: Sequence[Sequence[str]]) -> None:
     project.examples.all().delete()
     Example.objects.bulk_create(
         Example(project=project, position=position, cells=dict(zip(map(str, column_ids), row, strict=True)))
-        for position, row in enumerate(draft.examples.rows if draft.examples else ())
+        for position, row in enumerate(rows)
     )
-    _save_sources(project, draft)
-    return project
 
 
 def example_rows(project: Project, columns: Sequence[Column]) -> list[list[str]]:

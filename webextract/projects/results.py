@@ -76,7 +76,7 @@ def store_extraction(
     _store_reports(run, extraction, records)
     # These have a warning of their own.
     misfits = {f"{source.name}: {source.misfit}" for source in extraction.sources}
-    notes = [note for note in extraction.notes if note not in misfits]
+    notes = run.notes + [note for note in extraction.notes if note not in misfits]
     end_run(run, Run.State.DONE if rows else Run.State.FAILED, notes)
 
 
