@@ -19,7 +19,7 @@ from extraction.pages import Page
 from extraction.rules import parse_rules
 from extraction.saved.lists import Finder, Fit
 from extraction.saved.model import SavedModel, Site
-from extraction.table.assembly import Frame, assemble
+from extraction.table.assembly import Frame, assemble, barren_pages
 from extraction.table.notes import rule_notes
 from extraction.table.rule_reports import report_rules
 from extraction.table.sources import read_records
@@ -59,26 +59,24 @@ def apply_model(
     options = Options(rules=parse_rules(model.rules, model.text.columns))
     problem = Problem(model.text, listings, options).with_answers(answers.by_row)
     read = {n: SourceResult(page.name, error=_NO_FIT, misfit=_NO_FIT) for n, page in frame.readable.items()}
-    reports = []
+    reports, sureness = [], np.zeros(0)
     if matches:
         outcome, sureness = _decode(model, problem, list(matches.values()))
         excluded = {number: _excluded(match, corrections) for number, match in matches.items()}
         results, places = read_records(problem, outcome, excluded)
-        for (number, match), records in zip(matches.items(), problem.records_of, strict=True):
-            own = slice(records.start, records.stop)
-            read[number] = replace(
-                results[number], misfit=_misfit(model, match, results[number], sureness[own])
-            )
+        read |= results
         reports = report_rules(
             problem, outcome, {n: place[:2] for n, place in places.items() if not place[2]}
         )
     patterns = {number: matches[number].site.patterns if number in matches else {} for number in read}
     table, _ = assemble(frame, read, answers, patterns)
-    misfits = (
-        f"{source.name}: {source.misfit}" for source in table.sources if source.misfit and not source.error
-    )
-    flags = rule_notes((), table.sources)
-    return replace(table, method="saved", notes=(*misfits, *flags, *table.notes), rules=tuple(reports))
+    sources = list(table.sources)
+    for (number, match), own in zip(matches.items(), problem.records_of, strict=True):
+        misfit = _misfit(model, match, sources[number], sureness[own.start : own.stop])
+        sources[number] = replace(sources[number], misfit=misfit)
+    misfits = (f"{source.name}: {source.misfit}" for source in sources if source.misfit and not source.error)
+    notes = (*misfits, *rule_notes((), sources), *table.notes)
+    return replace(table, sources=tuple(sources), method="saved", notes=notes, rules=tuple(reports))
 
 
 def _match(model: SavedModel, page: Page) -> _Match | None:
@@ -161,6 +159,13 @@ def _misfit(model: SavedModel, match: _Match, result: SourceResult, sureness: Fl
                 signs.append(
                     f"“{column}” is filled in {share:.0%} of its records, against {usual:.0%} before"
                 )
+        signs += [
+            f"“{column}” is empty"
+            for column in site.addressed
+            if not any(column in record.cells for record in result.records)
+        ]
+    if barren := barren_pages(result):
+        signs.append(barren)
     if not sureness.any() or np.median(sureness[sureness > 0]) < _UNSURE:
         signs.append("most of its records were read with doubt")
     return f"The saved model may no longer fit: {'; '.join(signs)}. Check the rows." if signs else ""

@@ -60,6 +60,8 @@ class Site:
     trust: list[Share]
     """By text column, the run's mean confidence. The model repeats the run's mistakes, so is no surer."""
     patterns: dict[str, Pattern]
+    addressed: tuple[str, ...] = ()
+    """The columns of links and images that most records filled."""
 
     @cached_property
     def effects(self) -> tuple[dict[str, dict[Hashable, list[float]]], ...]:

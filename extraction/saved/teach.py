@@ -4,6 +4,7 @@ A run's reading of a source draws on the other sources, the referee, rules and c
 alone, so the site's CRF is fitted to that reading, as if the user had labelled every record so.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
@@ -57,6 +58,11 @@ def teach_site(
         filled.mean(axis=0).round(3).tolist(),
         ((fields.probabilities[own] * filled).sum(axis=0) / filled.sum(axis=0).clip(1)).round(3).tolist(),
         patterns,
+        tuple(
+            column
+            for column, count in Counter(name for record in result.records for name in record.cells).items()
+            if column not in problem.examples.columns and 2 * count >= len(result.records)
+        ),
     )
 
 

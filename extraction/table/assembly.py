@@ -1,5 +1,6 @@
 """From the text that was read on each source to the finished table."""
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -86,7 +87,7 @@ def assemble(
         rows,
         tuple(sources),
         key=tuple(name for name in key if name in frame.columns),
-        notes=_page_notes(frame) + _address_notes(frame, rows),
+        notes=_page_notes(frame) + _barren_notes(sources) + _address_notes(frame, rows),
         lost_corrections=tuple(sorted({*lost, *answers.lost, *reader.lost()})),
         address_columns={column.name: column.kind for column in frame.addresses},
     )
@@ -99,6 +100,18 @@ def _in_order(holders: Sequence[Holder], columns: Sequence[str]) -> tuple[Holder
 
 def _page_notes(frame: Frame) -> tuple[str, ...]:
     return tuple(f"{page.name}: {page.note}" for page in frame.pages if isinstance(page, Page) and page.note)
+
+
+def _barren_notes(sources: Sequence[SourceResult]) -> tuple[str, ...]:
+    return tuple(f"{source.name}: {note}." for source in sources if (note := barren_pages(source)))
+
+
+def barren_pages(source: SourceResult) -> str:
+    """Names the pages of a source that gave no record, where others gave some."""
+    starts = [sheet.start for sheet in source.sheets]
+    giving = {bisect_right(starts, record.spans[-1].start) for record in source.records}
+    barren = [str(number) for number in range(1, len(starts) + 1) if giving and number not in giving]
+    return f"no record was found on page{'s' * (len(barren) > 1)} {', '.join(barren)}" if barren else ""
 
 
 def _address_notes(frame: Frame, rows: Sequence[Row]) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from extraction import Examples, InputError, Snapshot, apply, extract
 from extraction.corrections import Reject, Reread
-from extraction.pages import read_page
+from extraction.pages import join_pages, read_page
 from extraction.saved.apply import apply_model
 from extraction.saved.file import read_model
 from tests.support.pages import BOOKS, COLUMNS, each, values
@@ -159,3 +159,15 @@ def test_no_changed_value_makes_a_crash(model, data, value):
     except InputError:
         return
     assert all(0 <= cell.confidence <= 1 for row in table.rows for cell in row.cells.values())
+
+
+def test_a_lost_column_of_links_is_a_misfit(model):
+    bare = FORMS[SHOP].replace(' href="/book/{2}"', "")
+    assert "“title link” is empty" in apply(model, [page(SHOP, NEW, bare)]).sources[0].misfit
+
+
+def test_a_later_page_that_gives_nothing_is_a_misfit(model):
+    pages = [page(SHOP, NEW), page(SHOP, TAUGHT, "<table><tr><td>{0}<td>{1}<td>{2}</table>", "/3")]
+    table = apply_model(read_model(model), [join_pages(SHOP, list(map(read_page, pages)))])
+    assert values(table.rows) == NEW
+    assert "no record was found on page 2" in table.sources[0].misfit
