@@ -7,6 +7,7 @@ in batches, with a retraining after each. The second figure is for answers on ra
 """
 
 import argparse
+from collections.abc import Callable
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
@@ -16,6 +17,7 @@ from typing import Any
 from benchmarks.corpus import Trial, as_scored, judged_by, task_folders
 from extraction.corrections import Correction, Reject, Reread
 from extraction.pipeline import extract_pages, warm_up
+from extraction.training.groundwork import Groundwork
 from extraction.types import Extraction, Record, RecordRef, RejectedRecord
 
 _ANSWERS = 10
@@ -65,9 +67,10 @@ def errors(trial: Trial, table: Extraction, skipped: set[tuple[int, Any]]) -> in
     return total
 
 
-def play(trial: Trial, first: Extraction, batch: int, random: Random | None) -> tuple[int, int]:
+def play(trial: Trial, run: Callable[..., Extraction], batch: int, random: Random | None) -> tuple[int, int]:
     """The errors on the records not answered, before and after."""
-    table, corrections = first, []
+    table = first = run()
+    corrections = []
     skipped: set[tuple[int, Any]] = set()
     for _ in range(_ANSWERS // batch):
         rows_of = gold_of(trial, table)
@@ -84,30 +87,28 @@ def play(trial: Trial, first: Extraction, batch: int, random: Random | None) -> 
         for source, record in asked:
             corrections += answer(trial, source, record, rows_of.get(record.ref))
             skipped |= {(source, record.text), (source, rows_of.get(record.ref))}
-        table = extract_pages(trial.examples, trial.pages, corrections=corrections)
+        table = run(corrections=corrections)
     return errors(trial, first, skipped), errors(trial, table, skipped)
 
 
-def measure(trial: Trial, folds: Path | None, batch: int, *, with_random: bool) -> tuple[int, ...]:
+def measure(trial: Trial, folds: Path | None, batch: int) -> tuple[int, ...]:
     with judged_by(trial, folds):
-        first = trial.run()
-        return play(trial, first, batch, None) + (
-            play(trial, first, _ANSWERS, Random(trial.draw)) if with_random else ()
-        )
+        run = partial(extract_pages, trial.examples, trial.pages, groundwork=Groundwork())
+        return play(trial, run, batch, None) + play(trial, run, _ANSWERS, Random(trial.draw))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--folds", type=Path, help="the folder that benchmarks.fit_referee wrote")
-    parser.add_argument("--draws", type=int, default=2)
+    parser.add_argument("--draws", type=int, default=5)
     parser.add_argument("--batch", type=int, default=5, choices=(1, 2, 5, 10))
     args = parser.parse_args()
     warm_up()
     folders = [folder for folder in task_folders(args.corpus) if folder.parent.name == "lists"]
     trials = [Trial(args.corpus, folder, draw) for folder in folders for draw in range(args.draws)]
     with Pool() as pool:
-        counts = pool.map(partial(measure, folds=args.folds, batch=args.batch, with_random=True), trials)
+        counts = pool.map(partial(measure, folds=args.folds, batch=args.batch), trials)
     for name in [*(folder.name for folder in folders), "ALL"]:
         own = [c for trial, c in zip(trials, counts, strict=True) if name in (trial.folder.name, "ALL")]
         before, after, before_random, after_random = map(sum, zip(*own, strict=True))

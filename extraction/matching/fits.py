@@ -62,13 +62,15 @@ def fit_list(outline: Outline, candidate: CandidateList, pairs: list[tuple[Sight
         is_rare = any(len(hit.sighting.matches[column]) <= 2 for column in hit.columns)
         if is_convincing(hit.weight + weight_above, cells, values, is_rare=is_rare):
             kept.append(hit)
-            example_weight += (hit.weight + weight_above) * hit.sighting.is_example
+            # One cell of an example, such as its maker, may well be another record's.
+            is_lone = cells == 1 < sum(map(bool, values))
+            example_weight += (hit.weight + weight_above) * (hit.sighting.is_example and not is_lone)
             held += (*hit.columns, *above)
             place = 0.3 if page.elements[page.tokens.elements[first]].in_navigation else 1.0
             form = (hit.tightness * min(hit.tightness / _LOOSE, 1) ** 2) ** _LOOSENESS_COST * (
                 1 + _COHESION * min(1.5 * hit_cohesion + 0.7, 1)
             )
-            form *= _LONE_CELL if cells == 1 < sum(map(bool, values)) else 1
+            form *= _LONE_CELL if is_lone else 1
             score += place * form * (hit.weight + trust * weight_above) ** 1.5
     score *= _FAMILY_TRUST.get(candidate.family, 0.99 if candidate.family.endswith(" onward") else 1.0)
     columns = frozenset(column for column, count in Counter(held).items() if 2 * count >= len(kept))

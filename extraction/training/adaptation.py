@@ -70,6 +70,10 @@ def adapt(case: Case, probabilities: Floats) -> Floats:
         & (case.lengths < sure_lengths[cells])
         & (case.problem.gaps.kinds[case.left] < GapKind.SOFT_LINE)
     )
+    # An answer that only fills an empty cell says nothing against the values that other records have.
+    is_likely, slots = probabilities > _DOUBTED, cells - (case.records - case.sources) * case.weights.shape[1]
+    is_contested = np.isin(slots, slots[is_likely & known & ~right & ~rejected])
+    takes_sure_span |= ~known & ~is_likely & ~is_contested & (sure_lengths[cells] > 0)
     restraints = (
         (anchors[:, used], 0.0, _ANCHOR_WEIGHT),
         (everyone[np.flatnonzero(is_sure)], _STEADY_LEEWAY, _STEADY_WEIGHT),

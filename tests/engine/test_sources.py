@@ -1,12 +1,13 @@
 """Every source gets learned, and none does harm."""
 
 import json
+from random import Random
 
 import pytest
 
 from extraction import Examples, InputError, extract
 from extraction.formats import write_extraction
-from tests.support.pages import BOOKS, COLUMNS, bullets, grid, run, snapshots, values
+from tests.support.pages import BOOKS, COLUMNS, bullets, grid, rows_of, run, snapshots, values
 
 FIRST = bullets(BOOKS[:9])
 UNRELATED = bullets(
@@ -109,3 +110,17 @@ def test_a_table_with_a_source_that_holds_no_example_is_written_as_json():
         ([0, 1, 2], False),
         ([], False),
     ]
+
+
+@pytest.mark.parametrize("seed", [6, 9, 17])
+def test_a_record_that_shares_a_maker_and_a_word_with_an_example_is_not_taken_for_it(seed):
+    random = Random(seed)
+    kinds, things = "Fjord Cedar Ember Tundra Raven Onyx Amber Sable", "Mirror Kettle Vase Stool Basket Rug"
+    makers = ("Casa Verde", "Nordhaus", "Brightwell", "Maison Lune", "Okuda", "Tamm")
+    names = random.sample([f"{kind} {thing}" for kind in kinds.split() for thing in things.split()], 35)
+    rows = [
+        (name, random.choice(makers), f"${random.randint(10, 300)}.{random.choice(('00', '99'))}")
+        for name in names
+    ]
+    form = '<h2><a href="/">{}</a></h2><span class="brand">{}</span> <span class="price">{}</span>'
+    assert rows_of(bullets(rows[:20], form), bullets(rows[15:], form), examples=rows[:3]) == rows
