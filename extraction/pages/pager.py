@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup, Tag
 from extraction.pages import labels
 from extraction.pages.links import is_web_address, link_addresses
 from extraction.pages.model import Line, Page, resolve
-from extraction.pages.paging import Place, identity_of, place_of, site_of
+from extraction.pages.paging import Step, identity_of, site_of, step_between
 
 _MAX_LABEL_TOKENS = 8
 _MAX_CANDIDATES = 200
@@ -39,7 +39,7 @@ def find_next_url(root: BeautifulSoup, page: Page, anchors: dict[int, Tag], url:
 class _Finder:
     def __init__(self, root: BeautifulSoup, page: Page, anchors: dict[int, Tag], url: str, base: str):
         self.head, self.page, self.anchors, self.base = root.head, page, anchors, base
-        self.identity, self.site, self.here = identity_of(url), site_of(url), place_of(url)
+        self.url, self.identity, self.site = url, identity_of(url), site_of(url)
 
     def best(self) -> str:
         signs: dict[str, dict[str, float]] = defaultdict(dict)
@@ -48,11 +48,12 @@ class _Finder:
         hopeful = (pair for pair in reversed(self.anchors.items()) if self._may_lead_on(*pair))
         for index, tag in (*((0, tag) for tag in declared[:1]), *islice(hopeful, _MAX_CANDIDATES)):
             if target := self._target(tag):
-                place = place_of(target)
-                found = self._anchor_signs(index, tag, place) if index else self._head_signs(tag, place)
-                signs[target].update(found)
+                step = step_between(self.url, target)
+                found = self._anchor_signs(index, tag, step) if index else self._head_signs(tag, step)
+                if _may_be_onward(step, found):
+                    signs[target].update(found)
         scores = {
-            target: sum(found.values()) + self._worth(place_of(target))
+            target: sum(found.values()) + _worth(step_between(self.url, target))
             for target, found in signs.items()
             if found
         }
@@ -87,75 +88,54 @@ class _Finder:
         )
 
     def _target(self, tag: Tag) -> str:
-        """The link's address, unless it leads off the site, to this very page, or backwards."""
+        """The link's address, unless it leads off the site, or to this very page."""
         written = link_addresses(tag)
         target = resolve(self.base, written[0]).partition("#")[0] if written else ""
         try:
-            if not is_web_address(target) or site_of(target) != self.site:
-                return ""
-            there, here = place_of(target), self.here
+            is_on_site = is_web_address(target) and site_of(target) == self.site
+            return target if is_on_site and identity_of(target) != self.identity else ""
         except ValueError:
             return ""
-        if identity_of(target) == self.identity:
-            return ""
-        if there.stem == here.stem and not there.cursor:
-            is_start = not there.is_paged and here.is_paged
-            if is_start or (there.offset is not None and there.offset <= (here.offset or 0)):
-                return ""
-            if there.page is not None and there.page <= (here.page or 0):
-                return ""
-        return target
 
-    def _follows(self, there: Place) -> bool:
-        return (
-            there.stem == self.here.stem
-            and there.page == (1 if self.here.page is None else self.here.page) + 1
-        )
-
-    def _worth(self, there: Place) -> float:
-        """What the address adds to the signs."""
-        return (
-            there.is_paged + (there.is_paged and there.stem == self.here.stem) / 2 + self._follows(there) / 2
-        )
-
-    def _head_signs(self, tag: Tag, there: Place) -> dict[str, float]:
+    def _head_signs(self, tag: Tag, step: Step) -> dict[str, float]:
         # Blogs and manuals declare their next article too, mostly with its title.
         title = labels.key_of(str(tag.get("title", "")))
         is_article = self._is_article() or (title and title not in labels.NEXT and title != "page")
-        return {"declared": 4} if there.is_paged or not is_article else {}
+        return {"declared": 4} if step.there.is_paged or not is_article else {}
 
     def _is_article(self) -> bool:
         return bool(self.head and self.head.find("meta", property="og:type", content="article"))
 
-    def _anchor_signs(self, index: int, tag: Tag, there: Place) -> dict[str, float]:
+    def _anchor_signs(self, index: int, tag: Tag, step: Step) -> dict[str, float]:
+        here, there = step.here, step.there
         around = [tag, *(parent for parent in islice(tag.parents, 4) if parent.name not in ("body", "html"))]
         own_names, all_names = _names(*around[:2]), _names(*around)
         keys = {labels.key_of(label) for label in _labels(tag)}
         is_off = any(each.has_attr("disabled") or each.get("aria-disabled") == "true" for each in around[:2])
         if is_off or own_names & _OFF or keys & labels.ELSEWHERE:
             return {}
-        if "last" in _names(tag) and "next" not in own_names and not self._follows(there):
+        if "last" in _names(tag) and "next" not in own_names and not step.follows:
             return {}
-        if (all_names & _WIDGETS or tag.has_attr("data-slide")) and not self._follows(there):
+        if (all_names & _WIDGETS or tag.has_attr("data-slide")) and not step.follows:
             return {}
         in_pager = any(_PAGER_NAME.search(_naming(each)) for each in around)
         signs = dict(self._label_signs(tag))
         if "next" in str(tag.get("rel", "")).lower().split():
             signs["rel"] = 2
-        if self._is_next_number(index, tag, there, in_pager=in_pager):
+        if self._is_next_number(index, tag, step, in_pager=in_pager):
             signs["number"] = 3
         is_titled = any(keys) and bool(self._words(index)) and not keys & (labels.NEXT | labels.MORE)
         # Some blogs number their articles as others number pages.
-        if is_titled and there.stem != self.here.stem and not in_pager and "number" not in signs:
+        if is_titled and not step.is_within_list and not in_pager and "number" not in signs:
             return {}
         if not there.is_paged and "number" not in signs:
             is_titled = bool(self._words(index)) and not keys & (labels.NEXT | labels.MORE)
             if is_titled or (not in_pager and (self._is_article() or self._is_one_of_many(index, signs))):
                 return {}
-        if signs.keys() == {"double arrow"} and there.page and not self._follows(there):
+        if signs.keys() == {"double arrow"} and there.page and not step.follows:
             return {}  # it leads to the last page, or to the next ten
-        if self._follows(there) and (in_pager or not self._words(index).isdecimal()) and self.here.page != 0:
-            signs.setdefault("address", 1 if in_pager or self.here.page is None else 0.5)
+        if step.follows and (in_pager or not self._words(index).isdecimal()) and here.page != 0:
+            signs.setdefault("address", 1 if in_pager or here.page is None else 0.5)
         if signs and in_pager:
             signs["pager"] = 1
         return signs
@@ -207,17 +187,17 @@ class _Finder:
             index = max(self.page.elements[index].parent, 0)
         return None
 
-    def _is_next_number(self, index: int, tag: Tag, there: Place, *, in_pager: bool) -> bool:
+    def _is_next_number(self, index: int, tag: Tag, step: Step, *, in_pager: bool) -> bool:
         """Whether the link is the number after the current page's."""
         element = self.page.elements[index]
         number = self._number_at(element.first)
         if number is None or element.last != element.first + 1:
             return False
-        if self._follows(there) and there.page == number:
+        if step.follows and step.there.page == number:
             return True
         if not self._run_before(element.first) or not self._is_current(element.first - 1):
             return False
-        if there.is_paged or in_pager:
+        if step.there.is_paged or in_pager:
             return True
         # With no other sign it must be a whole run from 1, unlike a calendar's days or a column of ranks.
         start, href = element.first - number + 1, str(tag.get("href"))
@@ -240,6 +220,22 @@ class _Finder:
             return identity_of(resolve(self.base, written[0])) == self.identity
         except ValueError:
             return False
+
+
+def _may_be_onward(step: Step, signs: Mapping[str, float]) -> bool:
+    """An address that seems to lead back, or to another page size, needs a link that says otherwise."""
+    is_called_next = bool(signs.keys() & {"declared", "rel", "word"})
+    if step.goes_back:
+        return step.may_count_down and is_called_next
+    # CodeIgniter calls its offset `per_page`.
+    return not step.only_resizes or is_called_next or "arrow" in signs
+
+
+def _worth(step: Step) -> float:
+    """What the address adds to the signs."""
+    if step.goes_back or not step.there.is_paged:
+        return 0
+    return 1 + step.is_within_list / 2 + step.follows / 2
 
 
 def _inner_tags(tag: Tag) -> Iterator[Tag]:

@@ -179,3 +179,59 @@ def test_what_is_no_next_page(name):
 def test_the_address_starts_from_the_base_and_may_gain_www():
     assert next_of('<a href="page-2.html">Next</a>', head='<base href="/all/">') == "/all/page-2.html"
     assert next_of('<a href="//www.shop.test/b?page=2">Next</a>') == "https://www.shop.test/b?page=2"
+
+
+CONSTANTS = [
+    "per_page=20",
+    "per-page=20",
+    "items_per_page=20",
+    "pageSize=20",
+    "from=2020",
+    "start=2020",
+    "p=77",
+]
+
+
+@pytest.mark.parametrize("constant", CONSTANTS)
+@pytest.mark.parametrize("query", ["{constant}&page={n}", "page={n}&{constant}", "{constant}&offset={n}0"])
+def test_what_both_addresses_have_is_no_paging(constant, query):
+    def address(n):
+        return "/books?" + query.format(constant=constant, n=n)
+
+    assert next_of(f'<a href="{address(2)}">›</a>', at=f"/books?{constant}") == address(2)
+    found = [next_of(numbers(address, n), at=address(n)) for n in range(1, 5)]
+    assert found == [address(2), address(3), address(4), ""]
+    assert next_of(f'<a href="/books?{constant}">Next</a>', at=address(4)) == ""
+
+
+@pytest.mark.parametrize(
+    ("at", "address"),
+    [
+        ("/list45.html", "/list45.html?page=2"),
+        ("/list45/page/2", "/list45/page/3"),
+        ("/books", "/books?page=2&per_page=1"),
+        ("/books?page=2", "/books?page=3&start=0"),
+        ("/books?from=900", "/books?from=880"),
+        ("/books?per_page=20", "/books?per_page=40"),
+    ],
+)
+def test_next_is_believed_beside_other_numbers(at, address):
+    assert next_of(f'<a href="{address}">Next</a>', at=at) == address
+
+
+@pytest.mark.parametrize(
+    ("pager", "expected"),
+    [
+        ('<a href="?start=0">Next</a>', ""),
+        ('<a class="next" href="?start=20">Newer</a>', ""),
+        ('<a href="?start=60">Next</a> <a href="?start=20">Older</a>', "/books?start=60"),
+    ],
+)
+def test_a_falling_offset_is_the_last_choice(pager, expected):
+    assert next_of(pager, at="/books?start=40") == expected
+
+
+@pytest.mark.parametrize("key", ["per_page", "resultsPerPage", "pageSize", "page[size]", "par_page", "limit"])
+def test_a_page_size_is_no_next_page(key):
+    assert next_of(f'<p>Show <a href="?{key}=2">2</a> <a href="?{key}=50">50</a></p>') == ""
+    assert next_of(numbers(lambda n: f"?{key}={n}", wrapper='<div class="pager">{}</div>')) == ""
