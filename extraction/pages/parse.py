@@ -11,6 +11,7 @@ from bs4.element import NavigableString, PageElement, PreformattedString
 from w3lib.encoding import html_to_unicode
 
 from extraction.pages.links import (
+    Fallbacks,
     base_of,
     image_addresses,
     is_web_address,
@@ -47,6 +48,7 @@ _FOOTNOTE_MARK = re.compile(r"\s*(\[[^\]]{1,20}\]\s*|[*†‡§]+\s*)+")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
 _PAGE_END = re.compile(r"</(body|html)\s*>", re.IGNORECASE)
 _TAG = re.compile("<[A-Za-z]")
+_NOSCRIPT = re.compile("<noscript", re.IGNORECASE)
 _NEWLINE = re.compile(r"\r\n?|\n")
 _WIDE_SPACES = re.compile(r"\s{2,}|\t")
 _MAX_COLSPAN = 50
@@ -68,7 +70,8 @@ def parse(snapshot: Snapshot) -> Page:
     # A page that was pasted in place of a failed fetch is still named by its address.
     url = snapshot.url or (snapshot.name if is_web_address(snapshot.name) else stated_address(root))
     base = base_of(root, url)
-    anchors = _walk(root, base, writer)
+    fallbacks = Fallbacks(root.find_all("noscript") if _NOSCRIPT.search(markup) else ())
+    anchors = _walk(root, base, fallbacks, writer)
     page = writer.finish(snapshot.name, snapshot.url)
     return replace(
         page,
@@ -77,7 +80,7 @@ def parse(snapshot: Snapshot) -> Page:
     )
 
 
-def _walk(root: Tag, base: str, writer: "_PageWriter") -> dict[int, Tag]:
+def _walk(root: Tag, base: str, fallbacks: Fallbacks, writer: "_PageWriter") -> dict[int, Tag]:
     """Write all that is visible, and return the links' tags by their elements."""
     anchors = {}
     # A stack of its own, because unclosed tags nest deeper than Python recurses.
@@ -93,6 +96,11 @@ def _walk(root: Tag, base: str, writer: "_PageWriter") -> dict[int, Tag]:
                 writer.write(node)
         elif isinstance(node, Tag) and node.name == "br":
             writer.end_line(Break.LINE)
+        elif isinstance(node, Tag) and node.name == "noscript":
+            # It is no element of the page, so its image is its parent's, as a background would be.
+            element = writer.open_elements[-1]
+            if (written := fallbacks.of(node)) and writer.elements[element].tag not in ("head", "body"):
+                writer.links.append(Link(element, True, writer.line is not None, base, written))
         elif isinstance(node, Tag) and not node.attrs and node.name not in _SPECIAL:
             writer.open(node.name)
             stack.append(iter(node.contents))
@@ -109,7 +117,7 @@ def _walk(root: Tag, base: str, writer: "_PageWriter") -> dict[int, Tag]:
             if node.name == "a" and (written := link_addresses(node)):
                 anchors[element] = node
                 writer.links.append(Link(element, False, follows_text, base, written))
-            if may_show_image(node) and (written := image_addresses(node)):
+            if may_show_image(node) and (written := image_addresses(node, fallbacks.of(node))):
                 writer.links.append(Link(element, True, follows_text, base, written))
             stack.append(iter(node.contents))
     return anchors

@@ -66,6 +66,10 @@ def test_a_saved_page_may_say_where_it_came_from(before, expected):
         '<picture><source srcset="/real.webp"><img src="/real.jpg"></picture>',
         '<picture><source data-srcset="/real.jpg"><img src="/wait.gif"></picture>',
         '<img src="/wait.gif"><noscript><img src="/real.jpg"></noscript>',
+        f'<noscript><img src="/real.jpg"></noscript> <img src="{DOT}">',
+        '<noscript><img src="/real.jpg"></noscript><img src="/wait.gif">',
+        '<div><noscript><img src="/real.jpg"></noscript></div>',
+        '<p><img src="/real.jpg"><noscript><img src="/count" width="1" height="1"></noscript></p>',
         '<div style="color: red; background: #fff url(/real.jpg) no-repeat"></div>',
         '<div style="background-image: url(&quot;/real.jpg&quot;)"></div>',
         '<div data-bg="/real.jpg" style="background-image: url(/wait.gif)"></div>',
@@ -83,3 +87,29 @@ def test_a_quoted_background_may_hold_brackets():
 @pytest.mark.parametrize("markup", [f'<img src="{DOT}">', '<p data-bg="dark">', '<p data-background="#fff">'])
 def test_what_is_no_image(markup):
     assert addresses(markup) == []
+
+
+@pytest.mark.parametrize(
+    "name", ["fjord-blanket", "lazy-boy-chair", "blank-notebook", "wheel-spacer", "1234"]
+)
+def test_a_products_name_makes_no_placeholder(name):
+    assert addresses(f'<img src="/{name}.jpg" srcset="/large.jpg 2x">') == [f"/{name}.jpg"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["blank.gif?v=2", "lazyload.png", "loading2.gif", "img_lazy-3fa9c1.svg", "shop-placeholder-9x9.png"],
+)
+def test_a_placeholder_gives_way(name):
+    assert addresses(f'<img src="/{name}" srcset="/real.jpg 2x">') == ["/real.jpg"]
+
+
+@pytest.mark.parametrize("pair", ['<img src="/wait.gif">{}', '{}<img src="/wait.gif">'])
+def test_each_image_of_a_row_gets_its_own_fallback(pair):
+    row = "".join(pair.format(f'<noscript><img src="/{n}.jpg"></noscript>') for n in range(3))
+    assert addresses(f"<p>{row}</p>") == ["/0.jpg", "/1.jpg", "/2.jpg"]
+
+
+def test_a_fallback_goes_to_the_image_that_waits():
+    row = f'<img src="/sale.png"><noscript><img src="/real.jpg"></noscript><img src="{DOT}">'
+    assert addresses(row) == ["/sale.png", "/real.jpg"]
