@@ -11,16 +11,15 @@ from webextract.tuning import tune_process
 tune_process()
 os.environ["DJANGO_SETTINGS_MODULE"] = "webextract.settings"
 
-SWEEP_SECONDS = settings.LEASE_SECONDS / 6
-
 # Only workers import the tasks, and the kernels with them. The web process sends tasks by name.
 app = Celery("webextract", include=["webextract.jobs.tasks"])
 app.conf.update(
     broker_url=settings.BROKER_URL,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    # A page must not wait for a broker that is down: the sweeper sends the job later.
-    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2},
+    # A page must not wait for a broker that is down or mute: the sweeper sends the job later. An idle worker
+    # is not cut off, since it reads from its socket only when there is something to read.
+    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 2},
     task_publish_retry=False,
     task_queues={"fetch": {"routing_key": "fetch"}, "learn": {"routing_key": "learn"}},
     task_default_queue="fetch",
@@ -29,11 +28,7 @@ app.conf.update(
     task_ignore_result=True,
     worker_cancel_long_running_tasks_on_connection_loss=False,
     worker_prefetch_multiplier=1,
-    beat_scheduler="celery.beat:Scheduler",
-    beat_schedule={
-        "sweep": {"task": "webextract.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 60}},
-        "refresh": {"task": "webextract.refresh", "schedule": SWEEP_SECONDS, "options": {"expires": 60}},
-    },
+    beat_scheduler="webextract.jobs.clock:Clock",
 )
 
 

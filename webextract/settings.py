@@ -1,6 +1,7 @@
 """Django's settings. All that an operator can change is a WEBEXTRACT_* variable (docs/deployment.md)."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -43,12 +44,25 @@ def _postgresql(url: str) -> dict[str, Any] | None:
         return None
     if urlsplit(url).scheme not in ("postgres", "postgresql"):
         raise ValueError("it must start with postgresql://")
-    return dict(dj_database_url.parse(url, conn_max_age=300, conn_health_checks=True))
+    database = dj_database_url.parse(url, conn_max_age=300, conn_health_checks=True)
+    # Without these, a host that has vanished is waited for from minutes to hours.
+    timeouts = {
+        "connect_timeout": 5,
+        "keepalives_idle": 15,
+        "keepalives_interval": 5,
+        "keepalives_count": 3,
+        "tcp_user_timeout": 30_000,
+    }
+    return {**database, "OPTIONS": timeouts | database.get("OPTIONS", {})}
 
 
 def _redis(url: str) -> str:
-    if url and urlsplit(url).scheme not in ("redis", "rediss"):
-        raise ValueError("it must start with redis:// or rediss://")
+    parts = urlsplit(url)
+    # The path is looked at first: a stray / in a password makes a port of it, which the error would quote.
+    if url and not (
+        parts.scheme in ("redis", "rediss") and re.fullmatch("/?[0-9]*", parts.path) and parts.port != 0
+    ):
+        raise ValueError("it must look like redis://HOST:6379/0, or the same with rediss://")
     return url
 
 
@@ -148,6 +162,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "webextract.web.middleware.refuse_large_requests",
     "webextract.api.middleware.guard_api",
+    "webextract.web.middleware.drop_cookies_with_nul",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "webextract.web.gate.Gate",

@@ -1,15 +1,19 @@
 """The commands of docker-compose.yml as plain processes, on real Redis and PostgreSQL."""
 
 import json
+import os
 import re
+import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from urllib.error import HTTPError
 
+import psycopg
 import pytest
 import yaml
 
-from benchmarks.servers.installation import COMPOSE_FILE, Installation
+from benchmarks.servers.installation import COMPOSE_FILE, Installation, RefusedError
 from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, form_fields, serve_both
 from tests.support.processes import find_program, wait_for
 from tests.support.schedule import assert_schedule_fires_once
@@ -96,3 +100,40 @@ def test_without_its_database_it_says_so_and_then_goes_on(stack):
 
 def test_beat_refreshes_on_schedule(site, stack):
     assert_schedule_fires_once(stack.visitor, site, stack.env)
+
+
+@contextmanager
+def frozen(service):
+    os.killpg(service.process.pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.killpg(service.process.pid, signal.SIGCONT)
+
+
+def test_a_mute_redis_holds_up_no_request(site, stack):
+    with frozen(stack.services["redis"]):
+        # The first has a connection from before, and the second has to make one.
+        projects = [stack.visitor.post("/projects/new/", form_fields(serve_both(site))) for _ in range(2)]
+        assert not health(stack)[1]["broker"]
+    for project in projects:
+        assert stack.visitor.finished_table(project) == [COLUMNS, *NOVELS]
+
+
+def test_the_sweeper_needs_no_free_worker_and_passes_a_locked_project(site, stack):
+    with frozen(stack.services["fetch"]), psycopg.connect(stack.env["WEBEXTRACT_DATABASE_URL"]) as holder:
+        projects = [stack.visitor.post("/projects/new/", form_fields(serve_both(site)[:1])) for _ in range(2)]
+        locked, free = (int(project.split("/")[-2]) for project in projects)
+        jobs = "kind = 'fetch' AND run_id IN (SELECT id FROM projects_run WHERE project_id IN ({}))"
+        holder.execute("SELECT 1 FROM projects_project WHERE id = %s FOR UPDATE", [locked])
+        lapse = "UPDATE jobs_job SET state = 'running', attempts = 1, leased_until = now()"
+        stack.query(f"{lapse} WHERE {jobs.format(f'{locked}, {free}')} RETURNING id")
+        offered = f"SELECT id FROM jobs_job WHERE state = 'ready' AND {jobs.format(free)}"
+        wait_for(lambda: stack.query(offered), "the sweeper")
+    for project in projects:
+        assert stack.visitor.finished_table(project) == [COLUMNS, *NOVELS[:6]]
+
+
+def test_a_nul_in_the_session_cookie_is_a_strangers(stack):
+    with pytest.raises(RefusedError, match="302"):
+        stack.request("GET", "/", Cookie='webextract_session="aaaaaaaa\\000aaaaaaa"')

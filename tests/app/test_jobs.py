@@ -1,5 +1,7 @@
 """The job table under faults: repeated messages, dead workers, and projects that change meanwhile."""
 
+import logging
+import threading
 from datetime import timedelta
 
 import pytest
@@ -8,9 +10,10 @@ from django.utils import timezone
 
 from tests.support.novels import NOVELS, serve_both
 from tests.support.processes import wait_for
-from webextract.jobs import leases, steps, tasks
+from webextract.jobs import clock, leases, steps, tasks
 from webextract.jobs.leases import Lease, LeaseLostError
 from webextract.jobs.models import Job
+from webextract.jobs.scheduling import cancel_run
 from webextract.jobs.sweeper import MAX_ATTEMPTS, sweep
 from webextract.projects.models import Row, Snapshot
 
@@ -139,3 +142,46 @@ def test_a_job_that_loses_the_database_is_tried_again(learn_job, monkeypatch, wo
     let_leases_lapse()
     work()
     assert Row.objects.count() == len(NOVELS)
+
+
+def test_a_cancelled_job_logs_its_end(caplog, learn_job, monkeypatch, run):
+    caplog.set_level(logging.INFO, "webextract")
+    monkeypatch.setattr(steps, "learn_table", lambda lease: (cancel_run(run.project), lease.report("train")))
+    tasks.learn(learn_job.pk)
+    assert f"The learn job {learn_job.pk} stops" in caplog.text
+
+
+class Beats(threading.Event):
+    """Lets so many heartbeats pass at once."""
+
+    def __init__(self, count):
+        super().__init__()
+        self.answers = iter([False] * count)
+
+    def wait(self, timeout=None):
+        return next(self.answers, True)
+
+
+def test_learning_that_outlasts_its_lease_ends_the_process_at_no_cost_to_others(
+    create, learn_job, monkeypatch, run, site
+):
+    monkeypatch.setattr(leases.os, "_exit", raising(SystemExit()))
+    learning = Lease.claim(learn_job.pk)
+    fetching = Lease.claim(create(serve_both(site)).runs.get().jobs.filter(kind="fetch").first().pk)
+    learning._beat_until(Beats(2 * leases.GRACE_BEATS))
+    cancel_run(run.project)
+    learning._beat_until(Beats(leases.GRACE_BEATS - 1))
+    with fetching.heartbeat(), pytest.raises(SystemExit):
+        learning._beat_until(Beats(leases.GRACE_BEATS))
+    job = Job.ready().get(pk=fetching.job.pk)
+    assert job.attempts == job.deferrals
+    fetching._beat_until(Beats(2 * leases.GRACE_BEATS))
+
+
+@pytest.mark.parametrize("error", [OperationalError, ZeroDivisionError])
+def test_a_failed_sweep_stops_neither_the_clock_nor_schedules(error, monkeypatch, transactional_db):
+    calls = []
+    monkeypatch.setattr(clock, "sweep", raising(error()))
+    monkeypatch.setattr(clock, "refresh_due", lambda: calls.append("refresh"))
+    clock.tick()
+    assert calls == ["refresh"]

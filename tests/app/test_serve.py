@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -12,6 +13,7 @@ from tests.support.novels import COLUMNS, NOVELS, form_fields, serve_both
 from tests.support.processes import environment, find_program, free_port, wait_for, webextract_server
 from tests.support.schedule import assert_schedule_fires_once
 from tests.support.visitor import Visitor
+from webextract.settings import _postgresql
 
 
 @pytest.fixture
@@ -82,6 +84,19 @@ def test_a_port_in_use_is_named(site, tmp_path):
 @pytest.mark.parametrize("name", ["ALLOWED_NETWORKS", "BROKER_URL", "DATABASE_URL", "DATA_DIR"])
 def test_a_wrong_setting_is_named(tmp_path, name):
     assert f"WEBEXTRACT_{name} cannot be used" in refusal(tmp_path, **{f"WEBEXTRACT_{name}": __file__})
+
+
+@pytest.mark.parametrize("rest", [":x/0", ":99999/0", ":1/first"])
+def test_a_broker_with_a_wrong_port_or_number_is_named(tmp_path, rest):
+    assert "BROKER_URL cannot be used" in refusal(tmp_path, WEBEXTRACT_BROKER_URL=f"redis://127.0.0.1{rest}")
+
+
+def test_a_mute_database_is_given_up(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        url = f"postgresql://127.0.0.1:{mute.getsockname()[1]}/webextract"
+        assert "timeout" in refusal(tmp_path, WEBEXTRACT_DATABASE_URL=url)
+    options = _postgresql(f"{url}?connect_timeout=20")["OPTIONS"]
+    assert (options["connect_timeout"], options["tcp_user_timeout"]) == (20, 30_000)
 
 
 def test_a_database_that_does_not_answer_is_named(tmp_path):

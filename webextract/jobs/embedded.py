@@ -8,8 +8,8 @@ from typing import NoReturn
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from webextract.celery import SWEEP_SECONDS, app
-from webextract.jobs import tasks
+from webextract.celery import app
+from webextract.jobs import clock, tasks
 from webextract.jobs.dispatch import admitted
 from webextract.jobs.models import Job
 
@@ -26,12 +26,11 @@ def work() -> NoReturn:
     pools["learn"].submit(tasks.prepare_worker)
 
     submitted: dict[int, Future[None]] = {}
-    next_sweep = 0.0
+    next_tick = 0.0
     while True:
-        if time.monotonic() >= next_sweep:
-            tasks.sweep.apply()
-            tasks.refresh.apply()
-            next_sweep = time.monotonic() + SWEEP_SECONDS
+        if time.monotonic() >= next_tick:
+            clock.tick()
+            next_tick = time.monotonic() + clock.TICK_SECONDS
         submitted = {job_id: future for job_id, future in submitted.items() if not future.done()}
         try:
             for job in admitted():
@@ -40,7 +39,7 @@ def work() -> NoReturn:
         except DatabaseError as error:
             logger.warning("The job table cannot be read: %s", error)
             connection.close()
-            time.sleep(SWEEP_SECONDS)
+            time.sleep(clock.TICK_SECONDS)
         time.sleep(POLL_SECONDS)
 
 

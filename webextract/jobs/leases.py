@@ -25,8 +25,12 @@ from webextract.projects.models import Project, Run
 
 LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 HEARTBEAT_SECONDS = settings.LEASE_SECONDS / 6
+GRACE_BEATS = 3
+"""How long learning may go on without its lease. A short run stops by itself, and its process stays warm."""
 
 logger = logging.getLogger(__name__)
+_held: set["Lease"] = set()
+"""By this process."""
 
 
 class LeaseLostError(Exception):
@@ -97,29 +101,43 @@ class Lease:
         stopped = threading.Event()
         thread = threading.Thread(target=copy_context().run, args=[self._beat_until, stopped], daemon=True)
         thread.start()
+        _held.add(self)
         try:
             yield
         finally:
+            _held.discard(self)
             stopped.set()
             thread.join()
 
     def _beat_until(self, stopped: threading.Event) -> None:
-        # A fetch job's every request has a deadline of its own.
-        deadline = time.monotonic() + settings.JOB_SECONDS if self.job.queue == "learn" else None
+        # A fetch job's every request has a deadline of its own, and it looks at its lease after each page.
+        is_learning = self.job.queue == "learn"
+        deadline, missed = time.monotonic() + settings.JOB_SECONDS, 0
         while not stopped.wait(HEARTBEAT_SECONDS):
             try:
-                if deadline and time.monotonic() > deadline:
+                if is_learning and time.monotonic() > deadline:
                     self._give_up()
-                self.row().update(leased_until=Now() + LEASE)
+                missed += not self.row().update(leased_until=Now() + LEASE)
+                if is_learning and missed >= GRACE_BEATS:
+                    logger.warning("The %s was cancelled or given away, so its worker ends.", self.job)
+                    _end_process()
             except DatabaseError as error:
                 logger.warning("The lease of %s was not renewed: %s", self.job, error)
             finally:
                 connection.close()
 
     def _give_up(self) -> None:
-        """Nothing but the end of its process stops a busy thread. The supervisor or Celery starts another."""
         logger.warning("The %s is out of time, so its worker ends.", self.job)
         with suppress(LeaseLostError), self.ending():
             cause = f"It took over {settings.JOB_SECONDS:,} seconds, which is the limit."
             record_failure(self.job, f"{cause} Try fewer or smaller sources.")
-        os._exit(1)
+        _end_process()
+
+
+def _end_process() -> None:
+    """Nothing else stops a busy thread. The supervisor or Celery starts another process."""
+    # The embedded worker's fetch jobs are not to blame, so they lose no attempt.
+    for lease in _held.copy():
+        with suppress(LeaseLostError), lease.writing():
+            lease.defer(0)
+    os._exit(1)

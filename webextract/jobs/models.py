@@ -62,7 +62,7 @@ class Host(models.Model):
 
 
 class Pulse(models.Model):
-    """One row: when the sweeper last ran, which shows that the clock and a worker are alive."""
+    """One row: when the sweeper last ran, which shows that the clock runs."""
 
     swept_at = models.DateTimeField()
 

@@ -4,7 +4,6 @@ import logging
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
 from celery.signals import worker_init
 from django.db import InterfaceError, OperationalError
@@ -12,7 +11,7 @@ from django.db import InterfaceError, OperationalError
 from extraction.pipeline import warm_up
 from extraction.types import InputError, SourceError
 from webextract.celery import app
-from webextract.jobs import fetching, refreshing, steps, sweeper
+from webextract.jobs import fetching, steps
 from webextract.jobs.leases import Lease, LeaseLostError
 from webextract.jobs.scheduling import record_failure
 from webextract.logs import about_run
@@ -40,16 +39,6 @@ def teach(job_id: int) -> None:
     _attempt(job_id, steps.save_model)
 
 
-@app.task(name="webextract.sweep")
-def sweep() -> None:
-    sweeper.sweep()
-
-
-@app.task(name="webextract.refresh")
-def refresh() -> None:
-    refreshing.refresh_due()
-
-
 @worker_init.connect
 def prepare_worker(**_: object) -> None:
     """Before Celery forks, so that its processes share the kernels."""
@@ -62,25 +51,30 @@ def _attempt(job_id: int, step: Callable[[Lease], None]) -> None:
     lease = Lease.claim(job_id)
     if lease is None:
         return
-    with about_run(lease.job.run_id), lease.heartbeat(), suppress(LeaseLostError):
-        started = time.monotonic()
+    with about_run(lease.job.run_id), lease.heartbeat():
         logger.info("The %s job %d starts.", lease.job.kind, job_id)
         try:
-            step(lease)
-            logger.info("The %s job %d took %.2f s.", lease.job.kind, job_id, time.monotonic() - started)
-            return
-        except (SourceError, InputError) as error:
-            cause = str(error)
+            _work(lease, step)
         except LeaseLostError:
-            raise
-        except (OperationalError, InterfaceError) as error:
-            logger.warning("The database is away, so the job is tried again when its lease lapses: %s", error)
-            raise
-        except Exception:
-            logger.exception("The %s failed.", lease.job)
-            cause = (
-                f"WebExtract met an internal error. Its log has the details, under run {lease.job.run_id}."
-            )
-        logger.info("The %s job %d ends without a result: %r", lease.job.kind, job_id, cause)
-        with lease.ending():
-            record_failure(lease.job, cause)
+            logger.info("The %s job %d stops: it was cancelled or given away.", lease.job.kind, job_id)
+
+
+def _work(lease: Lease, step: Callable[[Lease], None]) -> None:
+    job, started = lease.job, time.monotonic()
+    try:
+        step(lease)
+        logger.info("The %s job %d took %.2f s.", job.kind, job.pk, time.monotonic() - started)
+        return
+    except (SourceError, InputError) as error:
+        cause = str(error)
+    except LeaseLostError:
+        raise
+    except (OperationalError, InterfaceError) as error:
+        logger.warning("The database is away, so the job is tried again when its lease lapses: %s", error)
+        raise
+    except Exception:
+        logger.exception("The %s failed.", job)
+        cause = f"WebExtract met an internal error. Its log has the details, under run {job.run_id}."
+    logger.info("The %s job %d ends without a result: %r", job.kind, job.pk, cause)
+    with lease.ending():
+        record_failure(job, cause)

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from redis import Redis, RedisError
+from kombu.exceptions import OperationalError as BrokerError
 
+from webextract.celery import app
 from webextract.jobs.models import Pulse
 from webextract.web.middleware import Handler
 
@@ -29,15 +30,16 @@ def answer_health_checks(get_response: Handler) -> Handler:
 def _passes(check: Callable[[], object]) -> bool:
     try:
         return bool(check())
-    except (DatabaseError, RedisError):
+    except (DatabaseError, BrokerError):
         return False
 
 
 def _broker_answers() -> bool:
     if not settings.BROKER_URL:
         return True
-    with Redis.from_url(settings.BROKER_URL, socket_connect_timeout=2, socket_timeout=2) as client:
-        return bool(client.ping())
+    with app.connection_for_write() as broker:
+        broker.ensure_connection(max_retries=0)  # which pings
+    return True
 
 
 _CHECKS: dict[str, Callable[[], object]] = {

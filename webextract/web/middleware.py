@@ -57,3 +57,13 @@ def refuse_large_requests(get_response: Handler) -> Handler:
         return get_response(request)
 
     return middleware
+
+
+def drop_cookies_with_nul(get_response: Handler) -> Handler:
+    """PostgreSQL cannot look for a session of such a name."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        request.COOKIES = {name: value for name, value in request.COOKIES.items() if "\0" not in value}
+        return get_response(request)
+
+    return middleware
