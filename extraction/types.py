@@ -12,6 +12,7 @@ CLIQUE_KINDS = ("segments", "unigrams")
 MAX_STRENGTH = 100
 
 MAX_COLUMNS = 30
+MAX_COLUMN_NAME_LENGTH = 200
 MAX_EXAMPLES = 500
 MAX_CELL_LENGTH = 2_000
 MAX_SOURCES = 100
@@ -41,6 +42,16 @@ class EmptyShellError(SourceError):
     """The page has no list until its scripts have run."""
 
 
+def check_column_limits(names: Sequence[str]) -> None:
+    if len(names) > MAX_COLUMNS:
+        raise InputError(f"There are {len(names)} columns; the limit is {MAX_COLUMNS}.")
+    for number, name in enumerate(names, 1):
+        if len(name) > MAX_COLUMN_NAME_LENGTH:
+            raise InputError(
+                f"Column {number} has a name of over {MAX_COLUMN_NAME_LENGTH} characters, which is the limit."
+            )
+
+
 @dataclass(frozen=True)
 class Examples:
     """The user's columns and example rows. An empty string is a cell that was left out."""
@@ -54,8 +65,7 @@ class Examples:
         names = [name.strip().casefold() for name in self.columns]
         if not names or not all(names):
             raise InputError("Every column needs a name.")
-        if len(names) > MAX_COLUMNS:
-            raise InputError(f"There are {len(names)} columns; the limit is {MAX_COLUMNS}.")
+        check_column_limits(self.columns)
         for position, name in enumerate(names):
             if name in names[:position]:
                 raise InputError(f"Two columns are named “{self.columns[position]}”.")

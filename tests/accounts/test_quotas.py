@@ -1,3 +1,8 @@
+import io
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
 from tests.api.conftest import NEW_PROJECT
 from webextract.accounts import throttling
 from webextract.jobs import tasks
@@ -44,3 +49,36 @@ def test_requests_past_the_rate_are_refused_for_that_user(ada, ben, monkeypatch,
     assert (answers[-1]["Retry-After"], ben.get("/").status_code) == ("45", 200)
     monkeypatch.setattr(throttling, "monotonic", lambda: 660)
     assert ada.get("/").status_code == 200
+
+
+def test_a_copy_without_room_is_refused_before_its_pages_are_written(ada, create, settings):
+    settings.MAX_STORED_MEGABYTES = 1
+    path = f"/projects/{create(ada, sources=LARGE).pk}"
+    file = ada.get(f"/api{path}/export").getvalue()
+    with CaptureQueriesContext(connection) as queries:
+        for address in (
+            f"{path}/duplicate/",
+            f"/api{path}/duplicate",
+            "/projects/import/",
+            "/api/projects/import",
+        ):
+            assert "over 1 MB" in ada.post(address, {"file": io.BytesIO(file)}).text
+            assert not any("INSERT" in query["sql"] for query in queries)
+
+
+def test_an_administrator_gives_projects_an_owner_who_has_room(ada, ben, create, settings, signed_in):
+    root, projects = signed_in("root", is_superuser=True), [create(ada), create(ada)]
+    projects[0].memberships.create(user=ben.user, may_edit=False)
+    Project.objects.update(owner=None)
+
+    def give(name):
+        fields = {"action": "set_owner", "owner": name, "_selected_action": [each.pk for each in projects]}
+        return root.post("/admin/projects/project/", fields, follow=True).text
+
+    assert "no user named" in give("nobody")
+    settings.MAX_PROJECTS = 1
+    assert "over their quota" in give("ben")
+    assert not ben.user.projects.exists()
+    settings.MAX_PROJECTS = 2
+    assert "Gave 2 projects to ben" in give("Ben")
+    assert (ben.user.projects.count(), ben.user.memberships.count()) == (2, 0)

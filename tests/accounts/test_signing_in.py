@@ -1,4 +1,6 @@
+import io
 import re
+from argparse import Namespace
 from datetime import timedelta
 
 import pytest
@@ -8,6 +10,7 @@ from django.test import Client
 from tests.accounts.conftest import PASSWORD
 from webextract.accounts import throttling
 from webextract.accounts.models import Attempt, Token
+from webextract.cli import user as user_command
 
 
 def sign_in(password=PASSWORD, username="ada", address="203.0.113.1", query=""):
@@ -25,7 +28,7 @@ def test_signing_in_leads_on_only_within_the_site(ada, wanted, reached):
 
 
 def test_guessing_is_stopped_for_a_while_even_with_the_right_password(ada):
-    for name in ("ada", "ADA", " ada", "Ada", "ada"):
+    for name in ("ada", "ADA", " ada", "Ada", "\N{FULLWIDTH LATIN CAPITAL LETTER A}da"):
         assert "is wrong" in sign_in("guess", name).text
     assert sign_in().status_code == 429
     assert sign_in(address="203.0.113.2").status_code == 302
@@ -73,3 +76,38 @@ def test_a_new_password_needs_the_old_one_and_signs_other_browsers_out(ada):
 
 def test_another_sites_page_cannot_use_the_session(ada):
     assert ada.post("/api/projects", headers={"Sec-Fetch-Site": "cross-site"}).status_code == 403
+
+
+def test_letting_a_user_back_in_revives_no_session_or_token(ada, ben):
+    ada.post("/account/", {"act": "token"})
+    ben.post("/account/", {"act": "token"})
+    ada.user.is_active = False
+    ada.user.save()
+    ada.user.is_active = True
+    ada.user.save()
+    assert (ada.get("/").status_code, ben.get("/").status_code) == (302, 200)
+    assert Token.objects.get().user == ben.user
+
+
+def test_the_user_command_lets_a_user_back_in(monkeypatch, signed_in):
+    signed_in("ada", is_active=False)
+    monkeypatch.setattr("sys.stdin", io.StringIO("pear tree 77"))
+    user_command.run(Namespace(name="Ada", admin=False))
+    assert sign_in("pear tree 77").status_code == 302
+
+
+def test_the_case_of_a_name_counts_nowhere(ben, signed_in):
+    root, emile = signed_in("root", is_superuser=True), signed_in("émile").user
+    assert sign_in(username="ÉMILE").status_code == 302
+    new = {"username": "Émile", "password1": PASSWORD, "password2": PASSWORD, "is_active": "on"}
+    for path in ("add", f"{ben.user.pk}/change"):
+        assert "named “émile” already" in root.post(f"/admin/auth/user/{path}/", new).text
+    assert root.post(f"/admin/auth/user/{emile.pk}/change/", new).status_code == 302
+
+
+def test_of_two_stored_names_that_differ_in_case_the_exact_one_is_meant(ada, ben, create, signed_in):
+    other, project = signed_in("Ben").user, create(ada)
+    for name in ("ben", "Ben"):
+        ada.post(f"/projects/{project.pk}/share/", {"username": name, "role": "view"})
+    ada.delete(f"/api/projects/{project.pk}/members/ben")
+    assert project.memberships.get().user == other

@@ -1,12 +1,16 @@
 """What holds for the whole API."""
 
+import io
+import json
 import re
+import zipfile
 from pathlib import Path
 
 import pytest
 from django.test import Client
 
 from webextract.api.urls import api as ninja_api
+from webextract.projects import corrections
 from webextract.projects.models import Project
 
 SCHEMA = ninja_api.get_openapi_schema()
@@ -61,3 +65,45 @@ def test_unknown_ids_and_malformed_bodies_get_a_message(client, path):
 def test_text_that_a_database_refuses_is_stored_all_the_same(api, new_project):
     project = api("POST", "", new_project | {"name": "a\x00b", "columns": ["a\x00", "b", "c"]}, 201)
     assert project["name"] == "a\ufffdb"
+
+
+def test_an_unknown_path_or_method_gets_json(api, client):
+    assert api("GET", "/1/nothing", status=404) == {"detail": "Not Found"}
+    assert api("PUT", "", status=405) == {"detail": "Method Not Allowed"}
+    assert "POST" in client.put("/api/projects")["Allow"]
+
+
+def test_a_faulty_source_is_judged_as_the_kind_that_it_is(api, new_project):
+    detail = api("POST", "", new_project | {"sources": [{"name": "a", "text": "\ud800"}]}, 422)["detail"]
+    assert detail.startswith("sources.0.TextSource.text: ")
+    assert "Url" not in detail
+
+
+def test_a_columns_name_has_a_limit(api, client, new_project):
+    api("POST", "", new_project | {"columns": ["x" * 200, "b", "c"]}, 201)
+    assert "over 200" in api("POST", "", new_project | {"columns": ["x" * 201, "b", "c"]}, 422)["detail"]
+    assert (
+        "over 200"
+        in client.post("/projects/new/", {"column_name": "x" * 201, "mark": "on", "paste": "a"}).text
+    )
+
+
+@pytest.mark.parametrize(("part", "limit"), [("columns", 200), ("sources", 8000)])
+def test_names_in_a_project_file_have_limits(client, part, limit):
+    project = {"name": "a", "columns": [], "examples": [], "sources": []}
+    project[part] = [{"kind": "url", "name": "x" * (limit + 1)}]
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr(
+            "project.json", json.dumps({"format": "webextract-project", "version": 2, "project": project})
+        )
+    file.seek(0)
+    assert (
+        f"at most {limit} characters" in client.post("/api/projects/import", {"file": file}).json()["detail"]
+    )
+
+
+def test_corrections_stop_at_what_a_project_file_can_hold(api, monkeypatch, path):
+    monkeypatch.setattr(corrections, "MAX_CORRECTIONS", 1)
+    first, second, *_ = ({"kind": "confirm", "row": row["id"]} for row in api("GET", f"{path}/rows")["items"])
+    api("POST", f"{path}/corrections", first, 201)
+    assert "which is the limit" in api("POST", f"{path}/corrections", second, 422)["detail"]

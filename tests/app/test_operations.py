@@ -60,7 +60,9 @@ def test_an_embedded_installations_projects_move_to_a_server(site, tmp_path):
         assert "too short" in command(env, "user", "ada", input="short", status=1)
         command(env, "user", "ada", input=PASSWORD)
         assert "--owner" in command(env, "import-projects", tmp_path / "files", status=1)
-        command(env, "import-projects", "--owner", "ada", tmp_path / "files")
+        (empty := tmp_path / "empty").mkdir()
+        assert "holds no .webextract" in command(env, "import-projects", "--owner", "ada", empty, status=1)
+        command(env, "import-projects", "--owner", "Ada", tmp_path / "files")
         with webextract_server(env) as server:
             visitor = Visitor(server.url)
             visitor.sign_in("ada", PASSWORD)
@@ -93,17 +95,30 @@ def test_behind_a_proxy_it_insists_on_tls_and_on_its_own_name(tmp_path):
         assert get("/health?only=database", "http", "web:8000").status == 200
 
 
-def test_a_job_past_its_time_fails_by_name_and_frees_the_worker(site, tmp_path):
-    env = environment(tmp_path, WEBEXTRACT_JOB_SECONDS="6", WEBEXTRACT_LEASE_SECONDS="6")
-    # Makes one project's training endless, in the worker's own process.
+def with_endless_training(tmp_path, **variables):
+    """Makes one project's training endless, in the worker's own process."""
     (tmp_path / "sitecustomize.py").write_text(
         "import sys\n"
         "if 'webextract.jobs.supervisor' in sys.orig_argv:\n"
         "    import extraction.pipeline as p\n"
         "    train = p.train\n"
-        "    p.train = lambda x: all(iter(lambda: 1, 0)) if 'Endless' in x.examples.columns else train(x)\n"
+        f"    spin = lambda: open({str(tmp_path / 'training')!r}, 'w') and all(iter(lambda: 1, 0))\n"
+        "    p.train = lambda x: spin() if 'Endless' in x.examples.columns else train(x)\n"
     )
-    with webextract_server(env | {"PYTHONPATH": str(tmp_path)}) as server:
+    return environment(tmp_path, WEBEXTRACT_LEASE_SECONDS="6", **variables) | {"PYTHONPATH": str(tmp_path)}
+
+
+def test_a_cancelled_job_frees_the_worker_before_its_next_stage(site, tmp_path):
+    with webextract_server(with_endless_training(tmp_path)) as server:
+        visitor, urls = Visitor(server.url), serve_both(site)
+        endless = visitor.post("/projects/new/", form_fields(urls, ["Endless", "Author", "Year"]))
+        wait_for((tmp_path / "training").exists, "training")
+        visitor.post(endless + "cancel/")
+        assert visitor.finished_table(visitor.post("/projects/new/", form_fields(urls))) == TABLE
+
+
+def test_a_job_past_its_time_fails_by_name_and_frees_the_worker(site, tmp_path):
+    with webextract_server(with_endless_training(tmp_path, WEBEXTRACT_JOB_SECONDS="6")) as server:
         visitor, urls = Visitor(server.url), serve_both(site)
         endless = visitor.post("/projects/new/", form_fields(urls, ["Endless", "Author", "Year"]))
         wait_for(lambda: b"over 6 seconds, which is the limit" in visitor.get(endless), "the limit")

@@ -1,5 +1,9 @@
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
 from django.db import models
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 from django.utils import timezone
 
 from webextract.projects.fields import AnyTextField
@@ -30,3 +34,13 @@ class Attempt(models.Model):
 
     def __str__(self) -> str:
         return f"From {self.address}"
+
+
+@receiver(post_save, sender=User)
+def shut_out(instance: User, **_: object) -> None:
+    """Otherwise a stolen token or cookie would work again once its user is let back in."""
+    if not instance.is_active:
+        Token.objects.filter(user=instance).delete()
+        for session in Session.objects.all():
+            if session.get_decoded().get(SESSION_KEY) == str(instance.pk):
+                session.delete()

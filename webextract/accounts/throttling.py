@@ -11,7 +11,8 @@ from django.utils import timezone
 
 from extraction.types import InputError
 from webextract.accounts.models import Attempt
-from webextract.projects.keys import search_form, secret_digest
+from webextract.projects.access import folded_name
+from webextract.projects.keys import secret_digest
 
 WINDOW_MINUTES = 15
 TRIES_FROM_ONE_PLACE = 5
@@ -24,7 +25,7 @@ def begin_attempt(username: str, address: str) -> Attempt:
     """Counted before the password is checked, so that parallel guesses count too. Raises InputError."""
     Attempt.objects.filter(made_at__lt=timezone.now() - timedelta(minutes=WINDOW_MINUTES)).delete()
     attempt = Attempt.objects.create(
-        username=secret_digest(search_form(username.strip())), address=network_of(address)
+        username=secret_digest(folded_name(username)), address=network_of(address)
     )
     of_user = Attempt.objects.filter(username=attempt.username)
     if (

@@ -14,6 +14,7 @@ from webextract.api.rows import RowFilter
 from webextract.projects.archive import import_archive
 from webextract.projects.exports import archive_file, table_file
 from webextract.projects.models import Project
+from webextract.web.gate import account_of
 from webextract.web.views.exports import download
 
 router = Router(tags=["Exports"])
@@ -52,4 +53,4 @@ def export_project(request: HttpRequest, project_id: int) -> FileResponse:
 @transaction.atomic
 def import_project(request: HttpRequest, file: File[UploadedFile]) -> Any:
     """Makes a new project from such a file."""
-    return started(request, import_archive(file.read()))
+    return started(request, import_archive(file.read(), account_of(request)))

@@ -1,17 +1,23 @@
-"""Keeps other sites' pages from using the API, which takes no CSRF token."""
-
-from collections.abc import Callable
+"""Keeps other sites' pages from using the API, which takes no CSRF token, and gives every error as JSON."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
-Handler = Callable[[HttpRequest], HttpResponse]
+from webextract.web.middleware import Handler
+from webextract.web.refusals import is_api
 
 
 def guard_api(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.path.startswith("/api/projects") and _is_from_another_site(request):
             return JsonResponse({"detail": "The API does not answer another site's pages."}, status=403)
-        return get_response(request)
+        response = get_response(request)
+        # Those that reach no operation, as for an unknown path or method.
+        if is_api(request) and response.status_code >= 400 and "json" not in response["Content-Type"]:
+            allowed = {"Allow": response["Allow"]} if "Allow" in response else None
+            return JsonResponse(
+                {"detail": response.reason_phrase}, status=response.status_code, headers=allowed
+            )
+        return response
 
     return middleware
 

@@ -144,7 +144,7 @@ def delete_project(request: HttpRequest, project_id: int) -> Any:
 @transaction.atomic
 def duplicate_project(request: HttpRequest, project_id: int) -> Any:
     """Copies the examples, the sources with their snapshots, the corrections, rules and settings."""
-    return started(request, duplicate(locked_project(project_id)))
+    return started(request, duplicate(locked_project(project_id), account_of(request)))
 
 
 def started(request: HttpRequest, project: Project) -> Any:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 
 from django.db import transaction
 from django.db.models import F
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import File, Router, UploadedFile
-from pydantic import Field
+from pydantic import Discriminator, Field, Tag
 
 from extraction.fetch import snapshot_from_paste, snapshot_from_upload
 from extraction.fetch.urls import normalize_url
@@ -61,7 +61,14 @@ class TextSource(Body):
             raise InputError(f"{self.name}: {error}") from None
 
 
-NewSource = UrlSource | TextSource
+def _kind_of(source: object) -> str:
+    """So that an error speaks only of the kind that was meant."""
+    return "UrlSource" if isinstance(source, dict) and "url" in source else "TextSource"
+
+
+NewSource = Annotated[
+    Annotated[UrlSource, Tag("UrlSource")] | Annotated[TextSource, Tag("TextSource")], Discriminator(_kind_of)
+]
 
 
 class NewSources(Body):

@@ -22,19 +22,20 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _import(paths: Sequence[Path], name: str) -> int:
-    from django.contrib.auth.models import User
-
     from webextract.jobs.scheduling import start_first_run
+    from webextract.projects.access import user_named
     from webextract.projects.archive import EXTENSION, import_archive
 
-    owner = User.objects.filter(username__iexact=name).first()
+    owner = user_named(name)
     if owner is None and (name or settings.HAS_ACCOUNTS):
         raise InputError("Give --owner the name of a user. `webextract user NAME` adds one.")
     status = 0
     for path in (own for given in paths for own in sorted(given.glob(f"*.{EXTENSION}")) or [given]):
         try:
+            if path.is_dir():
+                raise InputError(f"It holds no .{EXTENSION} file.")
             with transaction.atomic():
-                project = import_archive(path.read_bytes())
+                project = import_archive(path.read_bytes(), owner)
                 start_first_run(project, owner)
             say(f"Imported “{project.name}”.")
         except (InputError, OSError) as error:

@@ -25,8 +25,12 @@ def _save(name: str, *, is_admin: bool) -> int:
     from django.contrib.auth.models import User
     from django.contrib.auth.password_validation import validate_password
 
-    user = User.objects.filter(username__iexact=name).first() or User(username=name)
+    from webextract.projects.access import user_named
+
+    user = user_named(name) or User(username=name)
     password, verb = _password(), "Changed" if user.pk else "Added"
+    note = "" if user.is_active else ", who is active again"
+    user.is_active = True
     user.is_superuser |= is_admin
     user.set_password(password)
     try:
@@ -35,7 +39,7 @@ def _save(name: str, *, is_admin: bool) -> int:
     except ValidationError as error:
         raise InputError(" ".join(error.messages)) from None
     user.save()
-    say(f"{verb} {user.username}.")
+    say(f"{verb} {user.username}{note}.")
     return 0
 
 

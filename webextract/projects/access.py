@@ -4,10 +4,10 @@ from enum import IntEnum
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Sum
+from django.db.models.functions import Length
 
 from extraction.types import InputError
-from webextract.projects.fields import storable
 from webextract.projects.models import Membership, Project, QuotaError, Snapshot
 
 
@@ -36,29 +36,56 @@ def projects_of(account: User | None) -> QuerySet[Project]:
     )
 
 
-def give(project: Project, owner: User | None) -> None:
-    """For a new project, in the transaction that made it. Raises QuotaError."""
+def folded_name(name: str) -> str:
+    """User names that agree in this form are the same. Databases differ in which letters they fold."""
+    return User.normalize_username(name.strip()[:1000]).casefold()
+
+
+def user_named(name: str) -> User | None:
+    """In any case of letters. Should two differ only in that, the one spelt exactly so."""
+    folded, names = folded_name(name), User.objects.order_by("pk").values_list("username", flat=True)
+    alike = [each for each in names if folded_name(each) == folded]
+    return User.objects.filter(username__in=[name] if name in alike else alike[:1]).first()
+
+
+def check_quotas(owner: User | None, added_bytes: int = 0) -> None:
+    """Raises QuotaError unless there is room for one more project, with pages of that size."""
     if owner is None:
         return
-    # Locked, so that two requests cannot both take the last place.
-    User.objects.select_for_update(no_key=True).get(pk=owner.pk)
     if Project.objects.filter(owner=owner).count() >= settings.MAX_PROJECTS:
         raise QuotaError(
             f"You have {settings.MAX_PROJECTS:,} projects, which is the limit. Delete one first."
         )
+    Snapshot.check_room(owner.pk, added_bytes)
+
+
+def give(project: Project, owner: User | None) -> None:
+    """In the transaction that made or locked the project. Raises QuotaError."""
+    if owner is None or owner.pk == project.owner_id:
+        return
+    # Locked, so that two requests cannot both take the last place.
+    User.objects.select_for_update(no_key=True).get(pk=owner.pk)
+    check_quotas(owner, project.snapshots.aggregate(size=Sum(Length("body"), default=0))["size"])
     project.owner = owner
     project.save(update_fields=["owner"])
-    Snapshot.check_room(owner.pk)
+    project.memberships.filter(user=owner).delete()
+
+
+def active_user_named(name: str) -> User:
+    """Raises InputError."""
+    user = user_named(name)
+    if user is None or not user.is_active:
+        raise InputError(f"There is no user named “{name[:80]}”.")
+    return user
 
 
 def share(project: Project, username: str, *, may_edit: bool) -> None:
-    user = User.objects.filter(username__iexact=storable(username.strip()), is_active=True).first()
-    if user is None:
-        raise InputError(f"There is no user named “{username[:80]}”.")
+    user = active_user_named(username)
     if user == project.owner:
         raise InputError(f"{user.username} owns the project.")
     Membership.objects.update_or_create(project=project, user=user, defaults={"may_edit": may_edit})
 
 
 def unshare(project: Project, username: str) -> bool:
-    return bool(project.memberships.filter(user__username__iexact=storable(username)).delete()[0])
+    user = user_named(username)
+    return bool(user and project.memberships.filter(user=user).delete()[0])

@@ -6,11 +6,13 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.contrib.auth.models import User
 from django.db import transaction
 from pydantic import BaseModel, ValidationError
 
 from extraction.fetch.policy import MAX_PAGE_BYTES
 from extraction.types import InputError
+from webextract.projects.access import check_quotas
 from webextract.projects.copying import ProjectData, describe, restore
 from webextract.projects.models import Project
 
@@ -55,7 +57,7 @@ def write_archive(project: Project) -> bytes:
     return file.getvalue()
 
 
-def import_archive(body: bytes) -> Project:
+def import_archive(body: bytes, owner: User | None = None) -> Project:
     """A new project, for which the caller starts a run. Raises InputError, and then stores nothing."""
     _check_file_size(len(body))
     if not body.startswith(b"PK\x03\x04"):
@@ -69,6 +71,7 @@ def import_archive(body: bytes) -> Project:
         raise InputError(_NOT_A_PROJECT)
     _check_unpacked_sizes(archive)
     data = _parse(_read(archive, MANIFEST))
+    check_quotas(owner, sum(entry.file_size for entry in archive.infolist() if entry.filename != MANIFEST))
     return restore(data, lambda position, page: _read(archive, _snapshot_name(position, page)))
 
 

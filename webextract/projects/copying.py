@@ -7,19 +7,31 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import Annotated, Literal, Self, TypeVar
 
+from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Sum
+from django.db.models.functions import Length
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
+from extraction.fetch.urls import MAX_URL_LENGTH
 from extraction.rules import parse_rules
-from extraction.types import MAX_CELL_LENGTH, MAX_COLUMNS, MAX_EXAMPLES, MAX_PAGES, MAX_SOURCES, Examples
+from extraction.types import (
+    MAX_CELL_LENGTH,
+    MAX_COLUMN_NAME_LENGTH,
+    MAX_COLUMNS,
+    MAX_EXAMPLES,
+    MAX_PAGES,
+    MAX_SOURCES,
+    Examples,
+)
+from webextract.projects.access import check_quotas
 from webextract.projects.advanced import Advanced, advanced_of
 from webextract.projects.applying import applies_model, attach_model, model_body
+from webextract.projects.corrections import MAX_CORRECTIONS
 from webextract.projects.editing import example_rows
 from webextract.projects.models import MAX_NAME_LENGTH, Column, Correction, Example, Project, Source
 from webextract.projects.paging import FetchOptions
 from webextract.projects.rules import MAX_RULES_LENGTH, tidy
-
-MAX_CORRECTIONS = 50_000
 
 Value = TypeVar("Value")
 SnapshotReader = Callable[[int, int], bytes]
@@ -43,7 +55,7 @@ class _Data(BaseModel):
 
 
 class ColumnData(_Data):
-    name: str
+    name: str = Field(max_length=MAX_COLUMN_NAME_LENGTH)
     is_key: bool = False
     link_of: int | None = None
     """The position of the text column whose links it holds."""
@@ -58,7 +70,7 @@ class SnapshotData(_Data):
 
 class SourceData(_Data, FetchOptions):
     kind: Source.Kind
-    name: str = Field(min_length=1)
+    name: str = Field(min_length=1, max_length=MAX_URL_LENGTH)
     refusal: str = ""
     snapshot: SnapshotData | None = None
     later: Items[SnapshotData] = Field(default=[], max_length=MAX_PAGES - 1)
@@ -231,9 +243,13 @@ def restore(data: ProjectData, read_snapshot: SnapshotReader) -> Project:
 
 
 @transaction.atomic
-def duplicate(project: Project) -> Project:
-    """A new project, for which the caller starts a run."""
+def duplicate(project: Project, owner: User | None = None) -> Project:
+    """A new project, for which the caller starts a run. Raises QuotaError if `owner` has no room for it."""
     data, read_snapshot = describe(Project.lock(project.pk))
+    pages = project.snapshots.filter(
+        pk__in=[pk for each in project.sources.all() for pk in each.snapshot_ids]
+    )
+    check_quotas(owner, pages.aggregate(size=Sum(Length("body"), default=0))["size"])
     suffix = " (copy)"
     name = data.name[: MAX_NAME_LENGTH - len(suffix)] + suffix
     return restore(data.model_copy(update={"name": name}), read_snapshot)

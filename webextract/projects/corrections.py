@@ -13,6 +13,8 @@ from extraction.types import MAX_CELL_LENGTH, MAX_EXAMPLES, InputError
 from webextract.projects.keys import digest_of
 from webextract.projects.models import Correction, Project, Record, Row, Run, RunSource
 
+MAX_CORRECTIONS = 50_000
+
 Kind = Correction.Kind
 
 
@@ -104,6 +106,10 @@ def add(project: Project, correction: Correction, *, seen: Run | None, tab: str 
     Raises ConflictError if a correction of the same thing is missing from that table and came from another
     tab. With no `seen`, the new one simply holds over any such.
     """
+    if project.corrections.count() >= MAX_CORRECTIONS:
+        raise InputError(
+            f"The project has {MAX_CORRECTIONS:,} corrections, which is the limit. Undo one first."
+        )
     if seen:
         known = set(seen.correction_ids)
         unseen = [each for each in project.corrections.all() if each.pk not in known]

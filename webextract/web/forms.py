@@ -16,7 +16,6 @@ from extraction.fetch import snapshot_from_paste, snapshot_from_upload
 from extraction.fetch.urls import normalize_url
 from extraction.types import (
     CLIQUE_KINDS,
-    MAX_COLUMNS,
     MAX_PAGES,
     MAX_SOURCES,
     MAX_STRENGTH,
@@ -25,6 +24,7 @@ from extraction.types import (
     InputError,
     Snapshot,
     SourceError,
+    check_column_limits,
 )
 from webextract.projects.advanced import Advanced, advanced_of
 from webextract.projects.editing import UNNAMED, Draft
@@ -132,13 +132,13 @@ class ProjectForm(forms.Form):
 
     def _check_examples(self) -> None:
         grid = self.grid.trimmed()
-        if self.cleaned_data.get("mark") and not grid.rows and len(grid.columns) <= MAX_COLUMNS:
-            return
-        if not grid.columns:
-            self.add_error(None, "Name your columns in the grid, and give an example row below them.")
-            return
         try:
-            grid.examples()
+            if self.cleaned_data.get("mark") and not grid.rows:
+                check_column_limits([column.name for column in grid.columns])
+            elif not grid.columns:
+                self.add_error(None, "Name your columns in the grid, and give an example row below them.")
+            else:
+                grid.examples()
         except InputError as error:
             self.add_error(None, str(error))
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from django.contrib import admin, messages
-from django.core.exceptions import BadRequest
 from django.db.models import Aggregate, IntegerField, Model, OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
@@ -40,9 +39,6 @@ class DatasetAdmin(_ModelAdmin):
         return False
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        # PostgreSQL cannot search for NUL.
-        if "%00" in request.get_full_path():
-            raise BadRequest
         return super().changelist_view(request, {"title": str(self.opts.verbose_name_plural).capitalize()})
 
     @admin.display(description="project", ordering="project__name")

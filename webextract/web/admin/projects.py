@@ -4,7 +4,10 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
+from django import forms
+from django.conf import settings
 from django.contrib import admin, messages
+from django.contrib.admin.helpers import ActionForm
 from django.db import transaction
 from django.db.models import Count, OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpRequest, HttpResponse
@@ -14,9 +17,10 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
 from extraction.types import InputError
+from webextract.projects.access import active_user_named, give
 from webextract.projects.exports import archive_file, bundle
-from webextract.projects.models import Project, Run, Snapshot, Source
-from webextract.web.admin.base import DatasetAdmin, shortened, total
+from webextract.projects.models import Project, QuotaError, Run, Snapshot, Source
+from webextract.web.admin.base import DatasetAdmin, counted, shortened, total
 from webextract.web.admin.comparisons import compare_methods
 from webextract.web.admin.runs import export_tables
 from webextract.web.admin.storage import SNAPSHOT_BYTES
@@ -32,6 +36,15 @@ class StateFilter(admin.SimpleListFilter):
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         return queryset.filter(state=self.value()) if self.value() else queryset
+
+
+class OwnerActionForm(ActionForm):
+    owner = forms.CharField(label="New owner:", required=False)
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        if not settings.HAS_ACCOUNTS:
+            del self.fields["owner"]
 
 
 class ProjectAdmin(DatasetAdmin):
@@ -52,7 +65,12 @@ class ProjectAdmin(DatasetAdmin):
     search_help_text = "Search by the name of the project, a column, a source or the owner"
     ordering = ("-pk",)
     fields = ("name", "column_names", *list_display[1:])
-    actions = ("rerun", "refetch", "export_xlsx", "export_csv", "export_projects", "purge")
+    actions = ("rerun", "refetch", "export_xlsx", "export_csv", "export_projects", "set_owner", "purge")
+    action_form = OwnerActionForm
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        actions = super().get_actions(request)
+        return {name: each for name, each in actions.items() if settings.HAS_ACCOUNTS or name != "set_owner"}
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(partial(compare_methods, self.admin_site))
@@ -128,6 +146,23 @@ class ProjectAdmin(DatasetAdmin):
         except InputError as error:
             self.message_user(request, str(error), messages.ERROR)
             return None
+
+    @admin.action(description="Give to the new owner")
+    def set_owner(self, request: HttpRequest, projects: QuerySet[Project]) -> None:
+        try:
+            owner = active_user_named(request.POST.get("owner", ""))
+            with transaction.atomic():
+                # All are locked before the owner is, which is the order that everything else keeps.
+                chosen = Project.objects.filter(pk__in=[project.pk for project in projects]).order_by("pk")
+                for project in chosen.select_for_update():
+                    give(project, owner)
+        except InputError as error:
+            cause = "That would be over their quota." if isinstance(error, QuotaError) else str(error)
+            self.message_user(request, f"Nothing was given. {cause}", messages.ERROR)
+        else:
+            self.message_user(
+                request, f"Gave {counted(len(projects), 'project')} to {owner}.", messages.SUCCESS
+            )
 
     @admin.action(description="Purge old runs and their snapshots")
     def purge(self, request: HttpRequest, projects: QuerySet[Project]) -> HttpResponse | None:

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
+from django.core.exceptions import BadRequest
 from django.db.models import Sum
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
@@ -35,6 +36,9 @@ class WebExtractAdminSite(admin.AdminSite):
                 request.user = _local_user()
             if not self.has_permission(request):
                 return refuse(request, 403, "Not allowed", "Only an administrator can open this.")
+            # PostgreSQL cannot search for NUL.
+            if "%00" in request.get_full_path():
+                raise BadRequest
             return guarded(request, *args, **kwargs)
 
         return for_administrators

@@ -21,6 +21,7 @@ from extraction.types import InputError
 from webextract.accounts.models import Token
 from webextract.accounts.throttling import begin_attempt, forgive
 from webextract.accounts.tokens import create_token
+from webextract.projects.access import user_named
 from webextract.projects.models import Project, Snapshot
 from webextract.web.gate import account_of
 
@@ -51,7 +52,10 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         attempt = begin_attempt(username, address)
     except InputError as error:
         return render(request, "accounts/sign_in.html", {"error": error, "username": username}, status=429)
-    form = AuthenticationForm(request, request.POST)
+    fields = request.POST.copy()
+    if user := user_named(username):
+        fields["username"] = user.username
+    form = AuthenticationForm(request, fields)
     if not form.is_valid():
         logger.info("A wrong password came from %s.", address)
         context = {"error": "The name or the password is wrong.", "username": username}

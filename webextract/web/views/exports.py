@@ -55,7 +55,7 @@ def import_project(request: HttpRequest) -> HttpResponse:
         if not uploads:
             raise InputError("Choose a .webextract file.")
         with transaction.atomic():
-            project = import_archive(uploads[0].read())
+            project = import_archive(uploads[0].read(), account_of(request))
             start_first_run(project, account_of(request))
     except InputError as error:
         return refuse(request, 400, "The project was not imported", str(error))
@@ -65,7 +65,7 @@ def import_project(request: HttpRequest) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def duplicate_project(request: HttpRequest, project_id: int) -> HttpResponse:
-    copy = duplicate(locked_project(project_id))
+    copy = duplicate(locked_project(project_id), account_of(request))
     start_first_run(copy, account_of(request))
     return redirect(copy)
 
