@@ -30,7 +30,7 @@ def read_url(
     """
 
     def rendered() -> tuple[Snapshot, Page]:
-        snapshot = fetcher.render(url)
+        snapshot = fetcher.render(url, previous)
         return snapshot, read_page(snapshot, is_next=is_next)
 
     if render == "always":

@@ -6,6 +6,7 @@ from extraction.fetch.errors import BlockedError, BusyError
 from extraction.fetch.local import snapshot_from_file, snapshot_from_paste, snapshot_from_upload
 from extraction.fetch.pacing import LocalPacer, Pacer, parse_interval
 from extraction.fetch.policy import FetchPolicy
+from extraction.fetch.shortfall import shortfall_of
 from extraction.fetch.web import Fetcher
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "browser_problem",
     "parse_interval",
     "parse_networks",
+    "shortfall_of",
     "snapshot_from_file",
     "snapshot_from_paste",
     "snapshot_from_upload",

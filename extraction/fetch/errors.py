@@ -29,3 +29,7 @@ class TransientError(SourceError):
         super().__init__(message)
         self.status = status
         self.retry_after = retry_after
+
+
+class PauseError(TransientError):
+    """A host has asked a page's scripts for a pause, after which the page may be rendered again."""

@@ -3,12 +3,14 @@
 import threading
 import time
 from functools import partial
+from itertools import count
 
 from extraction.fetch.answers import Served, conditions, read_page
 from extraction.fetch.chromium import browser_problem
 from extraction.fetch.connection import request
 from extraction.fetch.content import TEXT
 from extraction.fetch.deadline import Deadline
+from extraction.fetch.forwarding import forwarding_target
 from extraction.fetch.manners import Manners
 from extraction.fetch.pacing import host_of
 from extraction.fetch.policy import FetchPolicy
@@ -38,8 +40,11 @@ class Fetcher:
         self._thread.latest = (None if page.snapshot is previous else page, time.monotonic())
         return page.snapshot
 
-    def render(self, url: str) -> Snapshot:
-        """The page after its scripts have run in Chromium. Fails as `fetch` does, and where there is none."""
+    def render(self, url: str, previous: Snapshot | None = None) -> Snapshot:
+        """The page after its scripts have run in Chromium. Fails as `fetch` does, and where there is none.
+
+        It also fails where a request of the scripts does, and the page then shows less than `previous`.
+        """
         if problem := browser_problem():
             raise SourceError(problem)
         # Imported late, since it needs the optional extra.
@@ -51,7 +56,19 @@ class Fetcher:
             page = self._load(url, None)
         if page.snapshot.content_type.startswith(TEXT):
             return page.snapshot
-        return render(page, self._policy, self._robots)
+        address, tries = page.snapshot.url, count()
+
+        def attempt() -> Snapshot:
+            if next(tries):
+                deadline = Deadline(self._policy.deadline)
+                self._manners.take_turn(address, self._interval(address, deadline), deadline)
+            return render(page, self._policy, self._robots, previous)
+
+        return self._manners.retrying(address, attempt)
+
+    def _interval(self, url: str, deadline: Deadline) -> float:
+        """The pause after a request for `url`. Raises SourceError unless robots.txt allows it."""
+        return max(self._policy.host_interval, self._robots.check(url, deadline))
 
     def _load(self, url: str, previous: Snapshot | None) -> Served:
         policy, deadline = self._policy, Deadline(self._policy.deadline)
@@ -71,10 +88,13 @@ class Fetcher:
                     return redirect_target(address, location)
                 if response.status == 304 and previous and headers:
                     return Served(previous, response.headers, reply.address)
-                return read_page(url, address, reply, policy.max_bytes)
+                page = read_page(url, address, reply, policy.max_bytes)
+            if target := forwarding_target(page.snapshot):
+                turns.add(host_of(address))
+            return target or page
 
         while True:
-            interval = max(policy.host_interval, self._robots.check(hops[-1], deadline))
+            interval = self._interval(hops[-1], deadline)
             answer = self._manners.retrying(hops[-1], partial(ask, hops[-1], interval))
             if isinstance(answer, Served):
                 return answer

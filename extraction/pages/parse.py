@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
 from w3lib.encoding import html_to_unicode
 
+from extraction.fetch.shortfall import shortfall_of
 from extraction.pages.links import (
     Fallbacks,
     base_of,
@@ -77,6 +78,7 @@ def parse(snapshot: Snapshot) -> Page:
         page,
         next_url=find_next_url(root, page, anchors, url, base),
         may_be_shell=not snapshot.is_rendered and looks_like_shell(root, page),
+        note=shortfall_of(snapshot).note,
     )
 
 

@@ -188,3 +188,50 @@ def test_without_a_browser_a_shell_says_how_to_get_one_and_can_be_pasted(
     assert "Paste the page" in card(project)
     renew(project, paste=as_catalogue(PRODUCTS))
     assert rows(project) == PRODUCTS
+
+
+def serve_feed(site, products=PRODUCTS):
+    """A list that grows by a batch at each scroll, and asks who is signed in."""
+    find_program("chromium", "chromium-browser", "google-chrome")
+    for batch in range(2):
+        items = as_catalogue(products[batch * 6 : batch * 6 + 6]).partition("<ul>")[2].removesuffix("</ul>")
+        site.page(f"/api/{batch}", items)
+    script = """
+        fetch("/api/me");
+        let asked = 0;
+        onscroll = async () => {
+          const answer = asked < 2 && await fetch(`/api/${asked++}`);
+          if (answer.ok) list.insertAdjacentHTML("beforeend", await answer.text());
+        };
+        onscroll();
+    """
+    return site.page(
+        "/feed", f"<style>li {{height: 300px}}</style><ul id=list></ul><script>{script}</script>"
+    )
+
+
+def test_a_batch_that_fails_at_a_refresh_keeps_the_last_good_copy(create_shop, refresh, rows, site):
+    project = create_shop(serve_feed(site))
+    site.page("/api/1", status=500)
+    refresh(project)
+    assert rows(project) == PRODUCTS
+    assert "all of its list. The site answered 500" in project.sources.get().stale_cause
+
+
+def test_a_batch_that_fails_at_the_first_fetch_is_told(create_shop, rows, site, view):
+    url = serve_feed(site)
+    site.page("/api/1", status=403)
+    project = create_shop(url)
+    assert rows(project) == PRODUCTS[:6]
+    assert "the list may be cut short" in view(project).text
+
+
+def test_a_request_that_fails_beside_a_whole_list_does_no_harm(create_shop, refresh, rows, site, view):
+    project = create_shop(serve_feed(site))
+    site.page("/api/me", status=403)
+    refresh(project)
+    assert not project.sources.get().stale_cause
+    serve_feed(site, PRODUCTS[:7])
+    refresh(project)
+    assert rows(project) == PRODUCTS[:7]
+    assert "cut short" not in view(project).text

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from bs4 import BeautifulSoup
 
-from extraction.fetch import BlockedError, Fetcher, browser_problem
+from extraction.fetch import BlockedError, BusyError, Fetcher, browser_problem, shortfall_of
 from extraction.fetch.chromium import find_chromium
 from extraction.types import SourceError
 
@@ -108,9 +108,9 @@ def test_data_that_robots_txt_forbids_is_not_fetched_and_is_named_as_the_cause(s
     assert "/api" not in site.paths
 
 
-def test_a_429_to_a_script_ends_the_render_and_holds_the_host(site, policy):
+def test_a_long_429_to_a_script_ends_the_render_and_holds_the_host(site, policy):
     site.page("/api", status=429, headers={"Retry-After": 600})
-    with pytest.raises(BlockedError, match="429"):
+    with pytest.raises(BusyError, match="429"):
         Fetcher(policy).render(site.page("/", shell('for (;;) await load("/api")')))
     assert site.paths.count("/api") == 1
     assert policy.pacer.reserve("127.0.0.1", 0, 0) > 500
@@ -153,3 +153,57 @@ def test_what_is_missing_is_named_before_any_request(site, policy, monkeypatch, 
     with pytest.raises(SourceError, match=r"webextract\[browser\].* and Chromium"):
         Fetcher(policy).render(site.url())
     assert site.requests == []
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "api.test"])
+def test_a_short_429_to_a_script_is_waited_out(site, policy, host):
+    cors = {"Access-Control-Allow-Origin": "*"}
+    site.sequence("/api", {"status": 429, "headers": {"Retry-After": 2}}, {"body": "Emma", "headers": cors})
+    url = site.page("/", shell(f'load("{site.url("/api", host)}")'))
+    assert items(Fetcher(policy).render(url)) == ["Emma"]
+    first, second = (request.time for request in site.requests if request.path == "/api")
+    assert second - first >= 2
+
+
+def test_a_lasting_429_to_a_script_is_a_block(site, policy):
+    site.page("/api", status=429)
+    with pytest.raises(BlockedError, match="keeps answering 429"):
+        Fetcher(policy).render(site.page("/", shell('load("/api")')))
+    assert site.paths.count("/api") == 3
+
+
+def test_a_refused_list_is_named_although_other_data_came(site, policy):
+    site.page("/config", "{}")
+    site.page("/api", status=403)
+    menu = f"<nav>{'<a href=/>Home</a>' * 20}</nav>"
+    url = site.page("/", shell('await fetch("/config"); await fetch("/api")') + menu)
+    with pytest.raises(SourceError, match=r"could not load its list.*blocks this program.*403"):
+        Fetcher(policy).render(url)
+
+
+def test_a_failed_request_that_is_made_good_is_forgotten(site, policy):
+    site.sequence("/api", {"status": 500}, {"body": "Emma"})
+    snapshot = Fetcher(policy).render(site.page("/", shell('await fetch("/api"); load("/api")')))
+    assert (items(snapshot), shortfall_of(snapshot).requests) == (["Emma"], set())
+
+
+def test_a_cut_connection_to_another_hosts_later_batch_fails_a_refresh(site, policy):
+    for path in ("/api/0", "/api/1"):
+        site.page(path, "Emma", headers={"Access-Control-Allow-Origin": "*"})
+    url = site.page("/", shell(f'for (const n of [0, 1]) await load("{site.url("/api/", "api.test")}" + n)'))
+    whole = Fetcher(policy).render(url)
+    site.route("/api/1", lambda handler: None)
+    with pytest.raises(SourceError, match=r"all of its list.*connection was cut"):
+        Fetcher(policy).render(url, whole)
+
+
+def test_a_batch_that_never_comes_fails_a_refresh(site, policy, monkeypatch):
+    monkeypatch.setattr("extraction.fetch.rendering.outcomes.STALLED_SECONDS", 1)
+    monkeypatch.setattr("extraction.fetch.rendering.visit._WAITING_SHARE", 0.1)
+    for path in ("/api/0", "/api/1"):
+        site.page(path, "Emma")
+    url = site.page("/", shell('for (const n of [0, 1]) await load("/api/" + n)'))
+    whole = Fetcher(policy).render(url)
+    site.route("/api/1", lambda handler: site.closing.wait())
+    with pytest.raises(SourceError, match=r"all of its list.*did not answer in time"):
+        Fetcher(policy).render(url, whole)

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from extraction import types
-from extraction.fetch import BusyError, Fetcher, FetchPolicy
+from extraction.fetch import BusyError, Fetcher, FetchPolicy, shortfall_of
 from extraction.following import Trail, read_url
 from extraction.pages import dump_page
 from webextract.jobs.leases import Lease
@@ -111,6 +111,9 @@ class _Walk:
         """The stored page that reads the same. Its bytes may differ, as by a token in a form or script."""
         old = self._known.get(snapshot.url)
         if old is None or old.is_rendered != snapshot.is_rendered:
+            return None
+        # The next refresh must know which failed requests did the list no harm.
+        if (failed := shortfall_of(snapshot).requests) and failed - shortfall_of(old.for_engine("")).requests:
             return None
         if bytes(old.page or b"") == cache:
             return old

@@ -1,6 +1,7 @@
 """The browser's requests, answered through the fetcher's own connections or not at all."""
 
 import threading
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
@@ -11,10 +12,11 @@ from extraction.fetch.addresses import is_permitted
 from extraction.fetch.answers import Served, read_page, status_error
 from extraction.fetch.connection import port_of, read_body, request
 from extraction.fetch.deadline import Deadline
-from extraction.fetch.errors import BlockedError, BusyError, ForbiddenByRobotsError
+from extraction.fetch.errors import BlockedError, BusyError, ForbiddenByRobotsError, PauseError
 from extraction.fetch.manners import Manners, retry_after
 from extraction.fetch.pacing import host_of
 from extraction.fetch.policy import FetchPolicy
+from extraction.fetch.rendering.outcomes import Call, Outcomes
 from extraction.fetch.robots import Robots
 from extraction.fetch.urls import normalize_url, redirect_target
 from extraction.types import SourceError
@@ -67,9 +69,8 @@ class Relay:
 
     def __init__(self, page: Served, policy: FetchPolicy, robots: Robots) -> None:
         self.failure: SourceError | None = None
-        """Why the render must end: it is over a limit, or blocked."""
-        self._refusal: SourceError | None = None
-        self._has_data = False
+        """Why the render must end: it is over a limit, blocked, or asked to pause."""
+        self.outcomes = Outcomes()
         self._first_page: Served | None = page
         self._policy = replace(
             policy,
@@ -85,11 +86,6 @@ class Relay:
         self._robots = robots.under(self._policy)
         self._enter(page)
 
-    @property
-    def missing_data(self) -> SourceError | None:
-        """Why the page's scripts got no data, if they asked for some and got none."""
-        return None if self._has_data else self._refusal
-
     def answer(self, asked: Request) -> Answer | None:
         """None for a request that is blocked or fails."""
         if asked.kind == "Document" and (page := self._first_page):
@@ -101,16 +97,18 @@ class Relay:
             url = normalize_url(asked.url)
         except SourceError:
             return None
+        waiting = self.outcomes.awaiting_data(
+            Call(asked.method, url, asked.body), is_own=host_of(url) == self._host
+        )
         try:
-            return self._relay(url, asked)
+            with waiting if asked.kind in _DATA else nullcontext():
+                return self._relay(url, asked)
         except SourceError as error:
             is_refusal = isinstance(error, BlockedError | BusyError | ForbiddenByRobotsError)
             if asked.kind == "Document" and is_refusal:
                 self.failure = error
-            elif (
-                asked.kind == "Document" or host_of(url) == self._host or (asked.kind in _DATA and is_refusal)
-            ):
-                self._refusal = self._refusal or error
+            else:
+                self._note_failure(url, asked, error)
             return None
 
     def _relay(self, url: str, asked: Request) -> Answer | None:
@@ -131,7 +129,7 @@ class Relay:
         }
         with request(url, policy, deadline, method=asked.method, headers=headers, body=asked.body) as reply:
             response = reply.response
-            self._heed(host, response)
+            self._heed(url, asked, response)
             if location := response.get_redirect_location():
                 # The browser asks for the next hop, which is then vetted like any request.
                 fields = [field for field in _passed_on(response.headers) if field[0].lower() != "location"]
@@ -140,23 +138,29 @@ class Relay:
                 page = read_page(url, url, reply, policy.max_bytes)
                 self._enter(page)
                 return _page_answer(page)
-            return self._read(asked, host, response)
+            return self._read(url, asked, response)
 
-    def _read(self, asked: Request, host: str, response: urllib3.HTTPResponse) -> Answer:
+    def _read(self, url: str, asked: Request, response: urllib3.HTTPResponse) -> Answer:
         body = read_body(response, self._policy.max_bytes + 1)
         self._spend(size=len(body))
         # The browser never sees a challenge, so it cannot pass one.
         blocks.check_headers(200, response.headers)
-        if response.status >= 400 and (asked.kind in _DATA or host == self._host):
-            try:
-                blocks.check_headers(response.status, response.headers)
-            except BlockedError as error:
-                self._refusal = error
-            if response.status >= 500:
-                self._refusal = self._refusal or status_error(response)
-        elif asked.kind in _DATA and asked.method != "OPTIONS":
-            self._has_data = True
+        try:
+            blocks.check_headers(response.status, response.headers)
+        except BlockedError as error:
+            self._note_failure(url, asked, error)
+        # Not a 404 or a 400, with which many lists end.
+        if response.status == 401 or response.status >= 500:
+            self._note_failure(url, asked, status_error(response))
+        elif response.status < 400:
+            is_data = asked.kind in _DATA and asked.method != "OPTIONS"
+            self.outcomes.succeeded(Call(asked.method, url, asked.body), is_data=is_data)
         return Answer(response.status, _passed_on(response.headers), body)
+
+    def _note_failure(self, url: str, asked: Request, error: SourceError) -> None:
+        is_own, is_data = asked.kind == "Document" or host_of(url) == self._host, asked.kind in _DATA
+        if is_own or is_data or isinstance(error, PauseError):
+            self.outcomes.failed(Call(asked.method, url, asked.body), error, is_own=is_own, is_data=is_data)
 
     def _enter(self, page: Served) -> None:
         self._host = host_of(page.snapshot.url)
@@ -167,14 +171,18 @@ class Relay:
             self._policy = replace(self._policy, allowed_networks=())
             self._robots = self._robots.under(self._policy)
 
-    def _heed(self, host: str, response: urllib3.HTTPResponse) -> None:
+    def _heed(self, url: str, asked: Request, response: urllib3.HTTPResponse) -> None:
         """Leave alone a host that asks for a pause. If it is the page's own, the list may be cut short."""
-        pause = retry_after(response.headers)
-        if response.status == 429 or (response.status == 503 and pause):
+        host, status, pause = host_of(url), response.status, retry_after(response.headers)
+        if status == 429 or (status == 503 and pause):
             self._hosts_to_spare.add(host)
             self._policy.pacer.hold(host, max(pause, self._policy.backoff))
-            error = BlockedError(f"it answered {response.status} to the page's scripts, asking for a pause")
-            self._refusal = self._refusal or error
+            error = PauseError(
+                f"The site answered {status} to the page's scripts, asking for a pause. Try again later.",
+                status,
+                pause,
+            )
+            self._note_failure(url, asked, error)
             if host == self._host:
                 self.failure = error
 

@@ -6,7 +6,6 @@ from importlib.resources import files
 from typing import Any
 from urllib.parse import urldefrag
 
-from bs4 import BeautifulSoup
 from playwright.async_api import CDPSession, Error
 
 from extraction.fetch import blocks
@@ -35,15 +34,14 @@ _SCRIPT = files(__package__).joinpath("page.js").read_text("utf-8")
 _ADVICE = "Copy the list from your browser and paste it."
 
 
-def render(page: Served, policy: FetchPolicy, robots: Robots) -> Snapshot:
-    """What the scripts of a served page make of it."""
+def render(page: Served, policy: FetchPolicy, robots: Robots, previous: Snapshot | None) -> Snapshot:
+    """What the scripts of a served page make of it. Raises PauseError where a later try may do."""
     # On a thread of its own, so that the caller's neither needs nor gets an event loop.
     url, html, relay = in_background(lambda: asyncio.run(_visit(page, policy, robots))).result()
     body, content_type = html.encode(), f"{HTML}; charset=utf-8"
     check_size(len(body), policy.max_bytes)
     blocks.check_body(body, content_type)
-    if (cause := relay.missing_data) and _stayed_empty(page.snapshot.body, body):
-        raise SourceError(f"The page's scripts could not load its list. {cause}") from cause
+    body = relay.outcomes.judge(page.snapshot.body, body, previous).as_comment() + body
     return Snapshot(page.snapshot.name, body, content_type, normalize_url(url), is_rendered=True)
 
 
@@ -85,6 +83,7 @@ class _Visit:
     async def read(self, limit: int) -> tuple[str, str]:
         """The page's address and HTML, once it has stopped growing."""
         content = await self._settle()
+        self._relay.outcomes.is_scrolling = True
         for _ in range(MAX_SCROLLS):
             if time.monotonic() > self._end_of_waiting or not await self._call("scroll()"):
                 break
@@ -138,9 +137,3 @@ class _Visit:
             if "exceptionDetails" in outcome:
                 raise Error(outcome["exceptionDetails"]["text"])
             return outcome["result"]["value"]
-
-
-def _stayed_empty(served: bytes, rendered: bytes) -> bool:
-    """Whether a page has too little text for a list, and its scripts added a notice at most."""
-    before, after = (len(list(BeautifulSoup(html, "lxml").stripped_strings)) for html in (served, rendered))
-    return after < min(10, before + 3)
