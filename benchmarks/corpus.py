@@ -3,7 +3,7 @@
 import sys
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -53,7 +53,7 @@ class Trial:
     def pages(self) -> list[Page]:
         return _load(self.corpus, self.folder)[1]
 
-    @property
+    @cached_property
     def seeds(self) -> dict[str, dict[str, str]]:
         return dict(self.task.draw_seeds(self.example_count, self.draw))
 

@@ -89,7 +89,10 @@ def adapt(case: Case, probabilities: Floats) -> Floats:
             value, gradient = value + weight * drops @ drops / 2, gradient + weight * features.T @ drops
         return value, gradient
 
-    shifts = everyone @ minimize(loss, np.zeros(len(used)), 200, 1e-7)[0]
+    weights = minimize(loss, np.zeros(len(used)), 200, 1e-7)[0]
+    # That a record is wanted is no news if it was taken already, and no reason to read more values in it.
+    welcome = np.maximum(everyone @ (weights * (used < looks.shape[1])), 0)
+    shifts = everyone @ weights - welcome * ~was_doubted
     # Certainty is capped where a lesson applies, or no lesson could overturn it.
     return np.asarray(
         expit(np.where(np.abs(shifts) > 2, _odds(probabilities), logit(probabilities)) + shifts)
