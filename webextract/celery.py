@@ -5,11 +5,15 @@ import os
 from celery import Celery
 from celery.signals import setup_logging
 from django.conf import settings
+from kombu.transport.virtual import Channel
 
 from webextract.tuning import tune_process
 
 tune_process()
 os.environ["DJANGO_SETTINGS_MODULE"] = "webextract.settings"
+
+# Putting messages back into a Redis that has just gone crashes the worker. The sweeper sends them again.
+Channel.do_restore = False
 
 # Only workers import the tasks, and the kernels with them. The web process sends tasks by name.
 app = Celery("webextract", include=["webextract.jobs.tasks"])

@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 from urllib.error import HTTPError
 
@@ -137,3 +138,22 @@ def test_the_sweeper_needs_no_free_worker_and_passes_a_locked_project(site, stac
 def test_a_nul_in_the_session_cookie_is_a_strangers(stack):
     with pytest.raises(RefusedError, match="302"):
         stack.request("GET", "/", Cookie='webextract_session="aaaaaaaa\\000aaaaaaa"')
+
+
+def test_a_worker_that_holds_a_job_outlives_redis(site, stack):
+    asked, released, log = threading.Event(), threading.Event(), stack.folder / "log"
+    site.page("/slow", as_list(NOVELS))
+    answer = site.routes["/slow"]
+    url = site.route("/slow", lambda request: (asked.set(), released.wait(60), answer(request)))
+    project = stack.visitor.post("/projects/new/", form_fields([url]))
+    assert asked.wait(120)
+    worker, seen = stack.services["fetch"].process, log.read_text().count("Cannot connect to redis")
+    stack.services["redis"].kill()
+    wait_for(
+        lambda: worker.poll() or log.read_text().count("Cannot connect to redis") >= seen + 4, "both workers"
+    )
+    stack.start("redis")
+    released.set()
+    assert "Unrecoverable error" not in log.read_text()
+    assert stack.visitor.finished_table(project) == [COLUMNS, *NOVELS]
+    assert worker.poll() is None
