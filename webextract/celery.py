@@ -12,7 +12,8 @@ from webextract.tuning import tune_process
 tune_process()
 os.environ["DJANGO_SETTINGS_MODULE"] = "webextract.settings"
 
-# Putting messages back into a Redis that has just gone crashes the worker. The sweeper sends them again.
+# The sweeper sends lost messages again, so kombu need neither acknowledge them in Redis nor put them back.
+# Either crashes the worker if Redis has gone meanwhile.
 Channel.do_restore = False
 
 # Only workers import the tasks, and the kernels with them. The web process sends tasks by name.
@@ -23,7 +24,12 @@ app.conf.update(
     broker_connection_max_retries=None,
     # A page must not wait for a broker that is down or mute: the sweeper sends the job later. An idle worker
     # is not cut off, since it reads from its socket only when there is something to read.
-    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 2},
+    broker_transport_options={
+        "max_retries": 0,
+        "socket_connect_timeout": 2,
+        "socket_timeout": 2,
+        "ack_emulation": False,
+    },
     task_publish_retry=False,
     task_queues={"fetch": {"routing_key": "fetch"}, "learn": {"routing_key": "learn"}},
     task_default_queue="fetch",
