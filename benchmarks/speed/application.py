@@ -21,7 +21,8 @@ from benchmarks.servers.services import wait_for
 
 _CORRECTIONS = 3
 _QUEUES, _WORKERS, _ROUNDS = ("fetch", "learn"), ["one@here", "two@here"], 2
-_CLIENTS, _PAUSE, _SECONDS, _TURNS = 20, 2.0, 12, 3
+_PARSING = "SELECT id FROM jobs_job WHERE kind = 'fetch' AND state <> 'ended'"
+_CLIENTS, _PAUSE, _SECONDS, _TURNS = 20, 2.0, 12, 2
 
 
 def start(installation: Installation, trial: Trial) -> dict[str, Any]:
@@ -132,7 +133,8 @@ def latency(trials: list[Trial], mode: str) -> None:
         found: dict[bool, list[float]] = {False: [], True: []}
         with ThreadPoolExecutor(_CLIENTS) as pool:
             for is_busy in (False, True) * _TURNS:
-                jobs = [start(installation, trials[9]) for _ in range(6 * is_busy)]
+                jobs = [start(installation, trials[9]) for _ in range(10 * is_busy)]
+                wait_for(lambda: not installation.query(_PARSING), "the pages to be parsed")
                 found[is_busy] += [each for times in pool.map(browse, range(_CLIENTS)) for each in times]
                 assert not jobs or installation.api("GET", f"/{jobs[-1]['id']}")["state"] != "done"
                 for job in reversed(jobs):
