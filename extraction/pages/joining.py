@@ -1,12 +1,13 @@
 """A list's pages as one page, so that the engine reads them as one source."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
 from extraction.pages.lists import candidate_lists
 from extraction.pages.model import Element, Line, Link, Page, Token, Tokens
 from extraction.pages.parse import MAX_TOKENS
-from extraction.types import Sheet, SourceError
+from extraction.types import Record, RejectedRecord, Sheet, SourceError
 
 
 def join_pages(name: str, pages: Sequence[Page]) -> Page:
@@ -67,3 +68,9 @@ def _concatenate(name: str, pages: Sequence[Page]) -> Page:
         may_be_shell=pages[0].may_be_shell,
         note=" ".join(dict.fromkeys(page.note for page in pages if page.note)),
     )
+
+
+def page_of(record: Record | RejectedRecord, sheets: Sequence[Sheet]) -> int:
+    """Which of a source's pages has the record, from 0."""
+    start = max((span.start for span in record.spans), default=0)
+    return max(bisect_right(sheets, start, key=lambda sheet: sheet.start) - 1, 0)

@@ -1,6 +1,5 @@
 """From the text that was read on each source to the finished table."""
 
-from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +9,7 @@ from extraction.addresses.columns import AddressColumn
 from extraction.addresses.reader import AddressReader, Patterns
 from extraction.corrections import ChooseRegion
 from extraction.pages import Page
+from extraction.pages.joining import page_of
 from extraction.table.amendments import amend_rows
 from extraction.table.merge import merge
 from extraction.training.answers import Answers
@@ -108,9 +108,8 @@ def _barren_notes(sources: Sequence[SourceResult]) -> tuple[str, ...]:
 
 def barren_pages(source: SourceResult) -> str:
     """Names the pages of a source that gave no record, where others gave some."""
-    starts = [sheet.start for sheet in source.sheets]
-    giving = {bisect_right(starts, record.spans[-1].start) for record in source.records}
-    barren = [str(number) for number in range(1, len(starts) + 1) if giving and number not in giving]
+    giving = {page_of(record, source.sheets) for record in source.records}
+    barren = [str(page + 1) for page in range(len(source.sheets)) if giving and page not in giving]
     return f"no record was found on page{'s' * (len(barren) > 1)} {', '.join(barren)}" if barren else ""
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from extraction.pages import Page
+from extraction.pages.joining import page_of
 from extraction.types import Extraction, FailedSource, SourceResult
 from webextract.projects.freshness import end_fetch
 from webextract.projects.models import Run, RunSource, Source
-from webextract.projects.paging import page_of
 from webextract.projects.runs import fail_source, last_table
 
 

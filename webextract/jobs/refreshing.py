@@ -42,8 +42,8 @@ def refresh_due() -> None:
 
 
 def _lock_if_idle(project_id: int) -> Project | None:
-    """A refresh waits for a run that is under way, and never cancels it. The clock waits for no lock."""
-    project = Project.objects.select_for_update(skip_locked=True).filter(pk=project_id).first()
+    """A refresh waits for a run that is under way, and never cancels it."""
+    project = Project.lock_if_free(project_id)
     return None if not project or project.runs.filter(state__in=Run.ACTIVE_STATES).exists() else project
 
 

@@ -21,8 +21,7 @@ def sweep() -> None:
     lapsed = Job.objects.filter(state=Job.State.RUNNING, leased_until__lt=Now())
     for job_id, project_id in lapsed.values_list("pk", "run__project_id"):
         with transaction.atomic():
-            # A project that is locked waits for the next sweep, so that it does not hold up the others.
-            if not Project.objects.select_for_update(skip_locked=True).filter(pk=project_id).first():
+            if not Project.lock_if_free(project_id):
                 continue
             # Read again under the lock: its worker may have come back, or another sweeper been here.
             if job := lapsed.filter(pk=job_id).first():

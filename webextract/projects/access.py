@@ -4,8 +4,7 @@ from enum import IntEnum
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet, Sum
-from django.db.models.functions import Length
+from django.db.models import Q, QuerySet
 
 from extraction.types import InputError
 from webextract.projects.models import Membership, Project, QuotaError, Snapshot
@@ -65,7 +64,7 @@ def give(project: Project, owner: User | None) -> None:
         return
     # Locked, so that two requests cannot both take the last place.
     User.objects.select_for_update(no_key=True).get(pk=owner.pk)
-    check_quotas(owner, project.snapshots.aggregate(size=Sum(Length("body"), default=0))["size"])
+    check_quotas(owner, Snapshot.bytes_in(project.snapshots.all()))
     project.owner = owner
     project.save(update_fields=["owner"])
     project.memberships.filter(user=owner).delete()

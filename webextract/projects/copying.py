@@ -9,8 +9,6 @@ from typing import Annotated, Literal, Self, TypeVar
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Sum
-from django.db.models.functions import Length
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from extraction.fetch.urls import MAX_URL_LENGTH
@@ -29,7 +27,7 @@ from webextract.projects.advanced import Advanced, advanced_of
 from webextract.projects.applying import applies_model, attach_model, model_body
 from webextract.projects.corrections import MAX_CORRECTIONS
 from webextract.projects.editing import example_rows
-from webextract.projects.models import MAX_NAME_LENGTH, Column, Correction, Example, Project, Source
+from webextract.projects.models import MAX_NAME_LENGTH, Column, Correction, Example, Project, Snapshot, Source
 from webextract.projects.paging import FetchOptions
 from webextract.projects.rules import MAX_RULES_LENGTH, tidy
 
@@ -249,7 +247,7 @@ def duplicate(project: Project, owner: User | None = None) -> Project:
     pages = project.snapshots.filter(
         pk__in=[pk for each in project.sources.all() for pk in each.snapshot_ids]
     )
-    check_quotas(owner, pages.aggregate(size=Sum(Length("body"), default=0))["size"])
+    check_quotas(owner, Snapshot.bytes_in(pages))
     suffix = " (copy)"
     name = data.name[: MAX_NAME_LENGTH - len(suffix)] + suffix
     return restore(data.model_copy(update={"name": name}), read_snapshot)

@@ -7,9 +7,10 @@ or undo one and start the run that learns from it.
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.db.models import F, Max
+from django.db.models import Max
 
 from extraction.types import MAX_CELL_LENGTH, MAX_EXAMPLES, InputError
+from webextract.projects.editing import count_revision
 from webextract.projects.keys import digest_of
 from webextract.projects.models import Correction, Project, Record, Row, Run, RunSource
 
@@ -137,7 +138,7 @@ def undo(project: Project, correction: Correction) -> None:
             if len(examples) == 1:
                 raise InputError("This is the project’s only example. Add another one first.")
             promoted[-1].delete()
-            _count_revision(project)
+            count_revision(project)
     correction.delete()
 
 
@@ -154,16 +155,11 @@ def add_example(project: Project, values: Mapping[str, str]) -> None:
         raise InputError(f"An example’s value can have {MAX_CELL_LENGTH:,} characters at most.")
     last = project.examples.aggregate(last=Max("position", default=-1))["last"]
     project.examples.create(position=last + 1, cells=cells)
-    _count_revision(project)
+    count_revision(project)
 
 
 def _example_cells(project: Project, values: Mapping[str, str]) -> dict[str, str]:
     return {str(column.pk): values.get(str(column.pk), "") for column in project.columns.all()}
-
-
-def _count_revision(project: Project) -> None:
-    """An edit form that is open elsewhere holds the old examples."""
-    Project.objects.filter(pk=project.pk).update(revision=F("revision") + 1)
 
 
 def _clash(one: Correction, other: Correction) -> bool:

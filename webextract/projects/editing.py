@@ -6,6 +6,7 @@ from itertools import chain, count
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 from django.utils.text import Truncator
 
 from extraction import types
@@ -85,6 +86,11 @@ def replace_examples(project: Project, column_ids: Sequence[int], rows: Sequence
         Example(project=project, position=position, cells=dict(zip(map(str, column_ids), row, strict=True)))
         for position, row in enumerate(rows)
     )
+
+
+def count_revision(project: Project) -> None:
+    """An edit form that is open elsewhere holds the old examples."""
+    Project.objects.filter(pk=project.pk).update(revision=F("revision") + 1)
 
 
 def example_rows(project: Project, columns: Sequence[Column]) -> list[list[str]]:

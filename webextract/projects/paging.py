@@ -1,12 +1,9 @@
 """The pages that make a source."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
-
 from pydantic import BaseModel, ConfigDict, Field
 
 from extraction.pages import Page, dump_page, load_page, read_page
-from extraction.types import MAX_PAGES, Record, RejectedRecord, Sheet
+from extraction.types import MAX_PAGES
 from webextract.projects.models import Snapshot
 
 
@@ -26,9 +23,3 @@ def parsed(snapshot: Snapshot, name: str, position: int = 0) -> Page:
     page = read_page(snapshot.for_engine(name), is_next=position > 0)
     Snapshot.objects.filter(pk=snapshot.pk).update(page=dump_page(page))
     return page
-
-
-def page_of(record: Record | RejectedRecord, sheets: Sequence[Sheet]) -> int:
-    """Which of a source's pages has the record, from 0."""
-    start = max((span.start for span in record.spans), default=0)
-    return max(bisect_right(sheets, start, key=lambda sheet: sheet.start) - 1, 0)

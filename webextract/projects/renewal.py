@@ -3,13 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from django.db.models import F
-
 from extraction.table.likeness import Likeness, likeness
 from extraction.types import MAX_CELL_LENGTH, MAX_EXAMPLES, Extraction, Row
 from webextract.projects.changes import keys_of
-from webextract.projects.editing import replace_examples
-from webextract.projects.models import Project, Run
+from webextract.projects.editing import count_revision, replace_examples
+from webextract.projects.models import Run
 from webextract.projects.pairing import pair_by_values
 
 EXAMPLES_PER_SOURCE = 3
@@ -81,8 +79,7 @@ def renew_examples(
     run.examples, run.notes = examples[:MAX_EXAMPLES], [NOTE]
     run.save(update_fields=["examples", "notes"])
     replace_examples(run.project, ids, run.examples)
-    # An edit form that is open elsewhere holds the old ones.
-    Project.objects.filter(pk=run.project_id).update(revision=F("revision") + 1)
+    count_revision(run.project)
     return True
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from extraction import types
+from extraction.pages.joining import page_of
 from webextract.projects.bulk import insert
 from webextract.projects.changes import Changes, compare
 from webextract.projects.keys import digest_of, search_form, sort_key
 from webextract.projects.lessons import Lessons
 from webextract.projects.models import Cell, Correction, Record, Row, Run, RunSource
-from webextract.projects.paging import page_of
 from webextract.projects.runs import end_run, fail_source, last_table
 
 MAX_QUESTIONS = 200

@@ -60,6 +60,11 @@ class Project(EngineOptions):
         """Every transaction that changes a project or its runs starts here, so none can deadlock."""
         return cls.objects.select_for_update().get(pk=project_id)
 
+    @classmethod
+    def lock_if_free(cls, project_id: int) -> "Project | None":
+        """For the clock, which must not hold up all other projects while it waits for one."""
+        return cls.objects.select_for_update(skip_locked=True).filter(pk=project_id).first()
+
 
 class Membership(models.Model):
     """The owner has shared the project with this user."""
@@ -144,8 +149,11 @@ class Snapshot(models.Model):
 
     @classmethod
     def bytes_of(cls, owner_id: int) -> int:
-        own = cls.objects.filter(project__owner=owner_id)
-        return int(own.aggregate(size=models.Sum(Length("body"), default=0))["size"])
+        return cls.bytes_in(cls.objects.filter(project__owner=owner_id))
+
+    @staticmethod
+    def bytes_in(snapshots: "models.QuerySet[Snapshot]") -> int:
+        return int(snapshots.aggregate(size=models.Sum(Length("body"), default=0))["size"])
 
     @classmethod
     def check_room(cls, owner_id: int, added: int = 0) -> None:
