@@ -18,8 +18,8 @@ from unittest.mock import patch
 
 from benchmarks.corpus import KINDS, Trial, as_scored, judged_by, scorer, task_folders
 from extraction.pipeline import warm_up
+from extraction.rerank import auto
 from extraction.training import rounds
-from extraction.training.methods import auto
 from extraction.training.objective import Agreement
 from extraction.training.profiles import Odds
 
@@ -53,7 +53,7 @@ def measure(trial: Trial, method: str = "auto", folds: Path | None = None, witho
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--folds", type=Path, help="the folder that benchmarks.fit_referee wrote")
+    parser.add_argument("--folds", type=Path, help="the folder that benchmarks.fit_reranker wrote")
     parser.add_argument("--without", choices=_PARTS, default="")
     parser.add_argument("--method", default="auto")
     parser.add_argument("--draws", type=int, default=5)

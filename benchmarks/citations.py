@@ -22,14 +22,14 @@ from statistics import mean
 import regex
 
 from extraction import Examples, Snapshot, extract
-from extraction.matching.choose import Chosen
-from extraction.matching.labels import Label
+from extraction.labels.label import Label
 from extraction.options import Options
-from extraction.pages.entries import Entry
 from extraction.pages.model import Part
 from extraction.pages.parse import parse
+from extraction.records.choose import Chosen
+from extraction.records.entries import Entry
+from extraction.records.listing import Listing
 from extraction.rules import parse_rules
-from extraction.training.listing import Listing
 from extraction.training.methods.base import learn_crf
 from extraction.training.methods.codl import learn_codl
 from extraction.training.methods.hmm import learn_hmm

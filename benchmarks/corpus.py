@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from extraction.pages import Page, read_page
+from extraction.loading.reading import read_page
+from extraction.pages import Page
 from extraction.pipeline import extract_pages
-from extraction.training import referee
+from extraction.rerank import network as referee
 from extraction.types import Examples, Extraction, Record, Row, Snapshot
 
 KINDS = ("lists", "pages")

@@ -18,14 +18,14 @@ from typing import NamedTuple
 from benchmarks.corpus import Trial, as_scored, task_folders
 from benchmarks.gold import gold_labels
 from benchmarks.plot import gains_plot
-from extraction.matching.cliques import Clique, token_cliques
-from extraction.matching.context import Outline
+from extraction.agreement.cliques import Clique, token_cliques
 from extraction.options import Options
 from extraction.pipeline import warm_up
-from extraction.table.sources import read_sources
+from extraction.records.outline import Outline
+from extraction.records.survey import survey
+from extraction.resolve.sources import read_sources
 from extraction.training.methods import train
 from extraction.training.problem import Problem
-from extraction.training.survey import survey
 from extraction.types import METHODS, Extraction, SourceResult
 
 PAPER = {

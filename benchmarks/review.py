@@ -17,7 +17,7 @@ from typing import Any
 from benchmarks.corpus import Trial, as_scored, judged_by, task_folders
 from extraction.corrections import Correction, Reject, Reread
 from extraction.pipeline import extract_pages, warm_up
-from extraction.training.groundwork import Groundwork
+from extraction.saved.cache import RunCache
 from extraction.types import Extraction, Record, RecordRef, RejectedRecord
 
 _ANSWERS = 10
@@ -93,14 +93,14 @@ def play(trial: Trial, run: Callable[..., Extraction], batch: int, random: Rando
 
 def measure(trial: Trial, folds: Path | None, batch: int) -> tuple[int, ...]:
     with judged_by(trial, folds):
-        run = partial(extract_pages, trial.examples, trial.pages, groundwork=Groundwork())
+        run = partial(extract_pages, trial.examples, trial.pages, cache=RunCache())
         return play(trial, run, batch, None) + play(trial, run, _ANSWERS, Random(trial.draw))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--folds", type=Path, help="the folder that benchmarks.fit_referee wrote")
+    parser.add_argument("--folds", type=Path, help="the folder that benchmarks.fit_reranker wrote")
     parser.add_argument("--draws", type=int, default=5)
     parser.add_argument("--batch", type=int, default=5, choices=(1, 2, 5, 10))
     args = parser.parse_args()

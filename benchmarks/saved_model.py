@@ -14,7 +14,8 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.corpus import Trial, as_scored, task_folders
-from extraction.pages import Page, read_page
+from extraction.loading.reading import read_page
+from extraction.pages import Page
 from extraction.pages.parse import parse
 from extraction.pipeline import learn, warm_up
 from extraction.saved.apply import apply_model

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from extraction.pages import Page
 from extraction.pipeline import extract_pages, warm_up
-from extraction.table.likeness import plain_form
 from extraction.types import Examples, Extraction, FailedSource, InputError, Progress
+from extraction.values.compare import plain_form
 
 Values = tuple[str, ...]
 

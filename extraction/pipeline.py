@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, BinaryIO, Unpack
 
-from extraction.addresses.columns import split_columns
+from extraction.checks.notes import example_notes, length_notes, rule_notes
 from extraction.corrections import Correction
-from extraction.loading import Fetching, Source, load_pages
+from extraction.labels.corrections import pin_corrections
+from extraction.loading.reading import read_page
+from extraction.loading.sources import Fetching, Source, load_pages
 from extraction.options import check_options, for_text_columns
-from extraction.pages import Page, read_page
-from extraction.saved.lesson import Lesson
-from extraction.table.assembly import Frame, assemble
-from extraction.table.notes import example_notes, length_notes, rule_notes
-from extraction.table.sources import Readout, read_sources, unread
-from extraction.training.answers import pin_corrections
-from extraction.training.groundwork import Groundwork
+from extraction.pages import Page
+from extraction.resolve.addresses.columns import split_columns
+from extraction.resolve.assembly import Frame, assemble
+from extraction.resolve.sources import Readout, read_sources, unread
+from extraction.saved.cache import RunCache
+from extraction.saved.run import FinishedRun
 from extraction.training.methods import train
 from extraction.types import (
     Examples,
@@ -86,10 +87,10 @@ def learn(
     cliques: str = "segments",
     strength: float | None = None,
     corrections: Sequence[Correction] = (),
-    groundwork: Groundwork | None = None,
+    cache: RunCache | None = None,
     progress: Progress | None = None,
-) -> Lesson:
-    """Calls that differ only in their corrections may share a `groundwork`, and skip most of the work."""
+) -> FinishedRun:
+    """Calls that differ only in their corrections may share a `cache`, and skip most of the work."""
     options = check_options(examples, method, key, rules, cliques, strength)
     report = progress or (lambda stage, text: None)
     # Sorted, so that the table does not depend on the order in which things were given.
@@ -102,7 +103,7 @@ def learn(
     frame = Frame(examples.columns, text, addresses, options.key, pages)
 
     report("match", "Finding the lists that hold the examples")
-    kept = groundwork or Groundwork()
+    kept = cache or RunCache()
     scopes = {number: own.under(corrections) for number, own in kept.scopes(text, frame.readable).items()}
     listings = {number: scope.listing for number, scope in scopes.items() if scope.listing}
     answers = pin_corrections(corrections, text.columns, list(listings.values()), [c.name for c in addresses])
@@ -113,7 +114,7 @@ def learn(
         report("agree", f"Comparing {len(problem.entries):,} records")
         report("train", f"Learning from {len(problem.labels)} records and {len(problem.cliques):,} cliques")
         outcome = train(problem)
-        if not groundwork:
+        if not cache:
             problem.drafts.clear()
         read = read_sources(problem, outcome, {n: scopes[n].excluded for n in listings}, row_numbers)
     results = {number: read.sources.get(number) or unread(page) for number, page in frame.readable.items()}
@@ -134,7 +135,7 @@ def learn(
         suggestions=read.suggestions,
         training=read.training,
     )
-    return Lesson(table, examples, rules, frame, problem, outcome, list(listings), patterns)
+    return FinishedRun(table, examples, rules, frame, problem, outcome, list(listings), patterns)
 
 
 def warm_up(method: str = "auto") -> None:

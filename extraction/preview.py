@@ -1,9 +1,9 @@
 """A page's lists before there is any example, for the user to mark one up."""
 
-from extraction.matching.context import Outline
-from extraction.matching.regions import other_lists
 from extraction.pages import Page
-from extraction.pages.entries import lay_out
+from extraction.records.entries import lay_out
+from extraction.records.outline import Outline
+from extraction.records.regions import other_lists
 
 
 def likely_lists(page: Page, count: int = 5) -> list[list[str]]:

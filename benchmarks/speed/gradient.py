@@ -17,15 +17,15 @@ import numpy as np
 import pycrfsuite
 
 from benchmarks.synthetic.values import Language, Maker
-from extraction.matching.choose import Chosen
-from extraction.matching.labels import Label
-from extraction.pages import read_page
-from extraction.training.descent import minimize
-from extraction.training.listing import Listing
+from extraction.labels.label import Label
+from extraction.loading.reading import read_page
+from extraction.records.choose import Chosen
+from extraction.records.listing import Listing
+from extraction.training.lbfgs import minimize
 from extraction.training.objective import Agreement, Objective
 from extraction.training.problem import Problem
 from extraction.types import Examples, Snapshot
-from extraction.words import words_of
+from extraction.values.words import words_of
 
 _SOURCES, _RECORDS, _STEPS, _TURNS = 4, 500, 15, 3
 _KINDS = ("title", "person", "date", "title")

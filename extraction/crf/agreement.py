@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from extraction.agreement.cliques import Clique
 from extraction.arrays import Floats, Ints, Mask, offsets_of
 from extraction.compiled import kernel
 from extraction.crf.chain import Layout, Posterior, Scores
@@ -28,7 +29,6 @@ from extraction.crf.lanes import (
     total,
     with_padding,
 )
-from extraction.matching.cliques import Clique
 
 _TINY = 1e-280
 

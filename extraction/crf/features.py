@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from extraction.arrays import Floats, Ints, Mask, offsets_of, ranges
 from extraction.crf.chain import Layout, Scores
-from extraction.crf.habits import Habits, opens_with_colon
+from extraction.crf.delimiter_stats import DelimiterStats, opens_with_colon
 from extraction.crf.series import Series
 from extraction.crf.templates import (
     GAP_TEMPLATES,
@@ -21,8 +21,8 @@ from extraction.crf.templates import (
     gap_values,
     token_values,
 )
-from extraction.pages.entries import Entry
-from extraction.pages.gaps import STRENGTH, GapKind
+from extraction.records.entries import Entry
+from extraction.records.gaps import STRENGTH, GapKind
 
 FORBIDDEN = -25.0
 """A score that rules a choice out, yet leaves every record some labeling."""
@@ -97,7 +97,7 @@ class SourceFeatures:
     gap_table: GapTable
 
 
-def describe_source(entries: Sequence[Entry], habits: Habits) -> SourceFeatures:
+def describe_source(entries: Sequence[Entry], habits: DelimiterStats) -> SourceFeatures:
     text = Text(entries, habits)
     in_brackets = np.fromiter(chain.from_iterable(entry.in_brackets for entry in entries), bool)
     in_markup = np.fromiter(chain.from_iterable(entry.in_markup for entry in entries), bool)

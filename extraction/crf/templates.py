@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.arrays import Ints, Mask, offsets_of
-from extraction.crf.habits import Habits, mark_of
+from extraction.crf.delimiter_stats import DelimiterStats, mark_of
 from extraction.crf.series import Series, ranks, together
-from extraction.pages.entries import Entry
-from extraction.pages.gaps import GapKind
+from extraction.records.entries import Entry
+from extraction.records.gaps import GapKind
 
 _SPELLED_OUT = 3
 
@@ -88,7 +88,7 @@ class _Stretches:
 class Text:
     """A source's records, end to end."""
 
-    def __init__(self, entries: Sequence[Entry], habits: Habits) -> None:
+    def __init__(self, entries: Sequence[Entry], habits: DelimiterStats) -> None:
         def series(name: str) -> Series:
             return Series.of(chain.from_iterable(getattr(entry, name) for entry in entries))
 

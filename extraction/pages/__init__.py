@@ -1,37 +1,6 @@
-"""Snapshot to text with markup and offsets, and to all candidate lists of records."""
+"""Snapshot to text with markup and offsets."""
 
-from dataclasses import replace
-
-from extraction.pages.joining import join_pages
-from extraction.pages.lists import candidate_lists, length_hint
 from extraction.pages.model import Page
-from extraction.pages.parse import parse
 from extraction.pages.storage import dump_page, load_page
-from extraction.types import EmptyShellError, Snapshot, SourceError
 
-__all__ = ["Page", "dump_page", "join_pages", "load_page", "read_page"]
-
-
-def read_page(snapshot: Snapshot, *, is_next: bool = False) -> Page:
-    """Raises SourceError where the page has no list, and EmptyShellError where its scripts would build one.
-
-    A next page may hold one record or none, so with `is_next` only a shell is refused.
-    """
-    page = parse(snapshot)
-    lists = candidate_lists(page)
-    if any(len(candidate.records) > 1 or candidate.family in ("li", "tr") for candidate in lists):
-        return replace(page, lists=lists)
-    if page.may_be_shell and not (is_next and page.tokens):
-        raise EmptyShellError("The page is an empty shell: scripts build its content.")
-    if is_next:
-        return replace(page, lists=lists)
-    if snapshot.is_rendered:
-        raise SourceError(
-            "No list was found on the page, even after its scripts had run. "
-            "If it needs a click or a login, open it in a browser and paste its content."
-        )
-    if not page.tokens:
-        raise SourceError(
-            "The page shows no text. If scripts build it, open it in a browser and paste its content."
-        )
-    raise SourceError(f"No list was found on the page.{length_hint(page)}")
+__all__ = ["Page", "dump_page", "load_page"]

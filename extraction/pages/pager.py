@@ -7,7 +7,7 @@ from itertools import islice
 
 from bs4 import BeautifulSoup, Tag
 
-from extraction.pages import labels
+from extraction.pages import pager_words as labels
 from extraction.pages.links import is_web_address, link_addresses
 from extraction.pages.model import Line, Page, resolve
 from extraction.pages.paging import Step, identity_of, site_of, step_between

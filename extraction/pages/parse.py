@@ -24,7 +24,7 @@ from extraction.pages.model import HEADINGS, Break, Element, Line, Link, Page, T
 from extraction.pages.pager import find_next_url
 from extraction.pages.shell import looks_like_shell
 from extraction.types import Sheet, Snapshot, SourceError
-from extraction.words import SYMBOLS, find_tokens
+from extraction.values.words import SYMBOLS, find_tokens
 
 MAX_TOKENS = 1_000_000
 MAX_TAGS = 300_000

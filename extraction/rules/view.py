@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from extraction.rules.logic import Formula, Is, exists, for_all, negate
 
 if TYPE_CHECKING:
-    from extraction.pages.entries import Entry
+    from extraction.records.entries import Entry
 
 Labels = Sequence[int]
 _QUOTES = set('"“„«‹「『《')

@@ -7,7 +7,7 @@ from extraction.rules.grammar import Grammar
 from extraction.rules.kinds import Statement, Words, WordTest
 from extraction.rules.logic import among, between
 from extraction.rules.view import View
-from extraction.words import words_of
+from extraction.values.words import words_of
 
 
 def letters_of(text: str) -> str:

@@ -8,24 +8,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extraction.addresses.columns import host_of
 from extraction.arrays import Floats
+from extraction.checks.notes import rule_notes
+from extraction.checks.rule_reports import report_rules
 from extraction.corrections import ChooseRegion, Correction
 from extraction.crf.features import Coded
 from extraction.crf.model import Weights, score_effects
 from extraction.crf.templates import GAP_TEMPLATES, TOKEN_TEMPLATES, Template
+from extraction.labels.corrections import pin_corrections
 from extraction.options import Options
 from extraction.pages import Page
+from extraction.records.listing import Listing
+from extraction.resolve.addresses.columns import host_of
+from extraction.resolve.assembly import Frame, assemble, empty_pages
+from extraction.resolve.sources import read_records
 from extraction.rules import parse_rules
 from extraction.saved.lists import Finder, Fit
 from extraction.saved.model import SavedModel, Site
-from extraction.table.assembly import Frame, assemble, barren_pages
-from extraction.table.notes import rule_notes
-from extraction.table.rule_reports import report_rules
-from extraction.table.sources import read_records
-from extraction.training.answers import pin_corrections
 from extraction.training.decoding import best_fields, decode
-from extraction.training.listing import Listing
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Fields, Problem
 from extraction.training.rulebook import Rulebook, chain_potentials
@@ -164,8 +164,8 @@ def _misfit(model: SavedModel, match: _Match, result: SourceResult, sureness: Fl
             for column in site.addressed
             if not any(column in record.cells for record in result.records)
         ]
-    if barren := barren_pages(result):
-        signs.append(barren)
+    if empty := empty_pages(result):
+        signs.append(empty)
     if not sureness.any() or np.median(sureness[sureness > 0]) < _UNSURE:
         signs.append("most of its records were read with doubt")
     return f"The saved model may no longer fit: {'; '.join(signs)}. Check the rows." if signs else ""

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from extraction.arrays import Mask, frozen, spread_evenly
-from extraction.matching.choose import Chosen, claim
-from extraction.matching.context import Heading, Outline
-from extraction.matching.likeness import ALIKE, Look
 from extraction.pages import Page
 from extraction.pages.model import CandidateList, Element, Parts, own_bounds
+from extraction.records.choose import Chosen, claim
+from extraction.records.looks import ALIKE, Look
+from extraction.records.outline import Heading, Outline
 from extraction.saved.model import ListStyle
 
 _STEPS = 5

@@ -7,11 +7,11 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from extraction.addresses.columns import AddressColumn
-from extraction.addresses.patterns import Pattern
 from extraction.arrays import frozen
-from extraction.crf.habits import Habits
-from extraction.matching.likeness import Look
+from extraction.crf.delimiter_stats import DelimiterStats
+from extraction.records.looks import Look
+from extraction.resolve.addresses.columns import AddressColumn
+from extraction.resolve.addresses.patterns import Pattern
 from extraction.types import MAX_SOURCES, Examples
 
 Weight = Annotated[float, Field(ge=-1000, le=1000)]
@@ -51,7 +51,7 @@ class Site:
     host: str
     lists: Annotated[list[ListStyle], Field(max_length=20)]
     excluded_sections: list[str]
-    habits: Habits
+    habits: DelimiterStats
     tokens: Effects
     gaps: Effects
     changes: list[Weight]

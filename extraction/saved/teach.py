@@ -10,14 +10,14 @@ from itertools import islice
 
 import numpy as np
 
-from extraction.addresses.columns import host_of
-from extraction.addresses.reader import Patterns
 from extraction.arrays import Floats, spread_evenly
 from extraction.crf.features import Coded, build_chains
 from extraction.crf.model import Model
 from extraction.crf.templates import GAP_TEMPLATES, TOKEN_TEMPLATES, Template
-from extraction.matching.context import Outline
-from extraction.matching.labels import Label, labels_of
+from extraction.labels.label import Label, labels_of
+from extraction.records.outline import Outline
+from extraction.resolve.addresses.columns import host_of
+from extraction.resolve.addresses.reader import Patterns
 from extraction.saved.lists import describe_lists
 from extraction.saved.model import Effects, Site
 from extraction.training.objective import fit

@@ -7,11 +7,11 @@ from itertools import groupby
 import numpy as np
 
 from extraction.arrays import Floats
-from extraction.matching.find import Match
-from extraction.matching.labels import Label
-from extraction.pages.gaps import GapKind
+from extraction.labels.label import Label
+from extraction.records.find import Match
+from extraction.records.gaps import GapKind
 from extraction.training.problem import Problem
-from extraction.words import bulk_of
+from extraction.values.words import bulk_of
 
 # Log-odds that a column is absent: where its source has none of it, where an example leaves it empty,
 # and where nothing is known.

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from extraction.agreement.cliques import Clique
 from extraction.arrays import spread_evenly
-from extraction.matching.cliques import Clique
 from extraction.training.objective import Agreement
 from extraction.training.problem import Problem
 

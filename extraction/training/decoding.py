@@ -6,7 +6,7 @@ import numpy as np
 
 from extraction.crf.chain import Layout, Scores
 from extraction.crf.decode import Labelings, best_labelings
-from extraction.matching.labels import Label
+from extraction.labels.label import Label
 from extraction.training.evidence import add_evidence
 from extraction.training.problem import Fields
 

@@ -8,9 +8,9 @@ import numpy as np
 from extraction.arrays import Ints, Mask
 from extraction.crf.chain import Scores
 from extraction.crf.features import FORBIDDEN
-from extraction.matching.find import Match
-from extraction.matching.labels import Label
-from extraction.pages.gaps import GapKind
+from extraction.labels.label import Label
+from extraction.records.find import Match
+from extraction.records.gaps import GapKind
 from extraction.training.problem import Problem
 
 # The cost of a field that reaches past its match.

@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from extraction.agreement.cliques import Clique
 from extraction.arrays import Floats
 from extraction.crf.agreement import CliqueArrays, CliqueTerm, arrange_cliques
 from extraction.crf.chain import Layout, Posterior, Scores, factors_of, posterior_of
 from extraction.crf.features import Chains
 from extraction.crf.likelihood import add_log_partitions
 from extraction.crf.model import Model, Weights, zero_weights
-from extraction.matching.cliques import Clique
-from extraction.matching.labels import Label
-from extraction.training.descent import minimize
+from extraction.labels.label import Label
 from extraction.training.evidence import add_evidence
+from extraction.training.lbfgs import minimize
 
 ITERATIONS = 40
 _TOLERANCE = 1e-4

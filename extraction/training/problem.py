@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from extraction.agreement.cliques import Clique, agreement_set, unigram_cliques
+from extraction.agreement.clusters import cluster_records
 from extraction.arrays import Floats, Ints, Mask, offsets_of
 from extraction.crf.features import Chains, GapTable, build_chains
-from extraction.matching.cliques import Clique, agreement_set, unigram_cliques
-from extraction.matching.clusters import cluster_records
-from extraction.matching.labels import BY_USER, Label, label_examples
+from extraction.labels.corrections import RecordCorrection
+from extraction.labels.label import BY_USER, Label, label_examples
 from extraction.options import Options
-from extraction.pages.entries import Entry
-from extraction.training.answers import Answer
-from extraction.training.listing import TYPICAL, Listing
+from extraction.records.entries import Entry
+from extraction.records.listing import TYPICAL, Listing
 from extraction.types import MAX_RECORDS, Examples, InputError
 
 _ANSWER_WEIGHT = 1.5
@@ -31,7 +31,7 @@ class Problem:
     examples: Examples
     listings: Sequence[Listing]
     options: Options = field(default_factory=Options)
-    answers: Mapping[tuple[int, int], Answer] = field(default_factory=dict, init=False)
+    answers: Mapping[tuple[int, int], RecordCorrection] = field(default_factory=dict, init=False)
     """What the user has said, by record and row within it."""
     unanswered: "Problem | None" = field(default=None, init=False)
     drafts: dict[str, Any] = field(default_factory=dict, init=False)
@@ -114,7 +114,7 @@ class Problem:
         choices = (choice for listing in self.listings for choice in listing.choices)
         return [record for record, choice in enumerate(choices) if choice.likeness >= TYPICAL]
 
-    def with_answers(self, answers: Mapping[tuple[int, int], Answer]) -> "Problem":
+    def with_answers(self, answers: Mapping[tuple[int, int], RecordCorrection]) -> "Problem":
         """The same records, with all that has been worked out about them."""
         if not answers:
             return self

@@ -14,14 +14,14 @@ from extraction.crf.chain import Scores, infer
 from extraction.crf.decode import Labelings
 from extraction.crf.model import Weights, score_chains
 from extraction.crf.spans import SpanOdds
-from extraction.matching.find import Match
-from extraction.matching.labels import BY_USER, Label, LabelTable, tabulate_labels
+from extraction.labels.label import BY_USER, Label, LabelTable, tabulate_labels
+from extraction.labels.shared_rows import pass_labels
+from extraction.records.find import Match
 from extraction.training.absence import judge_absence
 from extraction.training.agreement import agreement_for
 from extraction.training.decoding import best_fields, decode
 from extraction.training.evidence import with_slack
 from extraction.training.objective import fit
-from extraction.training.passing import pass_labels
 from extraction.training.problem import Fields, Problem
 from extraction.training.profiles import Odds, Profiles
 from extraction.training.separators import cut_at, find_separators

@@ -10,7 +10,7 @@ from time import monotonic
 import numpy as np
 
 from extraction.crf.chain import Layout, Scores
-from extraction.matching.labels import labels_of
+from extraction.labels.label import labels_of
 from extraction.rules import Rule
 from extraction.rules.decoder import SECONDS_PER_RECORD, Decoded, Decoder, Potentials
 from extraction.rules.kinds import Order, Several

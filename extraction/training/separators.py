@@ -7,10 +7,10 @@ import numpy as np
 
 from extraction.arrays import Mask
 from extraction.crf.chain import Scores
-from extraction.matching.labels import Label
-from extraction.pages.gaps import GapKind
+from extraction.labels.label import Label
+from extraction.records.gaps import GapKind
 from extraction.training.problem import Problem
-from extraction.words import words_of
+from extraction.values.words import words_of
 
 _BESIDE = -1.0
 _INSIDE = 1.0

@@ -5,9 +5,9 @@ from bs4 import BeautifulSoup
 
 from tests.support import prize
 from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, as_table
-from webextract.jobs import recall
-from webextract.projects import pruning
+from webextract.jobs import cache as recall
 from webextract.projects.models import Cell
+from webextract.projects.refresh import pruning
 from webextract.projects.runs import last_table
 
 

@@ -11,9 +11,10 @@ from python_calamine import CalamineWorkbook
 
 from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, csv_rows
 from webextract.jobs.scheduling import correct
-from webextract.projects import archive, corrections, exports
+from webextract.projects import corrections
 from webextract.projects.models import Project, Snapshot
 from webextract.projects.runs import last_table
+from webextract.projects.transfer import archive, exports
 
 
 @pytest.fixture

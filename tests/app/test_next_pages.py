@@ -9,7 +9,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from extraction import following
+from extraction.loading import following
 from tests.support.novels import form_fields
 from tests.support.processes import find_program
 from tests.support.shop import COLUMNS, EXAMPLES, PRODUCTS, as_catalogue, serve_catalogue, serve_scripted

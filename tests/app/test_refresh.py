@@ -9,10 +9,11 @@ from tests.support.shop import PRODUCTS, as_catalogue, serve_catalogue, serve_pa
 from webextract.jobs.models import Job
 from webextract.jobs.refreshing import refresh_due
 from webextract.jobs.scheduling import correct, start_run
-from webextract.projects import corrections, pruning
+from webextract.projects import corrections
 from webextract.projects.editing import example_rows
 from webextract.projects.models import Project, Row, Run, RunSource, Snapshot
-from webextract.projects.pairing import pair_by_values
+from webextract.projects.refresh import pruning
+from webextract.projects.refresh.pairing import pair_by_values
 from webextract.projects.runs import last_table
 
 MAINTENANCE = "<h1>Back soon</h1><ul><li>Contact us</li><li>Opening hours</li><li>Terms of sale</li></ul>"

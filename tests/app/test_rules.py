@@ -4,9 +4,9 @@ import pytest
 from pydantic import ValidationError
 
 from tests.support.novels import EXAMPLES, NOVELS
-from webextract.projects.copying import ProjectData, describe, duplicate
 from webextract.projects.models import Cell, Record
 from webextract.projects.runs import last_table
+from webextract.projects.transfer.copying import ProjectData, describe, duplicate
 from webextract.web.rule_form import KINDS
 
 FIELDS = {

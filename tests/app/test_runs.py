@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from extraction.pages import load_page, storage
 from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, as_table, csv_rows, serve_both
 from tests.support.prize import SHORTLISTED
-from webextract.jobs import recall
+from webextract.jobs import cache as recall
 from webextract.projects.models import Cell, Project, Record, Snapshot
 
 

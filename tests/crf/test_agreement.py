@@ -8,10 +8,10 @@ from math import log, prod
 import numpy as np
 import pytest
 
+from extraction.agreement.cliques import Clique, token_cliques
 from extraction.crf.agreement import CliqueTerm, arrange_cliques
 from extraction.crf.chain import infer
 from extraction.crf.graph import fuse_all, fuse_pairs
-from extraction.matching.cliques import Clique, token_cliques
 from extraction.training.methods.em import BhattacharyyaBound, TrwBound
 from extraction.training.methods.fused import FusedTerm, TrwTerm
 from tests.support.enumeration import distribution, finite_differences, random_chains

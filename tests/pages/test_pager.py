@@ -2,7 +2,7 @@
 
 import pytest
 
-from extraction.pages import read_page
+from extraction.loading.reading import read_page
 from extraction.types import Snapshot
 
 SITE = "https://shop.test"

@@ -3,8 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extraction import Snapshot
-from extraction.pages import dump_page, load_page, read_page
-from extraction.pages.entries import lay_out
+from extraction.loading.reading import read_page
+from extraction.pages import dump_page, load_page
+from extraction.records.entries import lay_out
 from extraction.types import SourceError
 from tests.support.pages import BOOKS, bullets, grid, run, snapshots
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from extraction.pages import read_page
+from extraction.loading.reading import read_page
 from extraction.pages.parse import parse
 from extraction.types import EmptyShellError, Snapshot, SourceError
 

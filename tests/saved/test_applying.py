@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from extraction import Examples, InputError, Snapshot, apply, extract
 from extraction.corrections import Reject, Reread
-from extraction.pages import join_pages, read_page
+from extraction.loading.joining import join_pages
+from extraction.loading.reading import read_page
 from extraction.saved.apply import apply_model
 from extraction.saved.file import read_model
 from tests.support.pages import BOOKS, COLUMNS, each, values

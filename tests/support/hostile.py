@@ -69,7 +69,7 @@ def project_file(body):
     import django
 
     django.setup()
-    from webextract.projects.archive import import_archive
+    from webextract.projects.transfer.archive import import_archive
 
     return import_archive(body)
 

@@ -1,9 +1,9 @@
 """A training problem of two small overlapping sources."""
 
-from extraction.matching.context import Outline
-from extraction.pages import read_page
+from extraction.loading.reading import read_page
+from extraction.records.outline import Outline
+from extraction.records.survey import survey
 from extraction.training.problem import Problem
-from extraction.training.survey import survey
 from extraction.types import Examples
 from tests.support.pages import BOOKS, COLUMNS, bullets, snapshots
 

@@ -1,6 +1,6 @@
-from extraction.pages import read_page
-from extraction.pages.entries import lay_out
+from extraction.loading.reading import read_page
 from extraction.pages.model import Part
+from extraction.records.entries import lay_out
 from extraction.rules.view import View
 from tests.support.pages import snapshots
 

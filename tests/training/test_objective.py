@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from extraction.matching.labels import Label
+from extraction.labels.label import Label
 from extraction.training.objective import Agreement, Objective
 from tests.support.enumeration import distribution
 from tests.support.problems import small_problem

@@ -11,9 +11,9 @@ from extraction.formats import FILE_FORMATS
 from webextract.api.common import table_of
 from webextract.api.projects import ProjectOut, started
 from webextract.api.rows import RowFilter
-from webextract.projects.archive import import_archive
-from webextract.projects.exports import archive_file, table_file
 from webextract.projects.models import Project
+from webextract.projects.transfer.archive import import_archive
+from webextract.projects.transfer.exports import archive_file, table_file
 from webextract.web.gate import account_of
 from webextract.web.views.exports import download
 

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from ninja import Router, Status
 
 from webextract.api.common import Answer
-from webextract.projects.feeds import revoke_token
+from webextract.projects.refresh.feeds import revoke_token
 from webextract.web.views.overview import locked_project
 from webextract.web.views.refresh import new_feed_address
 

@@ -18,11 +18,11 @@ from webextract.jobs.refreshing import set_schedule
 from webextract.jobs.scheduling import start_first_run, start_run
 from webextract.projects.access import projects_of
 from webextract.projects.advanced import Advanced, advanced_of
-from webextract.projects.copying import duplicate
 from webextract.projects.editing import Draft, save_project
 from webextract.projects.fields import storable
 from webextract.projects.models import MAX_NAME_LENGTH, Project, Run
 from webextract.projects.rules import set_rules
+from webextract.projects.transfer.copying import duplicate
 from webextract.web.gate import account_of
 from webextract.web.views.overview import locked_project
 

@@ -11,8 +11,8 @@ from pydantic import Field
 from extraction.types import MAX_SOURCES, InputError
 from webextract.api.common import Answer, Number, Page, Paging, table_of
 from webextract.projects.filters import TableFilter, filtered_rows
-from webextract.projects.freshness import is_stale, stale_sources
 from webextract.projects.models import Cell, Project, Record, Row, Run
+from webextract.projects.refresh.freshness import is_stale, stale_sources
 from webextract.projects.review import open_questions
 
 router = Router(tags=["Rows"])

@@ -14,9 +14,9 @@ from webextract.api.projects import ProjectOut, started
 from webextract.jobs.scheduling import start_teaching
 from webextract.projects.applying import create_applying
 from webextract.projects.editing import Draft
-from webextract.projects.exports import model_file
 from webextract.projects.models import MAX_NAME_LENGTH, Project, TaughtModel
 from webextract.projects.runs import last_table
+from webextract.projects.transfer.exports import model_file
 from webextract.web.views.exports import download
 from webextract.web.views.overview import locked_project
 

@@ -41,7 +41,7 @@ def _evaluate(arguments: argparse.Namespace) -> int:
     )
 
     from extraction.evaluation import evaluate
-    from extraction.loading import load_pages
+    from extraction.loading.sources import load_pages
 
     pages = load_pages(arguments.sources, **fetching_of(arguments))
     for page in pages:

@@ -17,8 +17,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _export(folder: Path) -> int:
-    from webextract.projects.exports import archive_file
     from webextract.projects.models import Project
+    from webextract.projects.transfer.exports import archive_file
 
     folder.mkdir(mode=0o700, parents=True)
     status = 0

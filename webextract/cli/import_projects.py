@@ -24,7 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _import(paths: Sequence[Path], name: str) -> int:
     from webextract.jobs.scheduling import start_first_run
     from webextract.projects.access import user_named
-    from webextract.projects.archive import EXTENSION, import_archive
+    from webextract.projects.transfer.archive import EXTENSION, import_archive
 
     owner = user_named(name)
     if owner is None and (name or settings.HAS_ACCOUNTS):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, get_args
 from extraction.types import MAX_PAGES, Examples, InputError, Render
 
 if TYPE_CHECKING:
-    from extraction.loading import Fetching
+    from extraction.loading.sources import Fetching
 
 _MAX_RULE_FILE_BYTES = 1_000_000
 

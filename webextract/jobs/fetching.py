@@ -8,13 +8,13 @@ from django.utils import timezone
 
 from extraction import types
 from extraction.fetch import BusyError, Fetcher, FetchPolicy, shortfall_of
-from extraction.following import Trail, read_url
+from extraction.loading.following import Trail, read_url
 from extraction.pages import dump_page
 from webextract.jobs.leases import Lease
 from webextract.jobs.pacing import DatabasePacer
-from webextract.projects.freshness import end_fetch
 from webextract.projects.models import RunSource, Snapshot, Source
 from webextract.projects.paging import parsed
+from webextract.projects.refresh.freshness import end_fetch
 
 MAX_WAIT_SECONDS = 15.0
 """A worker waits this long for a site's turn. For longer, the job is deferred."""

@@ -14,7 +14,7 @@ from webextract.projects import corrections
 from webextract.projects.access import give
 from webextract.projects.answers import answers_for
 from webextract.projects.models import Answers, Comparison, Correction, Project, Run, RunSource, TaughtModel
-from webextract.projects.pruning import prune
+from webextract.projects.refresh.pruning import prune
 from webextract.projects.runs import create_run, end_if_unchanged, end_run, fail_fetch
 
 logger = logging.getLogger(__name__)

@@ -3,27 +3,28 @@
 from collections.abc import Iterable, Sequence
 
 from extraction.evaluation import evaluate
-from extraction.pages import Page, join_pages
+from extraction.loading.joining import join_pages
+from extraction.pages import Page
 from extraction.pipeline import learn
 from extraction.preview import likely_lists
+from extraction.resolve.assembly import check_words
 from extraction.saved.apply import apply_model
+from extraction.saved.cache import RunCache
 from extraction.saved.file import read_model
-from extraction.saved.lesson import Lesson
-from extraction.table.assembly import check_words
-from extraction.training.groundwork import Groundwork
+from extraction.saved.run import FinishedRun
 from extraction.types import MAX_CELL_LENGTH, Extraction, FailedSource, InputError, Progress, SourceError
-from webextract.jobs import barren
+from webextract.jobs import empty_pages
+from webextract.jobs.cache import Recalled, recall
 from webextract.jobs.leases import Lease, LeaseLostError
-from webextract.jobs.recall import Recalled, recall
 from webextract.jobs.scheduling import record_method
-from webextract.projects import renewal
 from webextract.projects.advanced import advanced_of
-from webextract.projects.anchors import follow_rewording
 from webextract.projects.answers import answers_for
 from webextract.projects.applying import model_of
-from webextract.projects.lessons import Lessons
+from webextract.projects.engine_corrections import EngineCorrections
 from webextract.projects.models import Run, RunSource, Snapshot, TaughtModel
 from webextract.projects.paging import parsed
+from webextract.projects.refresh import renewal
+from webextract.projects.refresh.anchors import follow_rewording
 from webextract.projects.results import store_extraction
 from webextract.projects.runs import end_run, last_table
 
@@ -38,11 +39,11 @@ def learn_table(lease: Lease) -> None:
     if not run.examples:
         _offer_lists(lease, pages)
         return
-    lessons = Lessons.of(run)
+    corrections = EngineCorrections.of(run)
     if run.is_applied:
-        extraction = apply_model(model_of(run.project_id, run.chosen_key), pages, lessons.for_engine)
+        extraction = apply_model(model_of(run.project_id, run.chosen_key), pages, corrections.for_engine)
     else:
-        extraction = _learn(run, recalled, lessons, lease.report).table
+        extraction = _learn(run, recalled, corrections, lease.report).table
         recalled.save(lease)
         table = last_table(run.project)
         if table and not table.is_applied and (lost := renewal.losses(table, run, extraction)):
@@ -50,15 +51,17 @@ def learn_table(lease: Lease) -> None:
                 return
             run.notes = renewal.loss_notes(extraction, lost)
     with lease.writing():
-        if barren.restore_lost_lists(run, pages, extraction) or follow_rewording(run, extraction, lessons):
+        if empty_pages.restore_lost_lists(run, pages, extraction) or follow_rewording(
+            run, extraction, corrections
+        ):
             lease.start_over()
             return
     lists = _lists(pages, [result.needs_example for result in extraction.sources])
     texts = ["" if isinstance(page, FailedSource) else page.text for page in pages]
     with lease.ending():
         _store_pages(run, pages, lists)
-        store_extraction(run, extraction, texts, lessons)
-        barren.explain_shells(run, pages, extraction)
+        store_extraction(run, extraction, texts, corrections)
+        empty_pages.explain_shells(run, pages, extraction)
 
 
 def _make_up_for(
@@ -69,14 +72,16 @@ def _make_up_for(
     True if the run starts over.
     """
     try:
-        model = _learn(table, Recalled("", _pages_of(table), Groundwork()), Lessons.of(table)).model_file()
+        model = _learn(
+            table, Recalled("", _pages_of(table), RunCache()), EngineCorrections.of(table)
+        ).model_file()
     except InputError:
         return False
     run, read = lease.job.run, apply_model(read_model(model), pages)
     fitting = [source for source in lost if not read.sources[source].misfit]
     with lease.writing():
         is_mended = bool(fitting) and (
-            barren.restore_lost_lists(run, pages, read)
+            empty_pages.restore_lost_lists(run, pages, read)
             or renewal.renew_examples(table, run, learned, read, fitting)
         )
         if is_mended:
@@ -87,19 +92,21 @@ def _make_up_for(
 def save_model(lease: Lease) -> None:
     """Learns the table again, from the checkpoint if that is still the table's."""
     run = lease.job.run
-    body = _learn(run, recall(run, _pages_of), Lessons.of(run)).model_file()
+    body = _learn(run, recall(run, _pages_of), EngineCorrections.of(run)).model_file()
     with lease.ending():
         TaughtModel.objects.filter(run=run).update(body=body)
 
 
-def _learn(run: Run, recalled: Recalled, lessons: Lessons, progress: Progress | None = None) -> Lesson:
+def _learn(
+    run: Run, recalled: Recalled, corrections: EngineCorrections, progress: Progress | None = None
+) -> FinishedRun:
     return learn(
         run.examples_for_engine(),
         recalled.pages,
         key=run.chosen_key,
         rules=run.rules,
-        corrections=lessons.for_engine,
-        groundwork=recalled.groundwork,
+        corrections=corrections.for_engine,
+        cache=recalled.cache,
         progress=progress,
         **advanced_of(run),
     )

@@ -2,7 +2,8 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from extraction.pages import Page, dump_page, load_page, read_page
+from extraction.loading.reading import read_page
+from extraction.pages import Page, dump_page, load_page
 from extraction.types import MAX_PAGES
 from webextract.projects.models import Snapshot
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from extraction import types
-from extraction.pages.joining import page_of
+from extraction.loading.joining import page_of
 from webextract.projects.bulk import insert
-from webextract.projects.changes import Changes, compare
+from webextract.projects.engine_corrections import EngineCorrections
 from webextract.projects.keys import digest_of, search_form, sort_key
-from webextract.projects.lessons import Lessons
 from webextract.projects.models import Cell, Correction, Record, Row, Run, RunSource
+from webextract.projects.refresh.changes import Changes, compare
 from webextract.projects.runs import end_run, fail_source, last_table
 
 MAX_QUESTIONS = 200
@@ -18,12 +18,15 @@ RecordPlace = tuple[int, int]
 
 
 def store_extraction(
-    run: Run, extraction: types.Extraction, page_texts: Sequence[str], lessons: Lessons | None = None
+    run: Run,
+    extraction: types.Extraction,
+    page_texts: Sequence[str],
+    corrections: EngineCorrections | None = None,
 ) -> None:
     """Ends the run. `page_texts` has each source's visible text, which the spans point into."""
-    lessons = lessons or Lessons([], [], [])
-    run.lost_correction_ids = lessons.lost_ids(set(extraction.lost_corrections))
-    applied = [each for each in lessons.stored if each.pk not in run.lost_correction_ids]
+    corrections = corrections or EngineCorrections([], [], [])
+    run.lost_correction_ids = corrections.lost_ids(set(extraction.lost_corrections))
+    applied = [each for each in corrections.stored if each.pk not in run.lost_correction_ids]
     column_ids = {column["name"]: column["id"] for column in run.columns}
     records = {
         (source.position, record.position): record

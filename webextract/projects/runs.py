@@ -8,9 +8,15 @@ from django.utils import timezone
 from webextract.projects.advanced import advanced_of
 from webextract.projects.applying import applies_model
 from webextract.projects.editing import example_rows
-from webextract.projects.freshness import carry_over, end_fetch, mark_due, reads_the_same, stale_sources
 from webextract.projects.models import Project, Run, RunSource, Source
 from webextract.projects.models.run import APPLIED
+from webextract.projects.refresh.freshness import (
+    carry_over,
+    end_fetch,
+    mark_due,
+    reads_the_same,
+    stale_sources,
+)
 
 
 def create_run(project: Project, *, refetch: bool = False, cause: Run.Cause = Run.Cause.SAVE) -> Run:

@@ -58,7 +58,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Answer:
+class Response:
     status: int
     headers: list[tuple[str, str]]
     body: bytes = b""
@@ -86,7 +86,7 @@ class Relay:
         self._robots = robots.under(self._policy)
         self._enter(page)
 
-    def answer(self, asked: Request) -> Answer | None:
+    def answer(self, asked: Request) -> Response | None:
         """None for a request that is blocked or fails."""
         if asked.kind == "Document" and (page := self._first_page):
             self._first_page = None
@@ -111,7 +111,7 @@ class Relay:
                 self._note_failure(url, asked, error)
             return None
 
-    def _relay(self, url: str, asked: Request) -> Answer | None:
+    def _relay(self, url: str, asked: Request) -> Response | None:
         policy, host, port = self._policy, host_of(url), port_of(url)
         # A script's POST must not speak to a mail server or the like.
         if host in self._hosts_to_spare or (port < 1024 and port not in (80, 443, policy.loopback_port)):
@@ -133,14 +133,14 @@ class Relay:
             if location := response.get_redirect_location():
                 # The browser asks for the next hop, which is then vetted like any request.
                 fields = [field for field in _passed_on(response.headers) if field[0].lower() != "location"]
-                return Answer(response.status, [*fields, ("Location", redirect_target(url, location))])
+                return Response(response.status, [*fields, ("Location", redirect_target(url, location))])
             if asked.kind == "Document":
                 page = read_page(url, url, reply, policy.max_bytes)
                 self._enter(page)
                 return _page_answer(page)
             return self._read(url, asked, response)
 
-    def _read(self, url: str, asked: Request, response: urllib3.HTTPResponse) -> Answer:
+    def _read(self, url: str, asked: Request, response: urllib3.HTTPResponse) -> Response:
         body = read_body(response, self._policy.max_bytes + 1)
         self._spend(size=len(body))
         # The browser never sees a challenge, so it cannot pass one.
@@ -155,7 +155,7 @@ class Relay:
         elif response.status < 400:
             is_data = asked.kind in _DATA and asked.method != "OPTIONS"
             self.outcomes.succeeded(Call(asked.method, url, asked.body), is_data=is_data)
-        return Answer(response.status, _passed_on(response.headers), body)
+        return Response(response.status, _passed_on(response.headers), body)
 
     def _note_failure(self, url: str, asked: Request, error: SourceError) -> None:
         is_own, is_data = asked.kind == "Document" or host_of(url) == self._host, asked.kind in _DATA
@@ -216,10 +216,10 @@ def _is_wanted(asked: Request) -> bool:
     )
 
 
-def _page_answer(page: Served) -> Answer:
+def _page_answer(page: Served) -> Response:
     dropped = ("content-type", "content-disposition")
     fields = [field for field in _passed_on(page.headers) if field[0].lower() not in dropped]
-    return Answer(
+    return Response(
         200, [*fields, ("Content-Type", page.snapshot.content_type), _NO_POPUPS], page.snapshot.body
     )
 

@@ -12,11 +12,11 @@ from typing import Any
 from playwright.async_api import CDPSession, Error
 
 from extraction.fetch.background import in_background
-from extraction.fetch.rendering.relay import Answer, Relay, Request
+from extraction.fetch.rendering.relay import Response, Relay, Request
 
 _AT_ONCE = 4
 # Where an image fails to load, many pages swap its address for a placeholder's.
-_BLANK_IMAGE = Answer(
+_BLANK_IMAGE = Response(
     200,
     [("Content-Type", "image/svg+xml")],
     b'<svg xmlns="http://www.w3.org/2000/svg" width="99" height="99"/>',
@@ -60,7 +60,7 @@ class Traffic:
         with suppress(Error):  # the page may have dropped the request
             await self._browser.send("Fetch.failRequest", paused | {"errorReason": reason})
 
-    async def _answer(self, event: dict[str, Any]) -> Answer | None:
+    async def _answer(self, event: dict[str, Any]) -> Response | None:
         kind, asked = event["resourceType"], event["request"]
         if kind == "Image":
             return _BLANK_IMAGE

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from extraction.training.methods import auto, base, clique, codl, em, fused, hmm, perceptron, staged
+from extraction.rerank import auto
+from extraction.training.methods import base, clique, codl, em, fused, hmm, perceptron, staged
 from extraction.training.outcome import Learned, Outcome, read_scores
 from extraction.training.problem import Problem
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from extraction.agreement.cliques import token_cliques
 from extraction.crf.model import score_chains
-from extraction.matching.cliques import token_cliques
 from extraction.training.agreement import agreement_for
 from extraction.training.objective import Agreement, fit
 from extraction.training.outcome import Learned

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from extraction.arrays import spread_evenly
 from extraction.crf.chain import Scores
-from extraction.matching.labels import Label
+from extraction.labels.label import Label
 from extraction.training.outcome import Learned
 from extraction.training.problem import Problem
 from extraction.training.rulebook import Rulebook, chain_potentials

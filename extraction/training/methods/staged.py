@@ -6,10 +6,10 @@ import numpy as np
 
 from extraction.arrays import spread_evenly
 from extraction.crf.model import score_chains
+from extraction.labels.shared_rows import pass_labels
 from extraction.training.decoding import best_fields, decode
 from extraction.training.objective import fit
 from extraction.training.outcome import Learned
-from extraction.training.passing import pass_labels
 from extraction.training.problem import Problem
 
 _CERTAIN = 0.8

@@ -18,8 +18,8 @@ from django.utils.html import format_html
 
 from extraction.types import InputError
 from webextract.projects.access import active_user_named, give
-from webextract.projects.exports import archive_file, bundle
 from webextract.projects.models import Project, QuotaError, Run, Snapshot, Source
+from webextract.projects.transfer.exports import archive_file, bundle
 from webextract.web.admin.base import DatasetAdmin, counted, shortened, total
 from webextract.web.admin.comparisons import compare_methods
 from webextract.web.admin.runs import export_tables

@@ -9,9 +9,9 @@ from django.http.response import HttpResponseBase
 from django.utils.html import format_html_join
 
 from extraction.types import InputError
-from webextract.projects.exports import bundle, table_file
 from webextract.projects.models import Run, RunSource, Snapshot
-from webextract.projects.pruning import snapshots_of_runs
+from webextract.projects.refresh.pruning import snapshots_of_runs
+from webextract.projects.transfer.exports import bundle, table_file
 from webextract.web.admin.base import DatasetAdmin, shortened, total
 from webextract.web.views.exports import download
 

@@ -10,8 +10,8 @@ from django.template.defaultfilters import filesizeformat
 from django.urls import reverse
 from django.utils.html import format_html
 
-from webextract.projects.freshness import mark_due
 from webextract.projects.models import Project, RunSource, Snapshot, Source
+from webextract.projects.refresh.freshness import mark_due
 from webextract.web.admin.base import DatasetAdmin, shortened
 from webextract.web.admin.projects import StateFilter
 from webextract.web.admin.storage import SNAPSHOT_BYTES

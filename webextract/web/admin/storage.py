@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce, Length
 
 from webextract.projects.models import Project, Run, RunSource, Snapshot, Source
-from webextract.projects.pruning import snapshots_of_runs, snapshots_of_sources
+from webextract.projects.refresh.pruning import snapshots_of_runs, snapshots_of_sources
 
 SNAPSHOT_BYTES = Length("body") + Coalesce(Length("page"), 0)
 

@@ -11,12 +11,12 @@ from django.views.decorators.http import require_POST, require_safe
 from extraction.formats import FILE_FORMATS
 from extraction.types import InputError
 from webextract.jobs.scheduling import start_first_run
-from webextract.projects.archive import import_archive
-from webextract.projects.copying import duplicate
-from webextract.projects.exports import File, archive_file, table_file
 from webextract.projects.filters import TableFilter
 from webextract.projects.models import Project
 from webextract.projects.runs import last_table
+from webextract.projects.transfer.archive import import_archive
+from webextract.projects.transfer.copying import duplicate
+from webextract.projects.transfer.exports import File, archive_file, table_file
 from webextract.web.gate import account_of
 from webextract.web.refusals import refuse
 from webextract.web.views.overview import locked_project

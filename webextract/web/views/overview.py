@@ -6,8 +6,8 @@ from functools import cached_property
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from webextract.projects.freshness import stale_sources
 from webextract.projects.models import Correction, Project, Run, RunSource
+from webextract.projects.refresh.freshness import stale_sources
 from webextract.projects.review import open_gains
 from webextract.projects.runs import last_table
 

@@ -17,11 +17,11 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from extraction.formats import FILE_FORMATS
 from webextract.jobs.refreshing import set_schedule
 from webextract.jobs.scheduling import start_run
-from webextract.projects.exports import raw_csv, table_file
-from webextract.projects.feeds import issue_token, project_with_token, revoke_token
-from webextract.projects.freshness import stale_sources
 from webextract.projects.models import Project, Run, Source
+from webextract.projects.refresh.feeds import issue_token, project_with_token, revoke_token
+from webextract.projects.refresh.freshness import stale_sources
 from webextract.projects.runs import last_table
+from webextract.projects.transfer.exports import raw_csv, table_file
 from webextract.web.views.exports import is_on
 from webextract.web.views.overview import Overview, locked_project
 

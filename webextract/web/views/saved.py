@@ -9,9 +9,9 @@ from django.views.decorators.http import require_http_methods, require_safe
 from extraction.types import InputError
 from webextract.jobs.scheduling import start_first_run, start_run, start_teaching
 from webextract.projects.applying import create_applying
-from webextract.projects.exports import model_file
 from webextract.projects.models import AppliedModel, Project, Run, TaughtModel
 from webextract.projects.runs import last_table
+from webextract.projects.transfer.exports import model_file
 from webextract.web.forms import ApplyForm
 from webextract.web.gate import account_of
 from webextract.web.views.editing import LIMITS, go_to

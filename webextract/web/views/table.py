@@ -12,8 +12,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from webextract.projects.filters import TableFilter, filtered_rows
-from webextract.projects.freshness import is_stale
 from webextract.projects.models import Cell, Record, Row, Run
+from webextract.projects.refresh.freshness import is_stale
 from webextract.projects.summaries import BIN_PERCENT, confidence_histogram, flag_counts
 from webextract.web.views.overview import Overview
 

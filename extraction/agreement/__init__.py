@@ -1,0 +1,1 @@
+"""Record linkage before training: records to clusters to cliques."""

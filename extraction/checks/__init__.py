@@ -1,0 +1,1 @@
+"""What to warn the user of, and what to ask next."""

@@ -1,0 +1,78 @@
+"""What to tell the user about examples that were found on no page, and rules that could not be met."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz, process, utils
+
+from extraction.pages import Page
+from extraction.records.candidates import MAX_RECORD_TOKENS
+from extraction.records.listing import Listing
+from extraction.rules import Rule
+from extraction.types import Examples, SourceResult
+
+_QUOTED = 120
+
+
+def example_notes(
+    examples: Examples, pages: Sequence[Page], sources: Sequence[SourceResult]
+) -> tuple[str, ...]:
+    found = {number for source in sources for number in source.examples_found}
+    missing = [n for n, row in enumerate(examples.rows) if n not in found and any(map(str.strip, row))]
+    if not pages or not missing:
+        return ()
+    lines = [(page.name, page.text[line.start : line.end]) for page in pages for line in page.lines]
+    texts = [utils.default_process(text[: 4 * _QUOTED]) for _, text in lines]
+    notes = [] if found else ["None of the examples was found in a list. Type them as a page writes them."]
+    for number in missing[:10]:
+        typed = ", ".join(filter(None, map(str.strip, examples.rows[number])))
+        nearest = process.extractOne(utils.default_process(typed), texts, scorer=fuzz.token_sort_ratio)
+        name, text = lines[nearest[2] if nearest else 0]
+        notes.append(
+            f"Example {number + 1} (“{_shorten(typed)}”) matches no record. "
+            f"The nearest text is “{_shorten(text)}”, on {name}."
+        )
+    if len(missing) > 10:
+        notes.append(f"{len(missing) - 10} more examples match no record.")
+    return tuple(notes)
+
+
+def rule_notes(rules: Sequence[Rule], sources: Sequence[SourceResult]) -> tuple[str, ...]:
+    flags = Counter(record.flag for source in sources for record in source.records if record.flag)
+    names = [source.name.casefold() for source in sources]
+    idle = (rule for rule in rules if not any(rule.source.casefold() in name for name in names))
+    return (
+        *(
+            f"{count} record{'s are' if count > 1 else ' is'} flagged: {flag}"
+            for flag, count in flags.most_common(5)
+        ),
+        *(
+            f"The rule on line {rule.line} did nothing: no source's name has “{rule.source}”."
+            for rule in idle
+        ),
+    )
+
+
+def _shorten(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _QUOTED else f"{text[: _QUOTED - 1]}…"
+
+
+def length_notes(listings: Sequence[Listing]) -> tuple[str, ...]:
+    """Of entries that stand as the records do, and were too long to be taken."""
+    notes = []
+    for listing in listings:
+        page, firsts = listing.page, sorted(entry.bounds[0] for entry in listing.entries)
+        places = {page.paths[page.lines[page.tokens.lines[first]].block] for first in firsts}
+        count = sum(
+            place in places and bisect_left(firsts, element.first) == bisect_left(firsts, element.last)
+            for element, place in zip(page.elements, page.paths, strict=True)
+            if element.last - element.first > MAX_RECORD_TOKENS
+        )
+        if count:
+            notes.append(
+                f"{page.name}: A record may have {MAX_RECORD_TOKENS} words at most. "
+                f"Longer entries were left out: {count:,}."
+            )
+    return tuple(sorted(notes))

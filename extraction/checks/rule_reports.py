@@ -1,0 +1,89 @@
+"""What the rules did, and which further ones the table suggests."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import permutations
+
+import numpy as np
+
+from extraction.arrays import spread_evenly
+from extraction.labels.label import labels_of
+from extraction.rules import parse_rules, quote
+from extraction.rules.view import View, runs_of
+from extraction.training.outcome import Outcome
+from extraction.training.problem import Fields, Problem
+from extraction.types import RuleReport, Suggestion
+
+_SAMPLE = 200
+_LEAST_RECORDS = 5
+_OBEYED = 0.9
+_MAX_SUGGESTIONS = 10
+_MAX_CHOICES = 8
+
+
+def report_rules(
+    problem: Problem, outcome: Outcome, places: Mapping[int, tuple[int, int]]
+) -> list[RuleReport]:
+    """`places` has the source and position of each record that is used."""
+    findings = outcome.findings
+    return [
+        RuleReport(
+            rule.text,
+            rule.line,
+            None if rule.is_hard else findings.penalties[number],
+            len(findings.changed[number]),
+            tuple(places[record] for record in sorted(findings.violating[number]) if record in places),
+        )
+        for number, rule in enumerate(problem.options.rules)
+    ]
+
+
+def suggest_rules(problem: Problem, fields: Fields) -> list[Suggestion]:
+    """Rules that the examples and nine records in ten obey. Those that would mend something come first."""
+    columns, is_read = problem.examples.columns, fields.filled.sum(axis=1) > 0
+    examples = [label.record for label in problem.labels if is_read[label.record]]
+    records = list(dict.fromkeys(examples + spread_evenly(np.flatnonzero(is_read).tolist())[:_SAMPLE]))
+    if len(records) < _LEAST_RECORDS:
+        return []
+    views = [View(problem.entries[record], len(columns) + 1) for record in records]
+    labelings = [
+        labels_of(fields.spans[r].tolist(), view.size) for r, view in zip(records, views, strict=True)
+    ]
+    readings = list(zip(views, labelings, map(runs_of, labelings), strict=True))
+    given = {rule.text.casefold() for rule in problem.options.rules}
+    found: dict[object, Suggestion] = {}
+    for topic, text, scope in _drafts(problem, fields, records):
+        if topic not in found and sum(scope) >= _LEAST_RECORDS:
+            (rule,) = parse_rules(text, columns)
+            broken = [bool(rule.statement.violations(*reading)) for reading in readings]
+            if not any(broken[: len(examples)]) and sum(broken) <= (1 - _OBEYED) * sum(scope):
+                found[topic] = Suggestion(text, 1 - sum(broken) / sum(scope))
+    fresh = (suggestion for suggestion in found.values() if suggestion.text.casefold() not in given)
+    return sorted(fresh, key=lambda suggestion: suggestion.obeyed == 1)[:_MAX_SUGGESTIONS]
+
+
+def _drafts(
+    problem: Problem, fields: Fields, records: Sequence[int]
+) -> Iterator[tuple[object, str, list[bool]]]:
+    """Each with its topic, on which the first that holds is enough, and the records that it speaks of."""
+    names, filled = list(map(quote, problem.examples.columns)), fields.filled[list(records)]
+    everyone = [True] * len(records)
+    for column, name in enumerate(names):
+        scope = filled[:, column].tolist()
+        for kind in ("a year", "a number", "a date"):
+            yield ("type", column), f"{name} is {kind}", scope
+        spans = (
+            (problem.entries[r], fields.spans[r, column])
+            for r, has in zip(records, scope, strict=True)
+            if has
+        )
+        counts = Counter(entry.quote(*span).casefold() for entry, span in spans)
+        choices = [value for value, count in counts.most_common() if count > 1 and len(value) <= 40]
+        if 1 < len(choices) <= min(_MAX_CHOICES, sum(scope) / 5):
+            yield ("type", column), f"{name} is one of {', '.join(map(quote, choices))}", scope
+    for column, name in enumerate(names):
+        yield ("always", column), f"{name} always appears", everyone
+    yield "cuts", "fields change only at punctuation or markup", everyone
+    for early, late in permutations(range(min(len(names), _MAX_CHOICES)), 2):
+        scope = (filled[:, early] & filled[:, late]).tolist()
+        yield ("order", max(early, late)), f"{names[early]} comes before {names[late]}", scope

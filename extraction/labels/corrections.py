@@ -1,0 +1,117 @@
+"""Corrections, pinned to the records and tokens that they speak of."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import regex
+
+from extraction.corrections import ChooseRegion, Confirm, Correction, Join, Reject, Reread, Separate
+from extraction.labels.label import place
+from extraction.records.entries import Entry
+from extraction.records.find import Match, find_in_entry
+from extraction.records.listing import Listing
+from extraction.types import RecordRef, Span
+
+
+class Selection(NamedTuple):
+    match: Match
+    span: Span
+
+
+@dataclass
+class RecordCorrection:
+    """What the user has said of one row of one record."""
+
+    places: dict[int, Match | None] = field(default_factory=dict)
+    """By column: its tokens, or None if it is empty. Columns that weren't spoken of are absent."""
+    spans: dict[int, Span | None] = field(default_factory=dict)
+    """The exact characters, of the columns that were reread."""
+    is_rejected: bool = False
+
+
+@dataclass
+class PinnedCorrections:
+    by_row: dict[tuple[int, int], RecordCorrection] = field(default_factory=dict)
+    """By record, numbered through all listings, and row within it."""
+    found: list[Correction] = field(default_factory=list)
+    """The corrections, with refs to the records as they now read."""
+    lost: list[int] = field(default_factory=list)
+
+
+def pin_corrections(
+    corrections: Sequence[Correction],
+    columns: Sequence[str],
+    listings: Sequence[Listing],
+    address_columns: Collection[str] = (),
+) -> PinnedCorrections:
+    answers = PinnedCorrections()
+    entries = [entry for listing in listings for entry in listing.entries]
+
+    def locate(ref: RecordRef) -> tuple[int, RecordRef]:
+        offset = 0
+        for listing in listings:
+            if (position := listing.find(ref)) is not None:
+                return offset + position, replace(listing.refs[position], row=ref.row)
+            offset += len(listing.entries)
+        raise LookupError
+
+    for number, correction in enumerate(corrections):
+        try:
+            if not isinstance(correction, ChooseRegion):
+                record, ref = locate(correction.record)
+                correction = replace(correction, record=ref)
+                if isinstance(correction, Join | Separate):
+                    correction = replace(correction, other=locate(correction.other)[1])
+                elif isinstance(correction, Confirm | Reject) or (
+                    isinstance(correction, Reread) and correction.column not in address_columns
+                ):
+                    said = answers.by_row.get((record, ref.row), RecordCorrection())
+                    _note(said, correction, entries[record], {name: n for n, name in enumerate(columns)})
+                    answers.by_row[record, ref.row] = said
+        except LookupError:
+            answers.lost.append(number)
+        answers.found.append(correction)
+    return answers
+
+
+def _note(
+    answer: RecordCorrection, correction: Reread | Confirm | Reject, entry: Entry, columns: dict[str, int]
+) -> None:
+    if isinstance(correction, Reread):
+        column, value = columns[correction.column], correction.value.strip()
+        match, span = _select(entry, value, correction.occurrence) if value else (None, None)
+        for other, taken in list(answer.places.items()):
+            if match and taken and taken.first < match.last and match.first < taken.last:
+                del answer.places[other]
+                answer.spans.pop(other, None)
+        answer.places[column], answer.spans[column] = match, span
+    elif isinstance(correction, Confirm):
+        values = {columns[name]: value for name, value in correction.values if name in columns}
+        options = [[m for m in find_in_entry(entry, v) if m.is_whole] if v else [] for v in values.values()]
+        for (column, value), match in zip(values.items(), place(entry, options), strict=True):
+            if column not in answer.spans and (match or not value):
+                answer.places[column] = match
+    answer.is_rejected = isinstance(correction, Reject)
+
+
+def _select(entry: Entry, value: str, occurrence: int) -> Selection:
+    """Raises LookupError where the record doesn't have the text."""
+    page = entry.page
+    pattern = regex.compile(r"\s+".join(map(regex.escape, value.split())))
+    found = []
+    for span in entry.spans:
+        found += [Span(*m.span()) for m in pattern.finditer(page.text, span.start, span.end)]
+    if not found:  # it may run over two cells
+        found = [
+            Span(*m.span()) for m in pattern.finditer(page.text, entry.spans[0].start, entry.spans[-1].end)
+        ]
+    span = found[min(max(occurrence, 0), len(found) - 1)]
+    order = sorted(range(len(entry)), key=lambda i: entry.tokens[i])
+    tokens = [page.tokens[entry.tokens[i]] for i in order]
+    low = bisect_right(tokens, span.start, key=lambda token: token.end)
+    held = order[low : bisect_left(tokens, span.end, key=lambda token: token.start)]
+    # A cell that spans two columns has its tokens twice.
+    first = held[0]
+    return Selection(Match(first, first + len({entry.tokens[i] for i in held}), 1.0), span)

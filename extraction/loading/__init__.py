@@ -1,0 +1,1 @@
+"""Sources to pages that have lists, each joined with its next pages."""

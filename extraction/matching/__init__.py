@@ -1,1 +1,0 @@
-"""Examples to partial labels; which lists are wanted; records to clusters to cliques."""

@@ -1,0 +1,168 @@
+"""How well one candidate list holds the known rows: whole, and one row to a record."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+from extraction.pages.model import CandidateList, Parts, own_bounds
+from extraction.records.cuts import cohesion
+from extraction.records.looks import ALIKE, Look
+from extraction.records.outline import Heading, Outline
+from extraction.records.row_matches import RowMatch, is_convincing
+
+_LOOSENESS_COST = 0.08
+_LOOSE = 0.15
+_COHESION = 0.12
+_LONE_CELL = 0.4
+# Cutting by count or by a last line fits anything by chance, so markup and first lines win a tie.
+_FAMILY_TRUST = {"counted lines": 0.85, "closed lines": 0.9, "opened lines": 0.99, "split line": 0.9}
+
+
+class Hit(NamedTuple):
+    """A known row in one record of a list."""
+
+    row_match: RowMatch
+    record: int
+    columns: tuple[int, ...]
+    tightness: float
+    weight: float
+
+
+@dataclass(frozen=True)
+class Fit:
+    candidate: CandidateList
+    hits: list[Hit]
+    headings: tuple[Heading, ...]
+    columns: frozenset[int]
+    """Those that most hits hold, in the record or in a heading."""
+    score: float
+    example_weight: float = 0.0
+    """How much of the examples it holds."""
+
+    def look(self, outline: Outline) -> Look:
+        return Look.of(outline.traits(self.candidate.records[hit.record]) for hit in self.hits[:20])
+
+
+def fit_list(outline: Outline, candidate: CandidateList, pairs: list[tuple[RowMatch, int]]) -> Fit:
+    """`pairs` gives each row_match the records that hold one of its anchors."""
+    page = outline.page
+    hits = _one_to_one([_hit(row_match, record, candidate.records[record]) for row_match, record in pairs])
+    headings, borrowed = _headings(outline, candidate, hits)
+    trust = _trust_in_headings(outline, candidate, headings, hits) if headings else 0.0
+    bounds = candidate.bounds[[hit.record for hit in hits]]
+    cohesions = cohesion(outline.cuts, bounds)
+    score, example_weight, kept = 0.0, 0.0, []
+    held: list[int] = []
+    for hit, hit_cohesion, first in zip(hits, cohesions.tolist(), bounds[:, 0].tolist(), strict=True):
+        above = borrowed[hit.record]
+        weight_above = sum(hit.row_match.weights[column] for column in above) if above else 0.0
+        cells, values = len(hit.columns) + len(above), hit.row_match.values
+        is_rare = any(len(hit.row_match.matches[column]) <= 2 for column in hit.columns)
+        if is_convincing(hit.weight + weight_above, cells, values, is_rare=is_rare):
+            kept.append(hit)
+            # One cell of an example, such as its maker, may well be another record's.
+            is_lone = cells == 1 < sum(map(bool, values))
+            example_weight += (hit.weight + weight_above) * (hit.row_match.is_example and not is_lone)
+            held += (*hit.columns, *above)
+            place = 0.3 if page.elements[page.tokens.elements[first]].in_navigation else 1.0
+            form = (hit.tightness * min(hit.tightness / _LOOSE, 1) ** 2) ** _LOOSENESS_COST * (
+                1 + _COHESION * min(1.5 * hit_cohesion + 0.7, 1)
+            )
+            form *= _LONE_CELL if is_lone else 1
+            score += place * form * (hit.weight + trust * weight_above) ** 1.5
+    score *= _FAMILY_TRUST.get(candidate.family, 0.99 if candidate.family.endswith(" onward") else 1.0)
+    columns = frozenset(column for column, count in Counter(held).items() if 2 * count >= len(kept))
+    return Fit(candidate, kept, headings, columns, score, example_weight)
+
+
+def _hit(row_match: RowMatch, record: int, parts: Parts) -> Hit:
+    stretches = [own_bounds(parts), *[(p.first, p.last) for p in parts if p.borrowed]]
+    columns, covered = [], 0
+    for column, matches in enumerate(row_match.matches):
+        for first, last in stretches if matches else ():
+            if match := row_match.inside(column, first, last):
+                columns.append(column)
+                covered += match.last - match.first
+                break
+    tightness = min(covered / sum([last - first for first, last in stretches]), 1.0)
+    return Hit(row_match, record, tuple(columns), tightness, sum([row_match.weights[c] for c in columns]))
+
+
+def _one_to_one(hits: list[Hit]) -> list[Hit]:
+    rows, records, kept = set(), set(), []
+    for hit in sorted(hits, key=lambda hit: (-hit.weight, -hit.tightness)):
+        if hit.row_match.row not in rows and hit.record not in records:
+            kept.append(hit)
+            records.add(hit.record)
+        rows.add(hit.row_match.row)
+    return kept
+
+
+def _headings(
+    outline: Outline, candidate: CandidateList, hits: list[Hit]
+) -> tuple[tuple[Heading, ...], dict[int, list[int]]]:
+    """The kinds of line above the records that give what the records lack, and each record's gain."""
+    lacking: Counter[int] = Counter()
+    givers: dict[tuple[object, int], list[tuple[Heading, int]]] = defaultdict(list)
+    for hit in hits:
+        first = own_bounds(candidate.records[hit.record])[0]
+        for column, value in enumerate(hit.row_match.values):
+            if value and column not in hit.columns:
+                lacking[column] += 1
+                match = hit.row_match.before(column, first)
+                heading = outline.heading_for(match.first, candidate.records[hit.record]) if match else None
+                if heading:
+                    givers[heading.kind, column].append((heading, hit.record))
+    headings: dict[object, Heading] = {}
+    gained: dict[int, list[int]] = defaultdict(list)
+    for (kind, column), given in givers.items():
+        if len(given) >= max(0.4 * lacking[column], 0.2 * len(hits)):
+            headings[kind] = max((heading for heading, _ in given), key=lambda heading: heading.reach)
+            for _, record in given:
+                gained[record].append(column)
+    return tuple(headings.values()), gained
+
+
+def _trust_in_headings(
+    outline: Outline, candidate: CandidateList, headings: tuple[Heading, ...], hits: list[Hit]
+) -> float:
+    """A line is a heading if like records follow it. If unlike lines do, they are one record with it."""
+    records = candidate.records
+    wanted = {hit.record for hit in hits[:10]}
+    look = Look.of(outline.traits(records[record]) for record in sorted(wanted))
+    trust = 1.15
+    for heading in headings:
+        peers = {
+            peer
+            for record in wanted
+            for peer in range(max(record - 3, 0), min(record + 4, len(records)))
+            if peer != record
+            and outline.line_above(heading, records[peer]) == outline.line_above(heading, records[record])
+        }
+        if not peers:
+            above = [outline.line_above(heading, parts) for parts in records[:200]]
+            peers = {r for r in range(1, len(above)) if above[r] is not None and above[r] == above[r - 1]}
+        if peers:
+            alike = fmean(look.likeness(outline.traits(records[peer])) for peer in sorted(peers)[:20])
+            trust = min(
+                trust,
+                0.5 if alike < ALIKE else 0.8 if _is_one_field(outline, records, heading, wanted) else trust,
+            )
+        else:
+            trust = min(trust, 0.8)
+    return trust
+
+
+def _is_one_field(outline: Outline, records: Sequence[Parts], heading: Heading, wanted: set[int]) -> bool:
+    """Whether the hits all have the same rank under their headings, as one line of a card would."""
+    ranks: Counter[int] = Counter()
+    sizes = []
+    for record in wanted:
+        line = outline.line_above(heading, records[record])
+        near = range(max(record - 8, 0), min(record + 9, len(records)))
+        group = [r for r in near if outline.line_above(heading, records[r]) == line]
+        ranks[group.index(record)] += 1
+        sizes.append(len(group))
+    return max(ranks.values()) >= 0.8 * len(wanted) and min(sizes) > 1 and max(sizes) - min(sizes) <= 2

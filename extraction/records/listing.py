@@ -1,0 +1,71 @@
+"""The records chosen on one source."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
+
+from rapidfuzz import fuzz, process
+
+from extraction.crf.delimiter_stats import DelimiterStats
+from extraction.crf.features import SourceFeatures, describe_source
+from extraction.pages import Page
+from extraction.records.choose import Chosen
+from extraction.records.entries import Entry, lay_out
+from extraction.records.regions import section_names
+from extraction.types import RecordRef
+
+TYPICAL = 0.6
+_SAME_TEXT = 88
+_CLEAR_LEAD = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    page: Page
+    choices: Sequence[Chosen]
+    saved_habits: DelimiterStats | None = None
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return [lay_out(self.page, choice.parts) for choice in self.choices]
+
+    @cached_property
+    def habits(self) -> DelimiterStats:
+        """Read from the typical records, so that stray ones don't blur them."""
+        typical = list(compress(self.entries, (choice.likeness >= TYPICAL for choice in self.choices)))
+        return self.saved_habits or DelimiterStats.of(typical or self.entries)
+
+    @cached_property
+    def features(self) -> SourceFeatures:
+        return describe_source(self.entries, self.habits)
+
+    @cached_property
+    def sections(self) -> list[str]:
+        return section_names(self.page, self.entries)
+
+    @cached_property
+    def refs(self) -> list[RecordRef]:
+        seen: Counter[str] = Counter()
+        refs = []
+        for entry in self.entries:
+            text = entry.text
+            refs.append(RecordRef(self.page.name, text, seen[text]))
+            seen[text] += 1
+        return refs
+
+    @cached_property
+    def _positions(self) -> dict[RecordRef, int]:
+        return {ref: position for position, ref in enumerate(self.refs)}
+
+    def find(self, ref: RecordRef) -> int | None:
+        """The record with this text or, if its rank or a count in it has changed, the one clearly nearest."""
+        if (position := self._positions.get(replace(ref, row=0))) is not None or ref.source != self.page.name:
+            return position
+        nearest = process.extract(ref.text, [own.text for own in self.refs], scorer=fuzz.ratio, limit=2)
+        text, ratio, position = nearest[0]
+        is_clear = ratio >= _SAME_TEXT and all(ratio - rival >= _CLEAR_LEAD for _, rival, _ in nearest[1:])
+        # A record with another word is more likely a neighbour of one that has gone.
+        old, new = ("".join(filter(str.isalpha, own)) for own in (ref.text, text))
+        return position if is_clear and not ref.occurrence and fuzz.ratio(old, new) >= 95 else None

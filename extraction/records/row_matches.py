@@ -1,0 +1,97 @@
+"""Where on a page the values of known rows stand."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from extraction.pages import Page
+from extraction.records.find import Match, find_on_page, specificity
+
+_MAX_ANCHORS = 8
+_MAX_ROWS = 60
+_LEAST_SHARE = 0.36
+
+Values = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RowMatch:
+    """One known row on one page. Each tuple has an item per column."""
+
+    row: int
+    """Its position among the known rows, of which the examples come first."""
+    is_example: bool
+    values: Values
+    matches: tuple[list[Match], ...]
+    weights: tuple[float, ...]
+    anchors: tuple[Match, ...]
+    """The matches of its rarest values: where its record may be."""
+
+    @property
+    def names(self) -> list[Match]:
+        """The matches of its one rarest value."""
+        return next(matches for matches in self.matches if self.anchors[0] in matches)
+
+    def inside(self, column: int, first: int, last: int) -> Match | None:
+        matches = self.matches[column]
+        place = bisect_left(matches, (first,))
+        return matches[place] if place < len(matches) and matches[place].last <= last else None
+
+    def before(self, column: int, token: int) -> Match | None:
+        place = bisect_left(self.matches[column], (token,))
+        return self.matches[column][place - 1] if place else None
+
+
+def match_rows(page: Page, examples: Sequence[Values], learned: Sequence[Values]) -> list[RowMatch]:
+    """Examples may hold typos. Rows learned from other sources must match letter for letter."""
+
+    @cache
+    def find(value: str, forgive_typos: bool) -> list[Match]:
+        return find_on_page(page, value, forgive_typos=forgive_typos)
+
+    found, found_learned = [], []
+    for row, values in enumerate((*examples, *learned)):
+        is_example = row < len(examples)
+        matches = tuple(find(value, is_example) for value in values)
+        weights = tuple(specificity(v) if m else 0.0 for v, m in zip(values, matches, strict=True))
+        telling = sorted(
+            (column for column, weight in enumerate(weights) if weight),
+            key=lambda column: -weights[column] / len(matches[column]) ** 0.5,
+        )
+        limit = 5 * _MAX_ANCHORS if is_example else _MAX_ANCHORS
+        anchors = tuple(m for c in telling[:2] if len(matches[c]) <= limit for m in matches[c])
+        if anchors and is_example:
+            found.append(RowMatch(row, is_example, values, matches, weights, anchors))
+        elif anchors and is_convincing(
+            sum(weights), len(telling), values, is_rare=len(matches[telling[0]]) <= 2
+        ):
+            found_learned.append(RowMatch(row, is_example, values, matches, weights, anchors))
+    found_learned.sort(key=lambda row_match: -_rarity(row_match))
+    claimed = {token for row_match in found for token in _rarest_tokens(row_match)}
+    for row_match in found_learned:
+        # Several sources may have given the same row.
+        tokens = _rarest_tokens(row_match)
+        if len(found) < _MAX_ROWS and 2 * len(tokens & claimed) < len(tokens):
+            found.append(row_match)
+            claimed |= tokens
+    return found
+
+
+def _rarest_tokens(row_match: RowMatch) -> set[int]:
+    return {token for match in row_match.names for token in range(match.first, match.last)}
+
+
+def _rarity(row_match: RowMatch) -> float:
+    return sum(w / len(m) for w, m in zip(row_match.weights, row_match.matches, strict=True) if m)
+
+
+def is_convincing(weight: float, cells: int, values: Values, *, is_rare: bool = False) -> bool:
+    """Whether so many of a row's cells, of such total specificity, can hardly meet by chance.
+
+    A small part of a row, such as its venue and year, convinces only if it is rare on the page.
+    """
+    if cells == sum(map(bool, values)):
+        return True
+    is_much = weight >= _LEAST_SHARE * sum(specificity(value) for value in values if value)
+    return weight >= (0.8 if cells > 1 else 0.75) and (is_much or is_rare)

@@ -1,0 +1,1 @@
+"""Candidate values from slots and CRFs, each given one calibrated probability."""

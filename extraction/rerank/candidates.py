@@ -1,0 +1,75 @@
+"""The stretches of each record that might be a column's value."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from extraction.arrays import Ints
+from extraction.crf.spans import SpanOdds
+from extraction.records.gaps import Gap, GapKind
+from extraction.training.problem import Fields, Problem
+from extraction.training.rounds import Round
+
+_LIKELIEST = 3
+_LIKELIEST_WHOLE = 5
+_LIKE_ANSWERS = 4
+_FLOOR = -30.0
+
+
+class Candidates(NamedTuple):
+    """Sorted, and all different. `firsts` and `lasts` count from the start of the record."""
+
+    records: Ints
+    columns: Ints
+    firsts: Ints
+    lasts: Ints
+
+
+def propose(last: Round, span_odds: SpanOdds, current: Fields, gap_kinds: Ints) -> Candidates:
+    """The CRF's likeliest spans, its likeliest between delimiters, and what labels and other columns hold."""
+    columns = current.spans.shape[1]
+    answered = _like_answers(last.problem)
+    best = np.stack((current.spans, last.fields.spans), axis=2)
+    spans = np.concatenate(
+        (
+            span_odds.likeliest(_LIKELIEST, np.zeros(len(gap_kinds)), _FLOOR / 3),
+            span_odds.likeliest(
+                _LIKELIEST_WHOLE, np.where(gap_kinds >= GapKind.SOFT_LINE, 0, _FLOOR), _FLOOR
+            ),
+            span_odds.likeliest(2, np.where(gap_kinds >= GapKind.BRACKET, 0, 2 * _FLOOR), 2 * _FLOOR),
+            last.label_table.spans[:, :, None],
+            answered,
+            best,
+            np.roll(best[:, :, 1:], 1, axis=1),
+            np.roll(best[:, :, 1:], -1, axis=1),
+        ),
+        axis=2,
+        dtype=np.int32,
+    )
+    size = int(spans.max()) + 1
+    codes = np.sort((spans[..., 0] * size + spans[..., 1]) * (spans[..., 1] > 0), axis=2)
+    is_new = np.diff(codes, axis=2, prepend=np.int32(0)) > 0
+    record, column = np.divmod(np.flatnonzero(is_new) // codes.shape[2], columns)
+    return Candidates(record, column, *np.divmod(codes[is_new], np.int64(size)))
+
+
+def _like_answers(problem: Problem) -> Ints:
+    """The user's values, and in their sources' other records, the stretches between the same two gaps."""
+    spans = np.zeros((len(problem.entries), len(problem.examples.columns), _LIKE_ANSWERS + 1, 2), np.int64)
+    frames: dict[tuple[int, int], dict[tuple[Gap, Gap], None]] = defaultdict(dict)
+    for label in problem.answer_labels:
+        gaps = problem.entries[label.record].gaps
+        for column, match in enumerate(label.places):
+            if match:
+                spans[label.record, column, -1] = match[:2]
+                frames[problem.sources[label.record], column][gaps[match.first], gaps[match.last]] = None
+    for (source, column), known in frames.items():
+        for record in problem.records_of[source]:
+            gaps, found = problem.entries[record].gaps, []
+            for left, right in known:
+                for first in (i for i, gap in enumerate(gaps[:-1]) if gap == left):
+                    found += [(first, gaps.index(right, first + 1))] if right in gaps[first + 1 :] else []
+            if found:
+                spans[record, column, : min(len(found), _LIKE_ANSWERS)] = found[:_LIKE_ANSWERS]
+    return spans

@@ -1,0 +1,96 @@
+"""From the referee's probabilities to each record's fields, under the rules."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from extraction.arrays import Floats, logit
+from extraction.labels.label import BY_USER, labels_of
+from extraction.rerank.features import CandidateSet
+from extraction.rules.decoder import Potentials
+from extraction.rules.view import Run
+from extraction.training.problem import Fields, FieldValue
+from extraction.training.rulebook import Rulebook
+
+_LEAST_PROBABILITY = 0.3
+_LEAST_REPEAT = 0.5
+_EXAMPLE_PROBABILITY = 0.99
+_SURE = 0.9
+# A span that the referee hasn't seen has these log-odds, and a part of the CRF's log-probability.
+_UNSEEN = -3.5
+_CRF_SHARE = 0.3
+_PER_FIELD = -float(logit(_LEAST_PROBABILITY))
+
+
+def under_rules(case: CandidateSet, probabilities: Floats, rulebook: Rulebook) -> Fields:
+    fields = choose_values(case, probabilities)
+    if not rulebook.rules:
+        return fields
+    sure = np.flatnonzero(fields.certainty >= _SURE).tolist()
+    rulebook.learn_penalties(
+        {
+            r: labels_of(fields.spans[r].tolist(), rulebook.views[r].size)
+            for r in sure[:: len(sure) // 100 + 1]
+        }
+    )
+    return rulebook.enforce(fields, partial(_potentials, case, probabilities, fields), _PER_FIELD)
+
+
+def _potentials(case: CandidateSet, probabilities: Floats, fields: Fields, record: int) -> Potentials:
+    """A labeling scores the sum of its values' log-odds."""
+    odds, offsets = case.span_odds, case.problem.chains.layout.offsets
+    tokens, labels = slice(offsets[record], offsets[record + 1]), odds.opens.shape[1] + 1
+    stays = np.diff(odds.stays[tokens], axis=0, prepend=odds.stays[tokens][:1])
+    token, start, end = (
+        np.pad(_CRF_SHARE * a, ((0, 0), (1, 0)))
+        for a in (stays, odds.opens[tokens] - stays, odds.closes[tokens])
+    )
+    start[:, 1:] += _UNSEEN
+    own = slice(*np.searchsorted(case.records, (record, record + 1)))
+    _, columns, firsts, lasts = (array[own] for array in case.candidates)
+    chosen = (fields.spans[record, columns] == np.column_stack((firsts, lasts))).all(axis=1)
+    judged = logit(
+        np.where(chosen, fields.probabilities[record, columns], probabilities[own]).clip(1e-4, 1 - 1e-4)
+    )
+    gains = judged + _PER_FIELD - _UNSEEN - _CRF_SHARE * odds.of(case.firsts[own], case.lasts[own], columns)
+    runs = map(Run, (columns + 1).tolist(), firsts.tolist(), lasts.tolist())
+    return Potentials(
+        token, start, end, np.zeros((labels, labels)), dict(zip(runs, gains.tolist(), strict=True))
+    )
+
+
+def choose_values(case: CandidateSet, probabilities: Floats) -> Fields:
+    """Give each column its likeliest candidate that no likelier value overlaps."""
+    last, current = case.round, case.current
+    records, columns, firsts, lasts = case.candidates
+    fields = Fields(np.zeros_like(current.spans), np.zeros_like(current.probabilities))
+    for label in last.problem.labels:
+        found = [column for column, match in enumerate(label.places) if match and match.is_whole]
+        said = [match[:2] for match in label.places if match] if label.example == BY_USER else None
+        fields.spans[label.record, found] = (
+            np.reshape(said, (-1, 2)) if said else last.fields.spans[label.record, found]
+        )
+        fields.probabilities[label.record, found] = _EXAMPLE_PROBABILITY
+    for (record, row_number), answer in last.problem.answers.items():
+        empty = [column for column, match in answer.places.items() if match is None and not row_number]
+        probabilities = probabilities * ~((records == record) & np.isin(columns, empty))
+    spans = fields.spans.tolist()
+    likely = np.flatnonzero(probabilities >= _LEAST_PROBABILITY)
+    order = likely[np.argsort(-probabilities[likely], kind="stable")]
+    ranked = (array[order].tolist() for array in (*case.candidates, probabilities))
+    for record, column, first, end, probability in zip(*ranked, strict=True):
+        row = spans[record]
+        taken = [*row, *(repeat[1:3] for repeat in fields.repeats.get(record, ()))]
+        if any(start < end and first < stop for start, stop in taken):
+            continue
+        if not row[column][1]:
+            row[column] = [first, end]
+            fields.probabilities[record, column] = probability
+        elif probability >= _LEAST_REPEAT or record in fields.repeats:
+            fields.repeats.setdefault(record, []).append(FieldValue(column, first, end, probability))
+    fields.spans[:] = spans
+    is_taken = (fields.spans[records, columns] == np.column_stack((firsts, lasts))).all(axis=1)
+    runners_up = np.zeros_like(fields.probabilities)
+    np.maximum.at(runners_up, (records, columns), np.where(is_taken, 0, np.minimum(probabilities, 0.5)))
+    return replace(fields, runners_up=runners_up)

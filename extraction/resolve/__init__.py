@@ -1,0 +1,1 @@
+"""Data fusion: from each record's fields to the merged table."""

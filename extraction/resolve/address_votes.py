@@ -1,0 +1,52 @@
+"""A row's link or image, from the addresses that its records give."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from extraction.resolve.addresses.columns import AddressColumn, host_of, plain_address
+from extraction.resolve.linkage import Group
+from extraction.resolve.votes import Ballot, mentions_of
+from extraction.types import Alternative, Cell, Record
+
+
+class AddressElection:
+    """Each site links to its own page on a thing, so only an address on the same host can contradict."""
+
+    def __init__(self, column: AddressColumn) -> None:
+        self.examples = set(map(plain_address, column.examples))
+        self.hosts = set(map(host_of, column.examples))
+
+    def decide(self, ballots: Sequence[Ballot], row_trust: float) -> Cell:
+        camps: dict[str, list[Ballot]] = defaultdict(list)
+        for ballot in ballots:
+            camps[plain_address(ballot.value)].append(ballot)
+        votes = {address: sum(ballot.confidence for ballot in camp) for address, camp in camps.items()}
+        hosts = {address: host_of(camp[0].value) for address, camp in camps.items()}
+        # Ties keep the ballots' order, so that one site's addresses fill the column as far as they go.
+        winner, *others = sorted(
+            camps, key=lambda a: (a in self.examples, hosts[a] in self.hosts, round(votes[a])), reverse=True
+        )
+        support = votes[winner] / sum(votes[address] for address in camps if hosts[address] == hosts[winner])
+        reading, total = max(ballot.confidence for ballot in camps[winner]), sum(votes.values())
+        return Cell(
+            camps[winner][0].value,
+            reading * (1 + support) / 2 * row_trust,
+            reading,
+            support,
+            mentions_of(camps[winner]),
+            tuple(Alternative(camps[a][0].value, votes[a] / total, mentions_of(camps[a])) for a in others),
+        )
+
+
+def part_by_link(
+    group: Group, records: Sequence[Record], column: str, joined: Collection[int]
+) -> Iterator[Group]:
+    """Records of one source that read alike but lead to different pages are different things."""
+    parts: dict[tuple[str, str] | None, list[int]] = defaultdict(list)
+    first: dict[str, str] = {}
+    for number in group.records:
+        source, cell = records[number].ref.source, records[number].cells.get(column)
+        address = plain_address(cell.value).partition("#")[0] if cell and number not in joined else ""
+        is_other = address and first.setdefault(source, address) != address
+        parts[(source, address) if is_other else None].append(number)
+    return (group._replace(records=part) for part in parts.values())

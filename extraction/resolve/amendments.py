@@ -1,0 +1,93 @@
+"""The user's corrections, applied to the records as read and to the merged rows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from extraction.corrections import Confirm, Correction, Join, Override, Reread, Separate
+from extraction.labels.corrections import RecordCorrection
+from extraction.pages import Page
+from extraction.types import Alternative, Cell, Reading, Record, RecordRef, RejectedRecord, Row, SourceResult
+
+_BY_USER = "You rejected it."
+
+
+def amend_record(
+    record: Record | RejectedRecord, answer: RecordCorrection, page: Page, columns: Sequence[str]
+) -> Record | RejectedRecord:
+    cells = dict(record.cells) if isinstance(record, Record) else {}
+    for column, span in answer.spans.items():
+        cells.pop(columns[column], None)
+        if span:
+            cells[columns[column]] = Reading(page.quote(span), 1.0, span)
+    if answer.is_rejected or (answer.spans and not cells):
+        return RejectedRecord(record.text, record.spans, _BY_USER, record.ref)
+    return (
+        Record(record.text, record.spans, {c: cells[c] for c in columns if c in cells}, record.ref)
+        if cells
+        else record
+    )
+
+
+def links_of(
+    corrections: Sequence[Correction], numbers: Mapping[RecordRef, int]
+) -> Iterator[tuple[int, int, bool]]:
+    """Pairs of records, and whether they are one row. The latest comes first."""
+    for correction in reversed(corrections):
+        if (
+            isinstance(correction, Join | Separate)
+            and {correction.record, correction.other} <= numbers.keys()
+        ):
+            yield numbers[correction.record], numbers[correction.other], isinstance(correction, Join)
+
+
+def amend_rows(
+    rows: Sequence[Row],
+    sources: Sequence[SourceResult],
+    columns: Sequence[str],
+    corrections: Sequence[Correction],
+) -> tuple[tuple[Row, ...], list[int]]:
+    """The rows, and the positions of the corrections that found no row."""
+    row_of = {sources[s].records[r].ref: number for number, row in enumerate(rows) for s, r in row.records}
+    amended, lost = list(rows), []
+    for position, correction in enumerate(corrections):
+        if (
+            isinstance(correction, Join | Separate)
+            and not {correction.record, correction.other} <= row_of.keys()
+        ):
+            lost.append(position)
+        if isinstance(correction, Reread) and correction.record in row_of:
+            # It is later than whatever has settled this cell so far, so the cell is again as read.
+            number, column = row_of[correction.record], correction.column
+            mixed = {
+                c: rows[number].cells.get(c) if c == column else amended[number].cells.get(c) for c in columns
+            }
+            amended[number] = replace(amended[number], cells={c: cell for c, cell in mixed.items() if cell})
+        if not isinstance(correction, Override | Confirm):
+            continue
+        said = (
+            correction.values if isinstance(correction, Confirm) else ((correction.column, correction.value),)
+        )
+        values = {column: value for column, value in said if column in columns}
+        if correction.record not in row_of or not values:
+            lost.append(position)
+            continue
+        number = row_of[correction.record]
+        cells = dict(amended[number].cells)
+        for column, value in values.items():
+            read = rows[number].cells.get(column)
+            if value or read:
+                cells[column] = _settle(read, value)
+            else:
+                cells.pop(column, None)
+        amended[number] = replace(amended[number], cells={c: cells[c] for c in columns if c in cells})
+    return tuple(amended), lost
+
+
+def _settle(read: Cell | None, value: str) -> Cell:
+    """The cell with the user's value in front, and every other value that the sources gave behind it."""
+    offered = [Alternative(read.value, read.support, read.mentions), *read.alternatives] if read else []
+    adopted = next((offer for offer in offered if offer.value == value), None)
+    others = tuple(offer for offer in offered if offer is not adopted)
+    if adopted:
+        return Cell(value, 1.0, 1.0, adopted.support, adopted.mentions, others, "confirmed")
+    return Cell(value, 1.0, 1.0, 0.0, (), others, "edited")

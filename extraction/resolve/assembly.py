@@ -1,0 +1,132 @@
+"""From the text that was read on each source to the finished table."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
+
+from extraction.corrections import ChooseRegion
+from extraction.labels.corrections import PinnedCorrections
+from extraction.loading.joining import page_of
+from extraction.pages import Page
+from extraction.resolve.addresses.columns import AddressColumn
+from extraction.resolve.addresses.reader import AddressReader, Patterns
+from extraction.resolve.amendments import amend_rows
+from extraction.resolve.merge import merge
+from extraction.types import (
+    MAX_RUN_WORDS,
+    Examples,
+    Extraction,
+    FailedSource,
+    InputError,
+    Record,
+    Row,
+    SourceResult,
+)
+
+Holder = TypeVar("Holder", Row, Record)
+
+
+def check_words(count: int) -> None:
+    if count > MAX_RUN_WORDS:
+        raise InputError(f"The sources have more than {MAX_RUN_WORDS:,} words together, which is the limit.")
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The table that is wanted, and the pages to fill it from."""
+
+    columns: tuple[str, ...]
+    text: Examples
+    """Of the columns that hold text."""
+    addresses: tuple[AddressColumn, ...]
+    key: tuple[str, ...]
+    pages: Sequence[Page | FailedSource]
+
+    def __post_init__(self) -> None:
+        check_words(sum(len(page.tokens) for page in self.pages if isinstance(page, Page)))
+
+    @cached_property
+    def readable(self) -> dict[int, Page]:
+        """By position, but sorted, so that the table does not depend on the sources' order."""
+        pages = ((number, page) for number, page in enumerate(self.pages) if isinstance(page, Page))
+        return dict(sorted(pages, key=lambda pair: (pair[1].text, pair[1].name)))
+
+
+def assemble(
+    frame: Frame,
+    read: Mapping[int, SourceResult],
+    answers: PinnedCorrections,
+    patterns: Mapping[int, Patterns] | None = None,
+) -> tuple[Extraction, Mapping[int, Patterns]]:
+    """`read` has a result for each readable page. Patterns of addresses are learned unless they are given."""
+    reader = AddressReader(
+        frame.addresses, {n: (p, read[n]) for n, p in frame.readable.items()}, answers.found
+    )
+    patterns = reader.learn() if patterns is None else patterns
+    read = {**read, **reader.read(patterns)}
+    sources = [
+        replace(read[number], sheets=page.sheets, next_url=page.next_url)
+        if isinstance(page, Page)
+        else SourceResult(page.name, error=page.error)
+        for number, page in enumerate(frame.pages)
+    ]
+    rows, key = merge(frame.text, sources, list(frame.readable), frame.key, answers.found, frame.addresses)
+    if frame.addresses:
+        rows = tuple(row for row in _in_order(rows, frame.columns) if row.cells)
+        sources = [replace(source, records=_in_order(source.records, frame.columns)) for source in sources]
+    rows, lost = amend_rows(rows, sources, frame.columns, answers.found)
+    regions = {(source.name, region.name) for source in sources for region in source.regions}
+    lost += (
+        n
+        for n, c in enumerate(answers.found)
+        if isinstance(c, ChooseRegion) and (c.source, c.name) not in regions
+    )
+    table = Extraction(
+        frame.columns,
+        rows,
+        tuple(sources),
+        key=tuple(name for name in key if name in frame.columns),
+        notes=_page_notes(frame) + _empty_page_notes(sources) + _address_notes(frame, rows),
+        lost_corrections=tuple(sorted({*lost, *answers.lost, *reader.lost()})),
+        address_columns={column.name: column.kind for column in frame.addresses},
+    )
+    return table, patterns
+
+
+def _in_order(holders: Sequence[Holder], columns: Sequence[str]) -> tuple[Holder, ...]:
+    return tuple(replace(h, cells={c: h.cells[c] for c in columns if c in h.cells}) for h in holders)
+
+
+def _page_notes(frame: Frame) -> tuple[str, ...]:
+    return tuple(f"{page.name}: {page.note}" for page in frame.pages if isinstance(page, Page) and page.note)
+
+
+def _empty_page_notes(sources: Sequence[SourceResult]) -> tuple[str, ...]:
+    return tuple(f"{source.name}: {note}." for source in sources if (note := empty_pages(source)))
+
+
+def empty_pages(source: SourceResult) -> str:
+    """Names the pages of a source that gave no record, where others gave some."""
+    giving = {page_of(record, source.sheets) for record in source.records}
+    empty = [str(page + 1) for page in range(len(source.sheets)) if giving and page not in giving]
+    return f"no record was found on page{'s' * (len(empty) > 1)} {', '.join(empty)}" if empty else ""
+
+
+def _address_notes(frame: Frame, rows: Sequence[Row]) -> tuple[str, ...]:
+    notes = []
+    for column in frame.addresses if rows else ():
+        values = [row.cells[column.name].value for row in rows if column.name in row.cells]
+        if not values and column.link_of:
+            notes.append(f"“{column.name}” is empty: no value of “{column.link_of}” is a link.")
+        elif not values:
+            notes.append(
+                f"“{column.name}” is empty: no record has a link or an image with one of its examples. "
+                "Copy the address from the list's own page."
+            )
+        elif any(":" not in value.partition("/")[0] for value in values if value):
+            notes.append(
+                f"Some addresses in “{column.name}” are relative, since a saved or pasted page doesn't say "
+                "where it is from. Give the page by its URL, or one of its addresses in full as an example."
+            )
+    return tuple(notes)

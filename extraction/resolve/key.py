@@ -1,0 +1,82 @@
+"""Which columns identify a row, and how the others behave."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from extraction.records.row_matches import Values
+from extraction.values.compare import Likeness, likeness, plain_form
+
+_REPEAT_SHARE = 0.03
+
+Pair = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Listed:
+    """The values of all records, and the source of each."""
+
+    rows: Sequence[Values]
+    sources: Sequence[int]
+
+    @property
+    def columns(self) -> range:
+        return range(len(self.rows[0]))
+
+    def filled(self, column: int) -> int:
+        return sum(bool(row[column]) for row in self.rows)
+
+    def twins(self, columns: Sequence[int], *, within_source: bool) -> list[list[int]]:
+        """The groups of records that are equal in these columns."""
+        groups = defaultdict(list)
+        for record, (row, source) in enumerate(zip(self.rows, self.sources, strict=True)):
+            if row[columns[0]]:
+                groups[source * within_source, *(plain_form(row[c]) for c in columns)].append(record)
+        return [group for group in groups.values() if len(group) > 1]
+
+    def pairs_by(self, columns: Sequence[int]) -> list[Pair]:
+        """Records of different sources that are equal in these columns, where no source has two such."""
+        groups = self.twins(columns, within_source=False)
+        unique = (group for group in groups if len({self.sources[record] for record in group}) == len(group))
+        return [pair for group in unique for pair in combinations(group[:6], 2)]
+
+    def likenesses(self, pairs: Sequence[Pair], column: int) -> list[Likeness]:
+        values = ((self.rows[a][column], self.rows[b][column]) for a, b in pairs)
+        return [likeness(one, other) for one, other in values if one and other]
+
+    def agreement(self, pairs: Sequence[Pair], column: int) -> float:
+        """The share of pairs that don't contradict each other in a column."""
+        found = self.likenesses(pairs, column)
+        return 1 - found.count(Likeness.DIFFERENT) / (len(found) + 2)
+
+
+def infer_key(listed: Listed) -> tuple[int, ...]:
+    """The column that best tells a source's records apart, and any that are needed where it repeats."""
+    key = [max(listed.columns, key=lambda column: _naming_power(listed, column))]
+    while True:
+        repeats, pairs = listed.twins(key, within_source=True), listed.pairs_by(key)
+        gains = {
+            column: sum(_split_count(listed, group, column) for group in repeats)
+            for column in listed.columns
+            if column not in key and listed.agreement(pairs, column) >= 0.6
+        }
+        useful = [column for column, gain in gains.items() if gain >= _REPEAT_SHARE * len(listed.rows)]
+        if not useful:
+            return tuple(key)
+        key.append(max(useful, key=lambda column: gains[column] ** 0.5 * listed.filled(column)))
+
+
+def _naming_power(listed: Listed, column: int) -> float:
+    rows = zip(listed.rows, listed.sources, strict=True)
+    seen = {(source, plain_form(row[column])) for row, source in rows if row[column]}
+    spread = Counter(form for _, form in seen)
+    shared = sum(count for count in spread.values() if count > 1) / max(len(seen), 1)
+    is_text = sum(not form[-1:].isdecimal() for _, form in seen) / max(len(seen), 1)
+    # People put the name first, and a number that happens not to repeat is seldom one.
+    return len(seen) / len(listed.rows) * (1 + 0.25 * shared + 0.1 * is_text + 0.18 * (column == 0))
+
+
+def _split_count(listed: Listed, group: list[int], column: int) -> int:
+    values = [value for record in group if (value := listed.rows[record][column])]
+    return len({plain_form(v) for v in values[1:] if likeness(values[0], v) == Likeness.DIFFERENT})

@@ -1,0 +1,67 @@
+"""One table from the records of all sources."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+
+from extraction.corrections import Correction
+from extraction.resolve.address_votes import AddressElection, part_by_link
+from extraction.resolve.addresses.columns import AddressColumn, plain_address
+from extraction.resolve.amendments import links_of
+from extraction.resolve.key import Listed, infer_key
+from extraction.resolve.linkage import group_records
+from extraction.resolve.votes import Ballot, Election, find_witnesses
+from extraction.types import Examples, Mention, Record, Row, SourceResult
+
+# How often a row that nearly joined another is indeed a row of its own.
+_DUPLICATE_TRUST = 0.7
+
+
+def merge(
+    examples: Examples,
+    sources: Sequence[SourceResult],
+    order: Sequence[int],
+    key: Sequence[str],
+    corrections: Sequence[Correction] = (),
+    addresses: Sequence[AddressColumn] = (),
+) -> tuple[tuple[Row, ...], tuple[str, ...]]:
+    """The rows in order of first appearance, and the key. Ties follow `order`, not the order given.
+
+    `examples` has the text columns. Each site has its own addresses, so they identify only as a chosen key.
+    """
+    columns = (*examples.columns, *(column.name for column in addresses if column.name in key))
+    places = [(source, record) for source in order for record in range(len(sources[source].records))]
+    if not places:
+        return (), tuple(key)
+    records = [sources[source].records[record] for source, record in places]
+    values = [tuple(_identity(r, c, is_text=c in examples.columns) for c in columns) for r in records]
+    listed = Listed(values, [source for source, _ in places])
+    key_columns = tuple(map(columns.index, key)) or infer_key(listed)
+    links = list(links_of(corrections, {record.ref: number for number, record in enumerate(records)}))
+    groups = group_records(listed, key_columns, links, key_is_chosen=bool(key))
+    if not key and (link := next((column.name for column in addresses if column.kind == "link"), None)):
+        joined = {record for a, b, is_one in links if is_one for record in (a, b)}
+        groups = [part for group in groups for part in part_by_link(group, records, link, joined)]
+    witnesses = find_witnesses(listed, [group.records for group in groups], [r.text for r in records])
+    elections: dict[str, Election | AddressElection] = {
+        name: Election(own, witnesses)
+        for name, own in zip(examples.columns, zip(*examples.rows, strict=True), strict=True)
+    }
+    elections |= {column.name: AddressElection(column) for column in addresses}
+    rows = []
+    for group, may_be_duplicate in groups:
+        cells = {}
+        for column, election in elections.items():
+            readings = [(places[r], records[r].cells[column]) for r in group if column in records[r].cells]
+            ballots = [Ballot(r.value, r.confidence, Mention(*place, r.span)) for place, r in readings]
+            if ballots:
+                cells[column] = election.decide(ballots, _DUPLICATE_TRUST if may_be_duplicate else 1.0)
+        rows.append(Row(cells, tuple(sorted(places[record] for record in group))))
+    return tuple(sorted(rows, key=lambda row: row.records)), tuple(columns[c] for c in key_columns)
+
+
+def _identity(record: Record, column: str, *, is_text: bool) -> str:
+    """An address becomes a number, since two are equal or not, and never each other's typo."""
+    value = record.cells[column].value if column in record.cells else ""
+    if is_text or not value:
+        return value
+    return str(2**64 + int.from_bytes(blake2b(plain_address(value).encode(), digest_size=8).digest()))

@@ -1,0 +1,30 @@
+"""Names in a series: "Woolf: <i>Orlando</i>, <i>The Waves</i>" is two rows, though one title was read."""
+
+from collections.abc import Iterator
+
+from extraction.records.entries import Entry
+from extraction.records.gaps import CLOSERS, Gap, GapKind
+
+_COMMAS = set(",;，；、")
+
+
+def series_around(entry: Entry, first: int, last: int) -> Iterator[tuple[int, int]]:
+    """The stretches beside a value that are set off as it is, with only a comma between."""
+    for step in (-1, 1):
+        edge = last if step > 0 else first
+        while _is_seam(entry.gaps[edge]):
+            other = edge + step
+            while entry.gaps[other].kind < GapKind.LINE and (
+                entry.in_markup[other] or entry.in_brackets[other]
+            ):
+                other += step
+            yield min(edge, other), max(edge, other)
+            edge = other
+
+
+def _is_seam(gap: Gap) -> bool:
+    """Whether one link, emphasis or quotation ends here, and another like it starts."""
+    closed, _, opened = gap.markup.partition("|")
+    marks = gap.text.replace(" ", "")
+    is_quoted = len(marks) >= 2 and CLOSERS.get(marks[-1], '"') == marks[0] and marks[-1] not in "([（"
+    return gap.kind < GapKind.LINE and not _COMMAS.isdisjoint(marks) and (is_quoted or closed == opened != "")

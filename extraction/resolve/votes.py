@@ -1,0 +1,150 @@
+"""A cell's value, from the readings of the records that were merged."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from itertools import combinations
+from math import exp, prod
+from typing import NamedTuple
+
+from extraction.resolve.key import Listed
+from extraction.types import Alternative, Cell, Mention
+from extraction.values.compare import Likeness, likeness, plain_form
+from extraction.values.words import TOKEN, shape_of, words_of
+
+_COPIED_SHARE = 0.8
+_LEAST_COPIED = 5
+_CONTENDERS = 8
+# Readers of one text err together, so a second witness removes only part of the doubt.
+_SECOND_WITNESS = 0.6
+# How likely a well-read value is to be right when the sources that contradict it are as many.
+_RIVAL_WEIGHT = 0.5
+_MERGED_SHIFT, _MERGED_SLOPE = 0.35, 0.62
+
+Witnesses = dict[int, int]
+"""Each source's witness. A source and its copies are one witness."""
+
+
+class Ballot(NamedTuple):
+    value: str
+    confidence: float
+    mention: Mention
+
+
+def find_witnesses(listed: Listed, groups: Sequence[Sequence[int]], texts: Sequence[str]) -> Witnesses:
+    """A source copies another if most of its records are that one's, word for word."""
+    copied: Counter[tuple[int, int]] = Counter()
+    for group in groups:
+        by_text = defaultdict(set)
+        for record in group:
+            by_text[_wording(texts[record])].add(listed.sources[record])
+        copied.update(pair for sources in by_text.values() for pair in combinations(sorted(sources), 2))
+    sizes = Counter(listed.sources)
+    witnesses = {source: source for source in sizes}
+    for (one, other), count in copied.items():
+        if count >= max(_LEAST_COPIED, _COPIED_SHARE * min(sizes[one], sizes[other])):
+            kept, joined = witnesses[one], witnesses[other]
+            witnesses = {source: kept if name == joined else name for source, name in witnesses.items()}
+    return witnesses
+
+
+def _wording(text: str) -> str:
+    """The text without its rank in the list."""
+    return text.lstrip("0123456789.) ").casefold()
+
+
+class Election:
+    """Decides the cells of one column."""
+
+    def __init__(self, examples: Sequence[str], witnesses: Witnesses) -> None:
+        self.examples = [value.strip() for value in examples if value.strip()]
+        self.habits = Counter(trait for value in self.examples for trait in _form_of(value))
+        self.witnesses = witnesses
+        self.has_company = len(set(witnesses.values())) > 1
+
+    def decide(self, ballots: Sequence[Ballot], row_trust: float) -> Cell:
+        if len(ballots) == 1:
+            value, confidence, mention = ballots[0]
+            reading = _among_sources(confidence) if self.has_company else confidence
+            return Cell(value, reading * row_trust, reading, 1.0, (mention,))
+        camps: dict[str, list[Ballot]] = {}
+        camp_of: dict[str, str] = {}
+        for ballot in ballots:
+            if ballot.value not in camp_of:
+                twins = (value for value in camps if likeness(value, ballot.value) == Likeness.SAME)
+                camp_of[ballot.value] = next(twins, ballot.value)
+            camps.setdefault(camp_of[ballot.value], []).append(ballot)
+        votes = {value: sum(self._testimony(camp)) for value, camp in camps.items()}
+        # A fuller or a shorter spelling backs a value in part, and does not contradict it.
+        leaders = sorted(camps, key=lambda value: -votes[value])[:_CONTENDERS]
+        backing = votes | {
+            v: votes[v] + 0.3 * sum(votes[o] for o in camps if o != v and _fits(v, o)) for v in leaders
+        }
+        ranked = list(camps)
+        if len(ranked) > 1:
+            ranked.sort(key=lambda v: (-backing[v] * (1 + 0.3 * self._typicality(v)), plain_form(v)))
+        winner, total = ranked[0], sum(votes.values()) or 1.0
+        against = sum(votes[value] for value in ranked[1:] if not _fits(winner, value))
+        first, *others = sorted(self._testimony(camps[winner]), reverse=True)
+        reading = 1 - (1 - first) * prod(1 - _SECOND_WITNESS * confidence for confidence in others)
+        if self.has_company:
+            reading = _among_sources(reading)
+        trust = 1 - _RIVAL_WEIGHT * against / total
+        return Cell(
+            self._spelling(camps[winner]),
+            reading * trust * row_trust,
+            reading,
+            1 - against / total,
+            mentions_of(camps[winner]),
+            tuple(
+                Alternative(self._spelling(camps[v]), votes[v] / total, mentions_of(camps[v]))
+                for v in ranked[1:]
+            ),
+        )
+
+    def _testimony(self, ballots: Sequence[Ballot]) -> list[float]:
+        """The surest reading of each witness."""
+        surest: dict[int, float] = defaultdict(float)
+        for ballot in ballots:
+            witness = self.witnesses[ballot.mention.source]
+            surest[witness] = max(surest[witness], ballot.confidence)
+        return list(surest.values())
+
+    def _typicality(self, value: str) -> float:
+        traits = _form_of(value)
+        return sum(self.habits[trait] for trait in traits) / (len(traits) * max(len(self.examples), 1))
+
+    def _spelling(self, ballots: Sequence[Ballot]) -> str:
+        counts = Counter(ballot.value for ballot in ballots)
+        if len(counts) == 1:
+            return ballots[0].value
+        return max(
+            counts, key=lambda v: (v in self.examples, self._typicality(v), counts[v], not v.isascii(), v)
+        )
+
+
+def _among_sources(probability: float) -> float:
+    """A well-read value is still wrong in the table if its row should have joined another."""
+    odds_for, odds_against = (
+        exp(_MERGED_SHIFT) * probability**_MERGED_SLOPE,
+        (1 - probability) ** _MERGED_SLOPE,
+    )
+    return float(odds_for / (odds_for + odds_against))
+
+
+def _fits(one: str, other: str) -> bool:
+    return likeness(one, other) >= Likeness.RELATED
+
+
+def _form_of(value: str) -> list[Hashable]:
+    shapes = [shape_of(token) for token in TOKEN.findall(value)] or ["$"]
+    return [
+        ("comma", "," in value),
+        ("first", shapes[0]),
+        ("last", shapes[-1]),
+        ("one word", len(words_of(value)) == 1),
+        ("capitals", value.isupper()),
+    ]
+
+
+def mentions_of(ballots: Sequence[Ballot]) -> tuple[Mention, ...]:
+    return tuple(sorted((ballot.mention for ballot in ballots), key=lambda m: (m.source, m.record)))

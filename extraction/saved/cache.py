@@ -1,0 +1,49 @@
+"""The work of a run that its corrections don't change: finding the records, and training without answers."""
+
+from collections.abc import Mapping, Sequence
+
+from extraction.options import Options
+from extraction.pages import Page
+from extraction.records.listing import Listing
+from extraction.records.outline import Outline
+from extraction.records.scope import Scopes
+from extraction.records.survey import survey
+from extraction.saved.checkpoint import Checkpoint, write_checkpoint
+from extraction.training.problem import Problem
+from extraction.types import Examples
+
+
+class RunCache:
+    """Serves one set of examples, pages and options."""
+
+    def __init__(self, stored: bytes = b"") -> None:
+        """`stored` is what `dump` gave for the same set, perhaps in another process."""
+        self._checkpoint = Checkpoint.read(stored)
+        self._scopes: dict[int, Scopes] | None = None
+        self._problem: Problem | None = None
+        self._is_new = False
+
+    def scopes(self, examples: Examples, pages: Mapping[int, Page]) -> dict[int, Scopes]:
+        if self._scopes is None and self._checkpoint:
+            self._scopes = self._checkpoint.scopes(pages)
+        if self._scopes is None:
+            outlines = list(map(Outline, pages.values()))
+            found = survey(examples, outlines)
+            self._scopes = {number: Scopes.of(outlines[at], found.get(at)) for at, number in enumerate(pages)}
+        return self._scopes
+
+    def problem(self, examples: Examples, listings: Sequence[Listing], options: Options) -> Problem:
+        if self._problem is None or self._problem.listings != listings:
+            problem = Problem(examples, listings, options)
+            # Now, so that the copies with answers share them.
+            _ = listings and (problem.example_labels, problem.gaps, problem.cliques)
+            self._is_new = not (self._checkpoint and self._checkpoint.restore_draft(problem))
+            self._problem = problem
+        return self._problem
+
+    def dump(self) -> bytes:
+        """Empty if there is nothing that has not been dumped already."""
+        if not (self._is_new and self._scopes and self._problem and "auto" in self._problem.drafts):
+            return b""
+        self._is_new = False
+        return write_checkpoint(self._scopes, self._problem)

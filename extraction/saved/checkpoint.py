@@ -1,0 +1,123 @@
+"""A run's cache as plain data: the chosen records, and the weights and labels of the last round.
+
+It is a cache. One that another version of the engine wrote is ignored.
+"""
+
+import json
+import zlib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from hashlib import blake2b
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from extraction.arrays import frozen
+from extraction.crf.model import Weights
+from extraction.labels.label import Label
+from extraction.pages import Page
+from extraction.pages.model import Part
+from extraction.records.choose import Chosen
+from extraction.records.find import Match
+from extraction.records.listing import Listing
+from extraction.records.outline import Heading
+from extraction.records.scope import Scopes
+from extraction.rerank.auto import Draft
+from extraction.training.problem import Fields, FieldValue, Problem
+from extraction.training.profiles import Profiles
+from extraction.training.rounds import Trained, conclude
+from extraction.training.rulebook import Findings
+
+
+@cache
+def _engine_version() -> bytes:
+    """Of the engine's own files, since any change to them may renumber the features."""
+    paths = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return blake2b(b"".join(path.read_bytes() for path in paths), digest_size=16).digest()
+
+
+def write_checkpoint(scopes: Mapping[int, Scopes], problem: Problem) -> bytes:
+    last, known, findings = problem.drafts["auto"]
+    labels, separators, weights, converged, before = last.trained
+    data = {
+        "scopes": [(number, own.chosen, own.lists) for number, own in scopes.items()],
+        "records": _name_of_records(problem),
+        "labels": [list(vars(label).values()) for label in labels],
+        "converged": converged,
+        "repeats": list(known.repeats.items()),
+        "penalties": findings.penalties,
+        "changed": [(rule, sorted(records)) for rule, records in findings.changed.items()],
+    }
+    arrays = [
+        np.frombuffer(json.dumps(data).encode(), np.uint8),
+        *(separators, before.spans, before.probabilities, known.spans, known.probabilities),
+        *weights,
+    ]
+    file = BytesIO()
+    for array in arrays:
+        np.save(file, array, allow_pickle=False)
+    return _engine_version() + zlib.compress(file.getbuffer(), 1)
+
+
+class Checkpoint:
+    def __init__(self, body: bytes) -> None:
+        file, arrays = BytesIO(body), []
+        while file.tell() < len(body):
+            arrays.append(np.load(file, allow_pickle=False))
+        self._data, self._arrays = json.loads(arrays[0].tobytes()), arrays[1:]
+
+    @classmethod
+    def read(cls, stored: bytes) -> "Checkpoint | None":
+        if not stored or not stored.startswith(_engine_version()):
+            return None
+        return cls(zlib.decompress(stored.removeprefix(_engine_version())))
+
+    def scopes(self, pages: Mapping[int, Page]) -> dict[int, Scopes]:
+        return {
+            number: Scopes(
+                pages[number],
+                Listing(pages[number], _choices(chosen)) if chosen else None,
+                {name: _choices(records) for name, records in lists.items()},
+            )
+            for number, chosen, lists in self._data["scopes"]
+        }
+
+    def restore_draft(self, problem: Problem) -> bool:
+        """False if the problem has other records, as when the user has since included another list."""
+        data = self._data
+        if data["records"] != _name_of_records(problem):
+            return False
+        separators, spans_before, before, spans, probabilities, *weights = self._arrays
+        labels = [
+            Label(record, tuple(match and Match(*match) for match in places), *map(frozen, rest))
+            for record, places, *rest in data["labels"]
+        ]
+        trained = Trained(
+            labels, separators, Weights(*weights), data["converged"], Fields(spans_before, before)
+        )
+        repeats = {record: [FieldValue(*value) for value in values] for record, values in data["repeats"]}
+        findings = Findings(data["penalties"])
+        findings.changed.update((rule, set(records)) for rule, records in data["changed"])
+        last = conclude(problem, Profiles(problem), trained)
+        problem.drafts["auto"] = Draft(last, Fields(spans, probabilities, repeats), findings)
+        return True
+
+
+def _choices(stored: Sequence[Any]) -> list[Chosen]:
+    return [
+        Chosen(
+            tuple(map(Part._make, parts)),
+            style,
+            likeness,
+            family,
+            tuple(Heading(*frozen(h)) for h in headings),
+        )
+        for parts, style, likeness, family, headings in stored
+    ]
+
+
+def _name_of_records(problem: Problem) -> str:
+    places = [(own.page.name, [choice.parts[-1].first for choice in own.choices]) for own in problem.listings]
+    return blake2b(json.dumps(places).encode(), digest_size=16).hexdigest()

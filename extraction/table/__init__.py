@@ -1,1 +1,0 @@
-"""From each record's fields to the merged table."""

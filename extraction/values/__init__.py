@@ -1,0 +1,1 @@
+"""Words, and whether two values are the same."""

@@ -1,0 +1,67 @@
+"""What is kept of a project's last training, so that a correction need not start from nothing.
+
+A worker has it in memory, or reads the database's checkpoint. Without either, the table is the same.
+"""
+
+import gc
+import json
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass
+from hashlib import sha256
+
+from extraction.pages import Page
+from extraction.saved.cache import RunCache
+from extraction.types import FailedSource
+from webextract.jobs.leases import Lease
+from webextract.projects.advanced import advanced_of
+from webextract.projects.models import Checkpoint, Run
+
+MAX_PROJECTS = 8
+MAX_WORDS = 200_000
+"""Of all kept projects but the newest. A word takes about 2 kB."""
+
+
+@dataclass(frozen=True)
+class Recalled:
+    inputs: str
+    pages: list[Page | FailedSource]
+    cache: RunCache
+
+    @property
+    def words(self) -> int:
+        return sum(len(page.tokens) for page in self.pages if isinstance(page, Page))
+
+    def save(self, lease: Lease) -> None:
+        if body := self.cache.dump():
+            with lease.writing():
+                values = {"inputs": self.inputs, "body": body}
+                Checkpoint.objects.update_or_create(project_id=lease.job.run.project_id, defaults=values)
+
+
+_kept: OrderedDict[int, Recalled] = OrderedDict()
+
+
+def recall(run: Run, load_pages: Callable[[Run], list[Page | FailedSource]]) -> Recalled:
+    """Learn jobs run one at a time in a process, so this needs no lock."""
+    sources = [
+        (each.name, each.snapshot_ids, each.state == each.State.FAILED and each.error)
+        for each in run.sources.defer("lists", "regions")
+    ]
+    # The time tells this project from one that had its id before a restore.
+    given = [str(run.project.created_at), run.columns, run.examples, run.rules, advanced_of(run), sources]
+    inputs = sha256(json.dumps(given).encode()).hexdigest()
+    if (known := _kept.pop(run.project_id, None)) is None or known.inputs != inputs:
+        freed, known = known.words if known else 0, None
+        while len(_kept) >= MAX_PROJECTS or sum(each.words for each in _kept.values()) > MAX_WORDS:
+            freed += _kept.popitem(last=False)[1].words
+        if freed > MAX_WORDS // 10:
+            gc.collect()
+        stored = Checkpoint.objects.filter(project=run.project_id, inputs=inputs).first()
+        known = Recalled(inputs, load_pages(run), RunCache(bytes(stored.body) if stored else b""))
+    _kept[run.project_id] = known
+    return known
+
+
+def forget() -> None:
+    _kept.clear()

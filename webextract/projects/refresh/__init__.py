@@ -1,0 +1,1 @@
+"""Fetching a project's sources again, and following what has changed."""

@@ -1,0 +1,99 @@
+"""Moves corrections along with their records when a refreshed page words those anew."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz
+
+from extraction import types
+from webextract.projects.engine_corrections import EngineCorrections
+from webextract.projects.models import Correction, Run, RunSource
+from webextract.projects.refresh.changes import keys_of
+from webextract.projects.refresh.pairing import Values, pair_by_values, words_of_key
+from webextract.projects.runs import last_table
+
+Kind = Correction.Kind
+
+# What the user vouched for as a whole says nothing of a record that now reads otherwise.
+MOVING_KINDS = (Kind.OVERRIDE, Kind.REREAD, Kind.REJECT, Kind.JOIN, Kind.SEPARATE)
+STILL_ALIKE = 70
+
+
+@dataclass(frozen=True)
+class _Entry:
+    ref: types.RecordRef
+    values: Values
+
+
+def follow_rewording(run: Run, extraction: types.Extraction, translated: EngineCorrections) -> bool:
+    """True if that finds a record which the engine did not, so that the run must learn again.
+
+    The caller holds the project's lock.
+    """
+    table = last_table(run.project)
+    corrections = [each for each in translated.stored if each.kind in MOVING_KINDS]
+    if table is None or not corrections:
+        return False
+    ids = {column["name"]: column["id"] for column in run.columns}
+    keys = [[ids[name] for name in extraction.key], *keys_of(table)]
+    rejected = {
+        types.RecordRef(**ref) for each in corrections if each.kind == Kind.REJECT for ref in each.records
+    }
+    before = {source.name: source for source in table.sources.all()}
+    moves: dict[types.RecordRef, types.RecordRef] = {}
+    for source, result in zip(run.sources.all(), extraction.sources, strict=True):
+        if (old := before.get(source.name)) and old.snapshot_ids != source.snapshot_ids:
+            moves.update(_moves(old, result, ids, keys, rejected))
+
+    lost = {translated.owners[position] for position in extraction.lost_corrections}
+    must_learn = False
+    for correction in corrections:
+        refs = [types.RecordRef(**ref) for ref in (*correction.records, *correction.others)]
+        if not moves.keys().isdisjoint(refs):
+            moved, count = [vars(moves.get(ref, ref)) for ref in refs], len(correction.records)
+            correction.records, correction.others = moved[:count], moved[count:]
+            correction.save(update_fields=["records", "others"])
+            must_learn |= correction.pk in lost
+    return must_learn
+
+
+def _moves(
+    old: RunSource,
+    result: types.SourceResult,
+    ids: dict[str, int],
+    keys: Sequence[Sequence[int]],
+    rejected: set[types.RecordRef],
+) -> Iterator[tuple[types.RecordRef, types.RecordRef]]:
+    """From a record that has gone to one that is new, so that nothing moves twice."""
+    olds = [
+        _Entry(types.RecordRef(**ref), {int(column): cell["value"] for column, cell in cells.items()})
+        for ref, cells in old.records.values_list("ref", "cells")
+    ]
+    old_refs = {entry.ref for entry in olds}
+    new_refs = {record.ref for record in result.records} | {record.ref for record in result.rejected}
+    gone = [entry for entry in olds if entry.ref not in new_refs]
+    come = [
+        _Entry(record.ref, {ids[name]: cell.value for name, cell in record.cells.items()})
+        for record in result.records
+        if record.ref not in old_refs
+    ]
+    partners = pair_by_values(
+        {at: entry.values for at, entry in enumerate(come)},
+        {at: entry.values for at, entry in enumerate(gone)},
+        keys,
+    )
+    yield from ((gone[was].ref, come[now].ref) for now, was in partners.items())
+
+    # A rejected record was not read, so it has only its text to be known by.
+    unpaired = [entry for at, entry in enumerate(come) if at not in partners]
+    for ref in rejected.intersection(entry.ref for entry in gone):
+        matches = [entry.ref for entry in unpaired if _has_key(ref.text, entry, keys[0])]
+        if len(matches) == 1:
+            yield ref, matches[0]
+
+
+def _has_key(text: str, entry: _Entry, key: Sequence[int]) -> bool:
+    words = [entry.values[column] for column in words_of_key(key, entry.values)]
+    has_all = bool(words) and all(re.search(rf"(?<!\w){re.escape(each)}(?!\w)", text) for each in words)
+    return has_all and fuzz.ratio(text, entry.ref.text) >= STILL_ALIKE

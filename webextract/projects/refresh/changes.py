@@ -1,0 +1,90 @@
+"""How a new table differs from the one before. Rows are the same row when they share records or a key."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from webextract.projects.models import Cell, Record, Run
+from webextract.projects.refresh.pairing import Values, pair_by_values
+
+MAX_LISTED = 200
+
+
+@dataclass
+class Changes:
+    added: set[int] = field(default_factory=set)
+    """Positions in the new table."""
+    previous: dict[int, dict[int, str]] = field(default_factory=dict)
+    """The values that were replaced, by position in the new table and by column id."""
+    summary: dict[str, Any] = field(default_factory=dict)
+    """As `Run.changes` holds it."""
+
+
+def compare(before: Run | None, run: Run, rows: Sequence[tuple[Values, Sequence[str]]]) -> Changes:
+    """`rows` has the values of each new row, and the digests of its records."""
+    if before is None or not rows:
+        return Changes()
+    old: dict[int, dict[int, str]] = defaultdict(dict)
+    cells = Cell.objects.filter(row__run=before).order_by("row_id")
+    for row_id, column_id, value in cells.values_list("row_id", "column_id", "value"):
+        old[row_id][column_id] = value
+    partners = _pair(before, run, old, rows)
+
+    old_ids = {column["id"] for column in before.columns}
+    shared = [column for column in run.columns if column["id"] in old_ids]
+    changes, items = Changes(), list[dict[str, Any]]()
+    for position, (values, _) in enumerate(rows):
+        item = {"position": position, "row": _label(run, values)}
+        if position not in partners:
+            changes.added.add(position)
+            items.append(item | {"kind": "added"})
+            continue
+        for column in shared:
+            was, now = old[partners[position]].get(column["id"], ""), values.get(column["id"], "")
+            if was != now:
+                changes.previous.setdefault(position, {})[column["id"]] = was
+                items.append(item | {"kind": "changed", "column": column["name"], "was": was, "now": now})
+    kept = set(partners.values())
+    removed = [{"kind": "removed", "row": _label(before, old[id_])} for id_ in old if id_ not in kept]
+    changes.summary = {
+        "cells": sum(map(len, changes.previous.values())),
+        "added": len(changes.added),
+        "removed": len(removed),
+        "items": [*removed, *items][:MAX_LISTED],
+    }
+    return changes
+
+
+def _pair(
+    before: Run, run: Run, old: Mapping[int, Values], rows: Sequence[tuple[Values, Sequence[str]]]
+) -> dict[int, int]:
+    """The id of the old row that each new one continues, by position."""
+    row_of = dict(Record.objects.filter(row__run=before).order_by().values_list("digest", "row_id"))
+    overlaps = Counter(
+        (position, row_of[digest])
+        for position, (_, digests) in enumerate(rows)
+        for digest in digests
+        if digest in row_of
+    )
+    partners: dict[int, int] = {}
+    taken = set()
+    for (position, row_id), _ in overlaps.most_common():
+        if position not in partners and row_id not in taken:
+            partners[position] = row_id
+            taken.add(row_id)
+    # A refreshed page words a record anew whenever one of its values changes.
+    return partners | pair_by_values(
+        {position: values for position, (values, _) in enumerate(rows) if position not in partners},
+        {row_id: values for row_id, values in old.items() if row_id not in taken},
+        keys_of(run, before),
+    )
+
+
+def keys_of(*runs: Run) -> list[list[int]]:
+    """The ids of the columns that identified a row, in each run."""
+    return [[column["id"] for column in run.columns if column["name"] in run.key] for run in runs]
+
+
+def _label(run: Run, values: Values) -> str:
+    return " · ".join(filter(None, (values.get(column["id"]) for column in run.columns)))[:200]

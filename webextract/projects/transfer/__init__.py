@@ -1,0 +1,1 @@
+"""Projects and tables on their way in and out: files, copies and downloads."""
