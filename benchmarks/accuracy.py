@@ -16,7 +16,7 @@ from statistics import mean
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
-from benchmarks.corpus import KINDS, Trial, as_scored, judged_by, scorer, task_folders
+from benchmarks.corpus import KINDS, Trial, as_scored, judged_by, scorer, task_folders, trials_of
 from extraction.pipeline import warm_up
 from extraction.rerank import auto
 from extraction.training import rounds
@@ -35,19 +35,21 @@ _PARTS: dict[str, tuple[Any, str, Callable[..., Any]]] = {
 
 
 class Outcome(NamedTuple):
+    task: str
     figures: tuple[float, ...]
     cells: list[tuple[str, float, bool]]
 
 
 def measure(trial: Trial, method: str = "auto", folds: Path | None = None, without: str = "") -> Outcome:
-    pages = trial.pages
+    _ = trial.pages  # read before the clock starts
     with judged_by(trial, folds), patch.object(*_PARTS[without]) if without else nullcontext():
         start = time.process_time()
         result = as_scored(trial.run(method))
         seconds = time.process_time() - start
     per_page, table = trial.score.score(trial.task, trial.seeds, result)
     merged = trial.score.merged_share(trial.task, trial.score.guesses(result["rows"]))
-    return Outcome((sum(per_page) / len(pages), table.cell_f1, table.row_f1, merged, seconds), table.cells)
+    figures = (mean(per_page), table.cell_f1, table.row_f1, merged, seconds)
+    return Outcome(trial.task.name, figures, table.cells)
 
 
 def main() -> None:
@@ -56,20 +58,23 @@ def main() -> None:
     parser.add_argument("--folds", type=Path, help="the folder that benchmarks.fit_reranker wrote")
     parser.add_argument("--without", choices=_PARTS, default="")
     parser.add_argument("--method", default="auto")
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
     parser.add_argument("--draws", type=int, default=5)
     args = parser.parse_args()
     warm_up()
-    for kind in KINDS:
-        folders = [folder for folder in task_folders(args.corpus) if folder.parent.name == kind]
-        trials = [Trial(args.corpus, folder, draw) for folder in folders for draw in range(args.draws)]
+    draws = [(draw, 3) for draw in range(args.draws)]
+    for kind in args.kinds:
+        folders = task_folders(args.corpus, [kind])
+        trials = [trial for folder in folders for trial in trials_of(args.corpus, folder, draws)]
         with Pool() as pool:
-            outcomes = pool.map(
-                partial(measure, method=args.method, folds=args.folds, without=args.without), trials
-            )
-        for number, folder in enumerate(folders):
-            print(f"{folder.name:24}", _means(outcomes[number * args.draws : (number + 1) * args.draws]))
-        confidence = scorer(args.corpus).confidence_figures([cell for own in outcomes for cell in own.cells])
-        print(f"{kind.upper():24}", _means(outcomes), *(f"{k} {v:.1f} " for k, v in confidence.items()))
+            run = partial(measure, method=args.method, folds=args.folds, without=args.without)
+            outcomes = pool.map(run, trials, args.draws)
+        tasks = [outcomes[start : start + args.draws] for start in range(0, len(outcomes), args.draws)]
+        for own in tasks:
+            print(f"{own[0].task:32}", _means(own))
+        figures = scorer(args.corpus).confidence_figures([cell for own in outcomes for cell in own.cells])
+        figures["worst_task"] = min(mean(outcome.figures[0] for outcome in own) for own in tasks)
+        print(f"{kind.upper():32}", _means(outcomes), *(f"{k} {v:.1f} " for k, v in figures.items()))
 
 
 def _means(outcomes: list[Outcome]) -> str:

@@ -1,9 +1,10 @@
 """A corpus's tasks, run in this process and judged by the corpus's own score.py."""
 
 import sys
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from extraction.pipeline import extract_pages
 from extraction.rerank import network as referee
 from extraction.types import Examples, Extraction, Record, Row, Snapshot
 
-KINDS = ("lists", "pages")
+KINDS = ("lists", "pages", "sites")
 FOLDS = 5
 
 
@@ -29,8 +30,8 @@ def scorer(corpus: Path) -> Any:
         sys.dont_write_bytecode = wrote
 
 
-def task_folders(corpus: Path) -> list[Path]:
-    return [folder for kind in KINDS for folder in sorted((corpus / kind).iterdir())]
+def task_folders(corpus: Path, kinds: Sequence[str] = KINDS[:2]) -> list[Path]:
+    return [folder for kind in kinds for folder in sorted((corpus / kind).iterdir())]
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Trial:
     folder: Path
     draw: int
     example_count: int = 3
+    page: int | None = None
+    """The one page that is read, where a task's pages share no rows."""
 
     @property
     def score(self) -> Any:
@@ -48,11 +51,11 @@ class Trial:
 
     @property
     def task(self) -> Any:
-        return _load(self.corpus, self.folder)[0]
+        return _load(self.corpus, self.folder, self.page)[0]
 
     @property
     def pages(self) -> list[Page]:
-        return _load(self.corpus, self.folder)[1]
+        return _load(self.corpus, self.folder, self.page)[1]
 
     @cached_property
     def seeds(self) -> dict[str, dict[str, str]]:
@@ -67,8 +70,15 @@ class Trial:
         return extract_pages(self.examples, self.pages, method=method, **options)
 
 
+def trials_of(corpus: Path, folder: Path, draws: Sequence[tuple[int, int]]) -> list[Trial]:
+    """For each draw and its number of examples. The pages of `sites` are read one by one."""
+    count = len(list((folder / "pages").iterdir()))
+    pages = range(count) if folder.parent.name == "sites" else [None]
+    return [Trial(corpus, folder, *draw, page) for page in pages for draw in draws]
+
+
 def fold_of(trial: Trial) -> int:
-    return task_folders(trial.corpus).index(trial.folder) % FOLDS
+    return task_folders(trial.corpus, KINDS).index(trial.folder) % FOLDS
 
 
 def judged_by(trial: Trial, folds: Path | None) -> AbstractContextManager[object]:
@@ -79,9 +89,10 @@ def judged_by(trial: Trial, folds: Path | None) -> AbstractContextManager[object
     return patch.object(referee, "network", lambda: held_out)
 
 
-@cache
-def _load(corpus: Path, folder: Path) -> tuple[Any, list[Page]]:
+@lru_cache(maxsize=4)
+def _load(corpus: Path, folder: Path, page: int | None) -> tuple[Any, list[Page]]:
     task = scorer(corpus).Task.read(folder)
+    task = task if page is None else task.alone(page)
     return task, [read_page(Snapshot(path.stem, path.read_bytes())) for path in task.pages]
 
 
