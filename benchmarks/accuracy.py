@@ -2,7 +2,7 @@
 
     python -m benchmarks.accuracy CORPUS [--folds FOLDER] [--without PART] [--method NAME]
 
-With --folds, each task is judged by a referee that was fitted without it.
+With --folds, each task is judged by a reranker that was fitted without it.
 """
 
 import argparse
@@ -17,6 +17,8 @@ from typing import Any, NamedTuple
 from unittest.mock import patch
 
 from benchmarks.corpus import KINDS, Trial, as_scored, judged_by, scorer, task_folders, trials_of
+from extraction.labels.own_readings import FromOwnReadings
+from extraction.labels.shared_rows import FromSharedRows
 from extraction.pipeline import warm_up
 from extraction.rerank import auto
 from extraction.training import rounds
@@ -26,11 +28,11 @@ from extraction.training.profiles import Odds
 _FIGURES = ("field_f1", "table_f1", "row_f1", "merged_share", "seconds")
 _PARTS: dict[str, tuple[Any, str, Callable[..., Any]]] = {
     "agreement": (rounds, "agreement_for", lambda *_: Agreement()),
-    "passing": (rounds, "pass_labels", lambda *_: []),
-    "self-training": (rounds, "_own_readings", lambda *_: []),
+    "passing": (FromSharedRows, "labels", lambda *_: []),
+    "self-training": (FromOwnReadings, "labels", lambda *_: []),
     "profiles": (Odds, "added_to", lambda _, scores: scores),
     "separators": (rounds, "cut_at", lambda _, prior: prior),
-    "referee": (auto, "review", lambda last, *_, **__: last.fields),
+    "reranker": (auto, "rerank", lambda _, last, *__, **___: last.fields),
 }
 
 

@@ -1,8 +1,8 @@
-"""Fit the referee, and one more network per fold of the tasks that has never seen that fold.
+"""Fit the reranker, and one more network per fold of the tasks that has never seen that fold.
 
     python -m benchmarks.fit_reranker CORPUS [--folds FOLDER] [--from-scratch]
 
-It learns from draws of examples that the scorer doesn't use, and from made-up tasks. The referee's own
+It learns from draws of examples that the scorer doesn't use, and from made-up tasks. The reranker's own
 verdicts feed the next round, so after a change to its features run this twice, the first time from scratch.
 """
 
@@ -17,7 +17,7 @@ from benchmarks.corpus import FOLDS, Trial, fold_of, task_folders
 from benchmarks.network_fitting import fit_network
 from benchmarks.samples import Samples, collect, join
 from benchmarks.synthetic import write_tasks
-from extraction.rerank import network as referee
+from extraction.rerank import network as reranker
 
 _DRAWS = ((5, 3), (6, 3), (7, 3), (8, 5))
 _MADE_UP_TASKS = 160
@@ -38,7 +38,7 @@ def main() -> None:
     lessons += [
         (-1, own._replace(weights=own.weights * _MADE_UP_WEIGHT)) for own in found[len(real) :] if own
     ]
-    _fit(lessons, None, Path(referee.__file__).with_suffix(".json"))
+    _fit(lessons, None, Path(reranker.__file__).with_suffix(".json"))
     for fold in range(FOLDS) if args.folds else ():
         args.folds.mkdir(parents=True, exist_ok=True)
         _fit(lessons, fold, args.folds / f"{fold}.json")

@@ -1,7 +1,7 @@
 """The gold rows of a task, as a label for every token."""
 
 from benchmarks.corpus import Trial
-from extraction.labels.label import label_examples
+from extraction.labels.examples import label_examples
 from extraction.training.problem import Problem
 
 

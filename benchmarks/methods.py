@@ -23,9 +23,10 @@ from extraction.options import Options
 from extraction.pipeline import warm_up
 from extraction.records.outline import Outline
 from extraction.records.survey import survey
-from extraction.resolve.sources import read_sources
-from extraction.training.methods import train
+from extraction.rerank.auto import train
+from extraction.resolve.sources import read_records
 from extraction.training.problem import Problem
+from extraction.training.rounds import quick_rows
 from extraction.types import METHODS, Extraction, SourceResult
 
 PAPER = {
@@ -50,7 +51,7 @@ class Study(NamedTuple):
 
 
 def study(trial: Trial) -> Study:
-    listings = survey(trial.examples, list(map(Outline, trial.pages)))
+    listings = survey(trial.examples, list(map(Outline, trial.pages)), quick_rows)
     base = Problem(trial.examples, list(listings.values()))
     gold = gold_labels(trial, base)
     unigrams = replace(base, options=Options("node", cliques="unigrams"))
@@ -61,16 +62,15 @@ def study(trial: Trial) -> Study:
         )
 
     problems = {method: replace(base, options=Options(method)) for method in COMPARED}
-    problems |= dict(zip(_VARIANTS, (unigrams, replace(base, options=Options("node"))), strict=True))
-    vars(problems[_VARIANTS[1]])["cliques"] = [c for c in token_cliques(base.cliques) if not is_noisy(c)]
+    clean = [clique for clique in token_cliques(base.cliques) if not is_noisy(clique)]
+    noiseless = replace(base, options=Options("node"), memo=base.memo | {"_segment_cliques": clean})
+    problems |= dict(zip(_VARIANTS, (unigrams, noiseless), strict=True))
     f1, seconds = {}, {}
     for name, problem in problems.items():
         start = time.process_time()
         outcome = train(problem)
         seconds[name] = time.process_time() - start
-        read = read_sources(
-            problem, outcome, {n: set() for n in listings}, range(trial.example_count)
-        ).sources
+        read, _ = read_records(problem, outcome, {n: set() for n in listings})
         sources = tuple(read.get(number, SourceResult("")) for number in range(len(trial.pages)))
         f1[name] = mean(trial.score.score(trial.task, trial.seeds, as_scored(Extraction((), (), sources)))[0])
     kinds = {"segments": base.cliques, "positions": token_cliques(base.cliques), "unigrams": unigrams.cliques}

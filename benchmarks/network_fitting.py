@@ -1,4 +1,4 @@
-"""Fit the referee's network by Adam."""
+"""Fit the reranker's network by Adam."""
 
 import numpy as np
 from scipy.special import expit

@@ -1,4 +1,4 @@
-"""The referee's training data: the candidates that it meets in a trial, marked right or wrong by the gold."""
+"""The reranker's training data: the candidates of a trial, marked right or wrong by the gold."""
 
 from collections import Counter, defaultdict
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from benchmarks.corpus import Trial
 from extraction.arrays import Floats, Mask
 from extraction.records.value_spans import Convention, value_span
-from extraction.rerank import network as referee
+from extraction.rerank import network as reranker
 from extraction.rerank.features import CandidateSet
 
 _KEPT_PER_PAGE = 700
@@ -24,9 +24,9 @@ class Samples(NamedTuple):
 
 
 def collect(trial: Trial, *, has_referee: bool) -> Samples | None:
-    """Without a referee, as when its features have changed, the CRF's own probabilities stand in."""
+    """Without a reranker, as when its features have changed, the CRF's own probabilities stand in."""
     found: list[Samples] = []
-    judge = referee.judge
+    judge = reranker.judge
 
     def listen(case: CandidateSet) -> Floats:
         features = case.features() | {name: own[case.records] for name, own in case.record_features().items()}
@@ -41,7 +41,7 @@ def collect(trial: Trial, *, has_referee: bool) -> Samples | None:
         found.append(Samples(list(features), matrix[kept], right[kept], weights[kept]))
         return judge(case) if has_referee else features["share of labelings"]
 
-    with patch.object(referee, "judge", listen):
+    with patch.object(reranker, "judge", listen):
         trial.run()
     return join(found) if found else None
 

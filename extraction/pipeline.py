@@ -4,19 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, BinaryIO, Unpack
 
-from extraction.checks.notes import example_notes, length_notes, rule_notes
+from extraction.checks.advice import advise
+from extraction.checks.notes import example_notes
 from extraction.corrections import Correction
 from extraction.labels.corrections import pin_corrections
 from extraction.loading.reading import read_page
 from extraction.loading.sources import Fetching, Source, load_pages
 from extraction.options import check_options, for_text_columns
 from extraction.pages import Page
+from extraction.reading import read_table
+from extraction.rerank.auto import train
 from extraction.resolve.addresses.columns import split_columns
-from extraction.resolve.assembly import Frame, assemble
-from extraction.resolve.sources import Readout, read_sources, unread
+from extraction.resolve.assembly import Frame
 from extraction.saved.cache import RunCache
 from extraction.saved.run import FinishedRun
-from extraction.training.methods import train
 from extraction.types import (
     Examples,
     Extraction,
@@ -47,7 +48,7 @@ def extract(
     """
     examples = examples.with_links([links] if isinstance(links, str) else links)
     check_options(examples, method, key, rules, cliques, strength)
-    lesson = learn(
+    run = learn(
         examples,
         load_pages(sources, progress=progress, **fetching),
         method=method,
@@ -57,9 +58,9 @@ def extract(
         strength=strength,
         progress=progress,
     )
-    if model_file and lesson.table.rows:
-        model_file.write(lesson.model_file())
-    return lesson.table
+    if model_file and run.table.rows:
+        model_file.write(run.model_file())
+    return run.table
 
 
 def apply(
@@ -106,35 +107,23 @@ def learn(
     kept = cache or RunCache()
     scopes = {number: own.under(corrections) for number, own in kept.scopes(text, frame.readable).items()}
     listings = {number: scope.listing for number, scope in scopes.items() if scope.listing}
-    answers = pin_corrections(corrections, text.columns, list(listings.values()), [c.name for c in addresses])
-    problem = kept.problem(text, list(listings.values()), options).with_answers(answers.by_row)
+    pinned = pin_corrections(corrections, text.columns, list(listings.values()), [c.name for c in addresses])
+    problem = kept.problem(text, list(listings.values()), options).with_corrections(pinned.by_row)
 
-    outcome, read = None, Readout()
+    outcome = None
     if listings and problem.labels:
         report("agree", f"Comparing {len(problem.entries):,} records")
         report("train", f"Learning from {len(problem.labels)} records and {len(problem.cliques):,} cliques")
-        outcome = train(problem)
-        if not cache:
-            problem.drafts.clear()
-        read = read_sources(problem, outcome, {n: scopes[n].excluded for n in listings}, row_numbers)
-    results = {number: read.sources.get(number) or unread(page) for number, page in frame.readable.items()}
-    results = {n: replace(result, regions=result.regions + scopes[n].lists) for n, result in results.items()}
+        outcome = kept.train(problem) if cache else train(problem)
 
     report("merge", "Merging the records")
-    table, patterns = assemble(frame, results, answers)
+    frame = replace(frame, other_lists={number: scope.lists for number, scope in scopes.items()})
+    excluded = {number: scopes[number].excluded for number in listings}
+    table, places, patterns = read_table(frame, problem, outcome, excluded, pinned)
+    if outcome:
+        table = advise(table, problem, outcome, places, list(listings), row_numbers)
     typed = replace(text, rows=tuple(row for _, row in sorted(zip(row_numbers, text.rows, strict=True))))
-    table = replace(
-        table,
-        method=method,
-        notes=example_notes(typed, readable, table.sources)
-        + rule_notes(options.rules, table.sources)
-        + length_notes(problem.listings)
-        + table.notes,
-        questions=read.questions,
-        rules=read.rules,
-        suggestions=read.suggestions,
-        training=read.training,
-    )
+    table = replace(table, method=method, notes=example_notes(typed, readable, table.sources) + table.notes)
     return FinishedRun(table, examples, rules, frame, problem, outcome, list(listings), patterns)
 
 

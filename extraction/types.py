@@ -153,6 +153,8 @@ class Reading:
     value: str
     confidence: float
     span: Span
+    place: str = ""
+    """Where the value stands if not in the visible text, as in `a[title]`. `span` is then its element's."""
 
 
 @dataclass(frozen=True, order=True)
@@ -182,6 +184,8 @@ class Record:
     """Why it could not be decoded under the rules, if it couldn't."""
     addresses: tuple[str, ...] = ()
     """Of all its links and images, if the table has a column of them."""
+    blanks: dict[str, float] = field(default_factory=dict)
+    """For each text column that `cells` leaves out, the probability that the record has no value for it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -233,6 +237,8 @@ class Mention:
     source: int
     record: int
     span: Span
+    place: str = ""
+    """As a reading's."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -52,7 +52,7 @@ def warm_up(installation: Installation, trial: Trial, learners: int) -> None:
 
 
 def correction(trials: list[Trial], mode: str) -> None:
-    """Each correction answers the review queue's first question, and so teaches the referee."""
+    """Each correction answers the review queue's first question, and so teaches the reranker."""
     with Installation(mode) as installation:
         warm_up(installation, trials[3], 2 if mode == "team" else 1)
         ratios, stored = [], []

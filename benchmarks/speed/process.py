@@ -60,7 +60,7 @@ def main() -> None:
         "-m", "compileall", *(Path(__file__).parents[2] / name for name in ("extraction", "webextract"))
     )
     seconds_of("-c", "from extraction.pipeline import warm_up; warm_up()")
-    ratios: dict[str, list[float]] = {kind: [] for kind in KINDS}
+    ratios: dict[str, list[float]] = {kind: [] for kind in KINDS[:2]}
     for folder in task_folders(args.corpus)[:: args.every]:
         own, baseline = measure(Trial(args.corpus, folder, 0), args.repeats)
         ratios[folder.parent.name].append(own / baseline)

@@ -7,8 +7,9 @@ from itertools import count
 
 import numpy as np
 
+from extraction.labels.fields import Fields
 from extraction.records.entries import Entry
-from extraction.training.problem import Fields, Problem
+from extraction.training.problem import Problem
 
 _MAX_QUESTIONS = 50
 # The chance that a sure value is wrong, until the user has vouched for one written like it.
@@ -27,7 +28,7 @@ def rank_questions(problem: Problem, fields: Fields) -> list[tuple[int, float]]:
     doubts = np.bincount(np.ravel(patterns), own_doubt.ravel()).tolist()
     unchecked = np.bincount(np.ravel(patterns), _UNCHECKED * fields.filled.ravel()).tolist()
     worths = (_BASE_DOUBT + own_doubt.max(axis=1).clip(max=1)).tolist()
-    settled = {record for record, _ in problem.answers}
+    settled = {record for record, _ in problem.corrections}
     for record in settled | {label.record for label in problem.labels}:
         for pattern in patterns[record]:
             doubts[pattern] *= _CHECKED_SHARE

@@ -1,17 +1,19 @@
 """What the rules did, and which further ones the table suggests."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 import numpy as np
 
 from extraction.arrays import spread_evenly
+from extraction.labels.fields import Fields
 from extraction.labels.label import labels_of
+from extraction.resolve.sources import Places
 from extraction.rules import parse_rules, quote
 from extraction.rules.view import View, runs_of
 from extraction.training.outcome import Outcome
-from extraction.training.problem import Fields, Problem
+from extraction.training.problem import Problem
 from extraction.types import RuleReport, Suggestion
 
 _SAMPLE = 200
@@ -21,18 +23,15 @@ _MAX_SUGGESTIONS = 10
 _MAX_CHOICES = 8
 
 
-def report_rules(
-    problem: Problem, outcome: Outcome, places: Mapping[int, tuple[int, int]]
-) -> list[RuleReport]:
-    """`places` has the source and position of each record that is used."""
-    findings = outcome.findings
+def report_rules(problem: Problem, outcome: Outcome, places: Places) -> list[RuleReport]:
+    findings, used = outcome.findings, {n: place[:2] for n, place in places.items() if not place[2]}
     return [
         RuleReport(
             rule.text,
             rule.line,
             None if rule.is_hard else findings.penalties[number],
             len(findings.changed[number]),
-            tuple(places[record] for record in sorted(findings.violating[number]) if record in places),
+            tuple(used[record] for record in sorted(findings.violating[number]) if record in used),
         )
         for number, rule in enumerate(problem.options.rules)
     ]

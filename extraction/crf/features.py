@@ -5,13 +5,13 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from extraction.arrays import Floats, Ints, Mask, offsets_of, ranges
 from extraction.crf.chain import Layout, Scores
-from extraction.crf.delimiter_stats import DelimiterStats, opens_with_colon
 from extraction.crf.series import Series
 from extraction.crf.templates import (
     GAP_TEMPLATES,
@@ -21,12 +21,18 @@ from extraction.crf.templates import (
     gap_values,
     token_values,
 )
-from extraction.records.entries import Entry
+from extraction.records.delimiter_stats import DelimiterStats, opens_with_colon
 from extraction.records.gaps import STRENGTH, GapKind
+from extraction.records.listing import Listing
 
 FORBIDDEN = -25.0
 """A score that rules a choice out, yet leaves every record some labeling."""
 _RUN_ON_COST = 1.5
+# Log-odds that a value ends: less inside a link or a quote, and at least these beside a word that every
+# record has, and after a caption.
+_ENCLOSED = -1.5
+_BESIDE_FIXTURE = -2.0
+_AFTER_CAPTION = 2.0
 
 Numbers = NDArray[np.int32]
 
@@ -97,21 +103,30 @@ class SourceFeatures:
     gap_table: GapTable
 
 
-def describe_source(entries: Sequence[Entry], habits: DelimiterStats) -> SourceFeatures:
-    text = Text(entries, habits)
+_DESCRIBED: WeakKeyDictionary[Listing, SourceFeatures] = WeakKeyDictionary()
+
+
+def features_of(listing: Listing) -> SourceFeatures:
+    """Worked out once, since a listing takes part in several problems."""
+    return _DESCRIBED.get(listing) or _DESCRIBED.setdefault(listing, _describe(listing))
+
+
+def _describe(listing: Listing) -> SourceFeatures:
+    entries, stats = listing.entries, listing.delimiter_stats
+    text = Text(entries, stats)
     in_brackets = np.fromiter(chain.from_iterable(entry.in_brackets for entry in entries), bool)
     in_markup = np.fromiter(chain.from_iterable(entry.in_markup for entry in entries), bool)
     offsets = offsets_of([len(entry) + 1 for entry in entries])
     ends_caption, before_caption = np.zeros((2, len(text.kinds)), bool)
     has_colon = np.logical_or.reduceat(text.gaps.array(opens_with_colon), offsets[:-1])
-    for record in np.flatnonzero(has_colon).tolist() if habits.captions else ():
-        for end, length in habits.caption_ends(entries[record]).items():
+    for record in np.flatnonzero(has_colon).tolist() if stats.captions else ():
+        for end, length in stats.caption_ends(entries[record]).items():
             ends_caption[offsets[record] + end] = True
             before_caption[offsets[record] + end - length : offsets[record] + end] = True
     beside_fixture = np.zeros(len(text.kinds), bool)
-    fixtures = text.gap_before[text.words.array(habits.fixtures.__contains__)]
+    fixtures = text.gap_before[text.words.array(stats.fixtures.__contains__)]
     beside_fixture[fixtures] = beside_fixture[fixtures + 1] = True
-    strengths = habits.strengths(text.gaps, in_brackets | in_markup, beside_fixture, ends_caption)
+    strengths = _strengths(stats, text.gaps, in_brackets | in_markup, beside_fixture, ends_caption)
 
     is_edge = text.kinds == GapKind.EDGE
     positions = np.fromiter(chain.from_iterable(entry.tokens for entry in entries), np.int64)
@@ -133,6 +148,18 @@ def describe_source(entries: Sequence[Entry], habits: DelimiterStats) -> SourceF
             before_caption,
         ),
     )
+
+
+def _strengths(
+    stats: DelimiterStats, gaps: Series, is_enclosed: Mask, beside_fixture: Mask, ends_caption: Mask
+) -> Floats:
+    """The prior log-odds that a value ends at each gap."""
+    kinds = gaps.array(lambda gap: gap.kind)
+    is_delimiter = (kinds >= GapKind.SOFT_LINE) & (kinds < GapKind.LINE)
+    found: Floats = gaps.array(stats.strength) + _ENCLOSED * (is_delimiter & is_enclosed)
+    found = np.where(beside_fixture & (kinds >= GapKind.SPACE), np.maximum(found, _BESIDE_FIXTURE), found)
+    found[ends_caption] = np.maximum(found[ends_caption], _AFTER_CAPTION)
+    return found
 
 
 def _code(templates: Iterable[Series]) -> Coded:

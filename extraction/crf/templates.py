@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.arrays import Ints, Mask, offsets_of
-from extraction.crf.delimiter_stats import DelimiterStats, mark_of
 from extraction.crf.series import Series, ranks, together
+from extraction.records.delimiter_stats import DelimiterStats, mark_of
 from extraction.records.entries import Entry
 from extraction.records.gaps import GapKind
 
@@ -88,7 +88,7 @@ class _Stretches:
 class Text:
     """A source's records, end to end."""
 
-    def __init__(self, entries: Sequence[Entry], habits: DelimiterStats) -> None:
+    def __init__(self, entries: Sequence[Entry], stats: DelimiterStats) -> None:
         def series(name: str) -> Series:
             return Series.of(chain.from_iterable(getattr(entry, name) for entry in entries))
 
@@ -99,10 +99,10 @@ class Text:
         self.records = np.repeat(np.arange(len(entries)), lengths)
         self.tokens = np.arange(offsets_of(lengths)[-1])
         self.gap_before = self.tokens + self.records
-        self.commonness = self.words.array(lambda word: habits.commonness.get(word, 0))
+        self.commonness = self.words.array(lambda word: stats.commonness.get(word, 0))
         self.kinds = self.gaps.array(lambda gap: gap.kind)
         self.marks = self.gaps.map(mark_of)
-        self.delimiters = habits.delimiters
+        self.delimiters = stats.delimiters
 
 
 def token_values(text: Text) -> Iterator[Series]:

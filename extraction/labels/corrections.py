@@ -1,18 +1,25 @@
 """Corrections, pinned to the records and tokens that they speak of."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import regex
 
 from extraction.corrections import ChooseRegion, Confirm, Correction, Join, Reject, Reread, Separate
-from extraction.labels.label import place
+from extraction.labels.label import Label, Origin
+from extraction.labels.placing import place
 from extraction.records.entries import Entry
 from extraction.records.find import Match, find_in_entry
 from extraction.records.listing import Listing
+from extraction.records.record_set import RecordSet
 from extraction.types import RecordRef, Span
+
+_WEIGHT = 1.5
+"""Against an example's 1: the user corrects the records that the examples didn't explain."""
+_FIRM = 25.0
+"""Log-odds that rule out any other reading."""
 
 
 class Selection(NamedTuple):
@@ -40,13 +47,34 @@ class PinnedCorrections:
     lost: list[int] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class FromCorrections(Origin):
+    by_row: Mapping[tuple[int, int], RecordCorrection]
+
+    def labels(self, records: RecordSet) -> list[Label]:
+        columns = range(len(records.examples.columns))
+        return [
+            Label(
+                record,
+                tuple(said.places.get(column) for column in columns),
+                tuple(said.places.get(column) is not None for column in columns),
+                "correction",
+                _WEIGHT,
+                tuple(_FIRM * (column in said.places) for column in columns),
+                ((_FIRM, _FIRM),) * len(columns),
+            )
+            for (record, row), said in sorted(self.by_row.items())
+            if not row and said.places and not said.is_rejected
+        ]
+
+
 def pin_corrections(
     corrections: Sequence[Correction],
     columns: Sequence[str],
     listings: Sequence[Listing],
     address_columns: Collection[str] = (),
 ) -> PinnedCorrections:
-    answers = PinnedCorrections()
+    pinned = PinnedCorrections()
     entries = [entry for listing in listings for entry in listing.entries]
 
     def locate(ref: RecordRef) -> tuple[int, RecordRef]:
@@ -67,13 +95,13 @@ def pin_corrections(
                 elif isinstance(correction, Confirm | Reject) or (
                     isinstance(correction, Reread) and correction.column not in address_columns
                 ):
-                    said = answers.by_row.get((record, ref.row), RecordCorrection())
+                    said = pinned.by_row.get((record, ref.row), RecordCorrection())
                     _note(said, correction, entries[record], {name: n for n, name in enumerate(columns)})
-                    answers.by_row[record, ref.row] = said
+                    pinned.by_row[record, ref.row] = said
         except LookupError:
-            answers.lost.append(number)
-        answers.found.append(correction)
-    return answers
+            pinned.lost.append(number)
+        pinned.found.append(correction)
+    return pinned
 
 
 def _note(

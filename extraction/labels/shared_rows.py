@@ -2,18 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import reduce
 from itertools import permutations
 from operator import add
 
 import numpy as np
 
-from extraction.labels.label import Label, drop_strays, place_alike, wholeness
+from extraction.labels.fields import Fields
+from extraction.labels.label import Label, Origin
+from extraction.labels.placing import drop_strays, place_alike, wholeness
 from extraction.records.entries import Entry
 from extraction.records.find import Match, find_abbreviated, find_in_entry, specificity
 from extraction.records.gaps import GapKind
+from extraction.records.record_set import RecordSet
 from extraction.records.row_matches import Values, is_convincing
-from extraction.training.problem import Fields, Problem
 from extraction.values.similarity import Index, rarities, scale_rows, term_matrix
 from extraction.values.words import words_of
 
@@ -22,61 +25,66 @@ _LEAST_CONTAINMENT = 0.33
 _NEIGHBOURS = 4
 
 
-def known_rows(problem: Problem, fields: Fields) -> list[Values]:
+def known_rows(records: RecordSet, fields: Fields) -> list[Values]:
     """Each record's confident values."""
     spans = (fields.spans * (fields.probabilities >= _LEAST_PROBABILITY)[:, :, None]).tolist()
     return [
         tuple(entry.quote(first, last) if last else "" for first, last in row)
-        for entry, row in zip(problem.entries, spans, strict=True)
+        for entry, row in zip(records.entries, spans, strict=True)
     ]
 
 
-def pass_labels(problem: Problem, fields: Fields) -> list[Label]:
-    """A label for each record that holds a row of another source. Its weight says how sure it is."""
-    rows = known_rows(problem, fields)
-    neighbours = _neighbours(problem, rows)
-    probabilities, labels = fields.probabilities.tolist(), []
-    for records in problem.records_of:
-        found = {}
-        for record in records:
-            donors = [(rows[n], probabilities[n]) for n in neighbours[record]]
-            if donors and (vote := _vote(problem, record, donors)):
-                found[record] = vote
-        placed = place_alike(
-            [problem.entries[r] for r in found], [options for options, _, _ in found.values()]
-        )
-        placed = drop_strays([problem.entries[record] for record in found], placed)
-        for (record, (_, stated, weight)), places in zip(found.items(), placed, strict=True):
-            labels.append(Label(record, places, stated, None, weight))
-    return labels
+@dataclass(frozen=True)
+class FromSharedRows(Origin):
+    fields: Fields
+
+    def labels(self, records: RecordSet) -> list[Label]:
+        """A label for each record that holds a row of another source. Its weight says how sure it is."""
+        rows = known_rows(records, self.fields)
+        neighbours = _neighbours(records, rows)
+        probabilities, labels = self.fields.probabilities.tolist(), []
+        for own in records.records_of:
+            found = {}
+            for record in own:
+                donors = [(rows[n], probabilities[n]) for n in neighbours[record]]
+                if donors and (vote := _vote(records, record, donors)):
+                    found[record] = vote
+            placed = place_alike(
+                [records.entries[r] for r in found], [options for options, _, _ in found.values()]
+            )
+            placed = drop_strays([records.entries[record] for record in found], placed)
+            for (record, (_, stated, weight)), places in zip(found.items(), placed, strict=True):
+                labels.append(Label(record, places, stated, "shared row", weight))
+        return labels
 
 
-def _neighbours(problem: Problem, rows: Sequence[Values]) -> dict[int, list[int]]:
+def _neighbours(records: RecordSet, rows: Sequence[Values]) -> dict[int, list[int]]:
     """For each record, the records of other sources whose values it holds most of."""
     count = len(rows)
     cells = [value for column in zip(*rows, strict=True) for value in column]
-    terms = term_matrix([*(entry.words for entry in problem.entries), *map(words_of, cells)])
+    terms = term_matrix([*(entry.words for entry in records.entries), *map(words_of, cells)])
     weighted = terms[count:] * rarities(terms[:count])
     # Each value counts by how telling it is, not by its length, or a description would drown its title.
     weighted = scale_rows(weighted, weighted.sum(axis=1) / np.array([specificity(value) for value in cells]))
     summed = reduce(add, (weighted[start : start + count] for start in range(0, len(cells), count)))
     index = Index(scale_rows(summed, summed.sum(axis=1)))
     found = defaultdict(list)
-    for source, records in enumerate(problem.records_of):
-        own = terms[records.start : records.stop]
-        queries, matches, shares = index.close_pairs(own, _NEIGHBOURS, problem.sources != source)
+    for source, own in enumerate(records.records_of):
+        queries, matches, shares = index.close_pairs(
+            terms[own.start : own.stop], _NEIGHBOURS, records.sources != source
+        )
         is_close = shares >= _LEAST_CONTAINMENT
         for query, match in zip(queries[is_close].tolist(), matches[is_close].tolist(), strict=True):
-            found[records.start + query].append(match)
+            found[own.start + query].append(match)
     return found
 
 
 def _vote(
-    problem: Problem, record: int, donors: list[tuple[Values, list[float]]]
+    records: RecordSet, record: int, donors: list[tuple[Values, list[float]]]
 ) -> tuple[list[list[Match]], tuple[bool, ...], float] | None:
     """Each column's best supported matches, the columns that the donors fill, and the least support."""
-    entry = problem.entries[record]
-    votes: list[dict[tuple[int, int], float]] = [defaultdict(float) for _ in problem.examples.columns]
+    entry = records.entries[record]
+    votes: list[dict[tuple[int, int], float]] = [defaultdict(float) for _ in records.examples.columns]
     qualities: dict[tuple[int, int], float] = defaultdict(float)
     stated = [False] * len(votes)
     offers, found = [], dict[str, list[Match]]()

@@ -8,10 +8,9 @@ from itertools import compress
 
 from rapidfuzz import fuzz, process
 
-from extraction.crf.delimiter_stats import DelimiterStats
-from extraction.crf.features import SourceFeatures, describe_source
 from extraction.pages import Page
 from extraction.records.choose import Chosen
+from extraction.records.delimiter_stats import DelimiterStats
 from extraction.records.entries import Entry, lay_out
 from extraction.records.regions import section_names
 from extraction.types import RecordRef
@@ -25,21 +24,17 @@ _CLEAR_LEAD = 5
 class Listing:
     page: Page
     choices: Sequence[Chosen]
-    saved_habits: DelimiterStats | None = None
+    saved_stats: DelimiterStats | None = None
 
     @cached_property
     def entries(self) -> list[Entry]:
         return [lay_out(self.page, choice.parts) for choice in self.choices]
 
     @cached_property
-    def habits(self) -> DelimiterStats:
+    def delimiter_stats(self) -> DelimiterStats:
         """Read from the typical records, so that stray ones don't blur them."""
         typical = list(compress(self.entries, (choice.likeness >= TYPICAL for choice in self.choices)))
-        return self.saved_habits or DelimiterStats.of(typical or self.entries)
-
-    @cached_property
-    def features(self) -> SourceFeatures:
-        return describe_source(self.entries, self.habits)
+        return self.saved_stats or DelimiterStats.of(typical or self.entries)
 
     @cached_property
     def sections(self) -> list[str]:

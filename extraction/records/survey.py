@@ -3,44 +3,41 @@
 The examples pick the lists of some pages. A quick model reads those, and its rows pick the lists of the rest.
 """
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 from extraction.arrays import spread_evenly
-from extraction.labels.shared_rows import known_rows
 from extraction.records.choose import choose_records
 from extraction.records.listing import Listing
 from extraction.records.outline import Outline
+from extraction.records.row_guide import lists_holding
 from extraction.records.row_matches import Values, match_rows
-from extraction.rerank.auto import sketch
-from extraction.training.problem import Problem
 from extraction.types import Examples
 
 _ROUNDS = 3
 _MAX_KNOWN_ROWS = 1500
 
+QuickReader = Callable[[Examples, list[Listing], bool], list[list[Values]]]
+"""Gives the rows of each listing, or nothing. It is told whether some were chosen by others' rows."""
 
-def survey(examples: Examples, outlines: Sequence[Outline]) -> dict[int, Listing]:
+
+def survey(examples: Examples, outlines: Sequence[Outline], read: QuickReader) -> dict[int, Listing]:
     """The listing of each page that has one, by the page's position."""
     pages, listing_of = [outline.page for outline in outlines], cache(Listing)
 
     def choose(number: int, learned: dict[int, list[Values]]) -> Listing | None:
         rows = dict.fromkeys(row for source, rows in learned.items() if source != number for row in rows)
         row_matches = match_rows(pages[number], examples.rows, spread_evenly(list(rows))[:_MAX_KNOWN_ROWS])
-        records = choose_records(outlines[number], row_matches)
+        records = choose_records(outlines[number], partial(lists_holding, outlines[number], row_matches))
         return listing_of(pages[number], tuple(records)) if records else None
 
     listings = {number: listing for number in range(len(pages)) if (listing := choose(number, {}))}
     pending = list(range(len(pages))) if len(pages) > 1 else []
     for round_number in range(_ROUNDS):
-        problem = Problem(examples, list(listings.values()))
-        if not pending or not listings or not problem.labels:
+        rows = read(examples, list(listings.values()), round_number > 0) if pending and listings else []
+        if not rows:
             break
-        rows = known_rows(problem, sketch(problem, pass_on=round_number > 0))
-        learned = {
-            number: [rows[record] for record in records if any(rows[record])]
-            for number, records in zip(listings, problem.records_of, strict=True)
-        }
+        learned = dict(zip(listings, rows, strict=True))
         found = {number: listing for number in pending if (listing := choose(number, learned))}
         is_stuck = found.keys() <= listings.keys()
         listings = dict(sorted((listings | found).items()))

@@ -1,6 +1,6 @@
-"""What the user's answers teach the referee about one project.
+"""What the user's answers teach the reranker about one project.
 
-A logistic regression on the answered records learns where the referee errs. Its features are a source's
+A logistic regression on the answered records learns where the reranker errs. Its features are a source's
 own settings, such as the punctuation around a value or the look of a record, so a lesson reaches the
 records that are written the same way.
 """
@@ -36,7 +36,7 @@ _STEADY_LEEWAY = 2.0
 
 
 def adapt(case: CandidateSet, probabilities: Floats) -> Floats:
-    """The referee's probabilities, moved by what the answers show."""
+    """The reranker's probabilities, moved by what the answers show."""
     looks, settings = _describe_records(case), _describe_settings(case)
     right, known, rejected = _verdicts(case)
     asked = np.flatnonzero(known & (right | (probabilities > 0.02)))
@@ -114,7 +114,7 @@ def _verdicts(case: CandidateSet) -> tuple[Mask, Mask, Mask]:
     """Which candidates the answers call right, which they judge at all, and which are of rejected records."""
     right, known, rejected = np.zeros((3, len(case.records)), bool)
     _, columns, firsts, lasts = case.candidates
-    for (record, row), answer in case.problem.answers.items():
+    for (record, row), answer in case.problem.corrections.items():
         own = (case.records == record) & (row == 0)
         rejected |= own & answer.is_rejected
         for column, match in () if answer.is_rejected else answer.places.items():
@@ -137,7 +137,7 @@ def _anchors(case: CandidateSet) -> Ints:
         for n in case.round.labels
         if sum(bool(m and m.is_whole) for m in n.places) >= min(2, len(n.places))
     ]
-    kept = [record for record in whole if (record, 0) not in problem.answers]
+    kept = [record for record in whole if (record, 0) not in problem.corrections]
     per_source = ([r for r in spread_evenly(kept) if r in own][:_MAX_ANCHORS] for own in problem.records_of)
     return np.array([record for records in per_source for record in records], dtype=np.int64)
 
@@ -146,7 +146,7 @@ def _describe_records(case: CandidateSet) -> sparse.csr_array:
     problem = case.problem
     numbers: dict[Hashable, int] = defaultdict(count().__next__)
     rows, columns, values = [], [], []
-    for source in sorted({int(problem.sources[record]) for record, _ in problem.answers}):
+    for source in sorted({int(problem.sources[record]) for record, _ in problem.corrections}):
         listing = problem.listings[source]
         for record, entry, section in zip(
             problem.records_of[source], listing.entries, listing.sections, strict=True

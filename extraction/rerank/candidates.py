@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.arrays import Ints
-from extraction.crf.spans import SpanOdds
+from extraction.labels.fields import Fields
 from extraction.records.gaps import Gap, GapKind
-from extraction.training.problem import Fields, Problem
+from extraction.training.problem import Problem
 from extraction.training.rounds import Round
 
 _LIKELIEST = 3
@@ -26,10 +26,10 @@ class Candidates(NamedTuple):
     lasts: Ints
 
 
-def propose(last: Round, span_odds: SpanOdds, current: Fields, gap_kinds: Ints) -> Candidates:
+def propose(problem: Problem, last: Round, current: Fields) -> Candidates:
     """The CRF's likeliest spans, its likeliest between delimiters, and what labels and other columns hold."""
-    columns = current.spans.shape[1]
-    answered = _like_answers(last.problem)
+    columns, span_odds, gap_kinds = current.spans.shape[1], last.beliefs[1], problem.gaps.kinds
+    answered = _like_answers(problem)
     best = np.stack((current.spans, last.fields.spans), axis=2)
     spans = np.concatenate(
         (
@@ -58,7 +58,7 @@ def _like_answers(problem: Problem) -> Ints:
     """The user's values, and in their sources' other records, the stretches between the same two gaps."""
     spans = np.zeros((len(problem.entries), len(problem.examples.columns), _LIKE_ANSWERS + 1, 2), np.int64)
     frames: dict[tuple[int, int], dict[tuple[Gap, Gap], None]] = defaultdict(dict)
-    for label in problem.answer_labels:
+    for label in problem.correction_labels:
         gaps = problem.entries[label.record].gaps
         for column, match in enumerate(label.places):
             if match:

@@ -1,4 +1,4 @@
-"""From the referee's probabilities to each record's fields, under the rules."""
+"""From the reranker's probabilities to each record's fields, under the rules."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,18 +6,18 @@ from functools import partial
 import numpy as np
 
 from extraction.arrays import Floats, logit
-from extraction.labels.label import BY_USER, labels_of
+from extraction.labels.fields import Fields, FieldValue
+from extraction.labels.label import labels_of
 from extraction.rerank.features import CandidateSet
 from extraction.rules.decoder import Potentials
 from extraction.rules.view import Run
-from extraction.training.problem import Fields, FieldValue
 from extraction.training.rulebook import Rulebook
 
 _LEAST_PROBABILITY = 0.3
 _LEAST_REPEAT = 0.5
 _EXAMPLE_PROBABILITY = 0.99
 _SURE = 0.9
-# A span that the referee hasn't seen has these log-odds, and a part of the CRF's log-probability.
+# A span that the reranker hasn't seen has these log-odds, and a part of the CRF's log-probability.
 _UNSEEN = -3.5
 _CRF_SHARE = 0.3
 _PER_FIELD = -float(logit(_LEAST_PROBABILITY))
@@ -65,14 +65,14 @@ def choose_values(case: CandidateSet, probabilities: Floats) -> Fields:
     last, current = case.round, case.current
     records, columns, firsts, lasts = case.candidates
     fields = Fields(np.zeros_like(current.spans), np.zeros_like(current.probabilities))
-    for label in last.problem.labels:
+    for label in case.problem.labels:
         found = [column for column, match in enumerate(label.places) if match and match.is_whole]
-        said = [match[:2] for match in label.places if match] if label.example == BY_USER else None
+        said = [match[:2] for match in label.places if match] if label.origin == "correction" else None
         fields.spans[label.record, found] = (
             np.reshape(said, (-1, 2)) if said else last.fields.spans[label.record, found]
         )
         fields.probabilities[label.record, found] = _EXAMPLE_PROBABILITY
-    for (record, row_number), answer in last.problem.answers.items():
+    for (record, row_number), answer in case.problem.corrections.items():
         empty = [column for column, match in answer.places.items() if match is None and not row_number]
         probabilities = probabilities * ~((records == record) & np.isin(columns, empty))
     spans = fields.spans.tolist()

@@ -1,7 +1,6 @@
-"""What the referee is told about a candidate value. No clue names a word, a tag or a column."""
+"""What the reranker is told about a candidate value. No feature names a word, a tag or a column."""
 
 from collections.abc import Iterator
-from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -10,11 +9,12 @@ from extraction.arrays import Floats, Ints
 from extraction.compiled import kernel
 from extraction.crf.features import Numbers
 from extraction.crf.templates import GAP_TEMPLATES, TOKEN_TEMPLATES
+from extraction.labels.fields import Fields
 from extraction.records.gaps import STRENGTH, GapKind
 from extraction.rerank.candidates import Candidates, propose
 from extraction.rerank.known_values import KnownValues
 from extraction.rerank.record_features import record_features
-from extraction.training.problem import Fields
+from extraction.training.problem import Problem
 from extraction.training.rounds import Round
 from extraction.values.words import words_of
 
@@ -29,17 +29,21 @@ _TOKEN = {template.name: number for number, template in enumerate(TOKEN_TEMPLATE
 class CandidateSet:
     """The candidates of a trained round, seen against the `current` reading of all records."""
 
-    def __init__(self, last: Round, current: Fields) -> None:
-        self.round, self.current, self.problem = last, current, last.problem
+    def __init__(
+        self,
+        problem: Problem,
+        last: Round,
+        current: Fields,
+        part: tuple[Candidates, KnownValues] | None = None,
+    ) -> None:
+        self.problem, self.round, self.current = problem, last, current
         self.marginals, self.span_odds = last.beliefs
         self.weights = current.probabilities * current.filled
-        self._known = KnownValues(self.problem, current)
-        self._take(propose(last, self.span_odds, current, self.problem.gaps.kinds))
-
-    def _take(self, candidates: Candidates) -> None:
-        self.candidates, self.records, self.columns = candidates, candidates.records, candidates.columns
-        for name in ("sources", "firsts", "lasts", "left", "right", "lengths", "own_weight"):
-            vars(self).pop(name, None)
+        self.candidates, self._known = part or (
+            propose(problem, last, current),
+            KnownValues(problem, current),
+        )
+        self.records, self.columns = self.candidates.records, self.candidates.columns
 
     @cached_property
     def sources(self) -> Ints:
@@ -71,11 +75,10 @@ class CandidateSet:
         return self.weights[self.records, self.columns]
 
     def parts(self) -> Iterator["CandidateSet"]:
-        """The same case with a share of the candidates each, so that their features fit in little memory."""
+        """The same set with a share of the candidates each, so that their features fit in little memory."""
         for start in range(0, len(self.records), _PART):
-            part = copy(self)
-            part._take(Candidates(*(array[start : start + _PART] for array in self.candidates)))
-            yield part
+            some = Candidates(*(array[start : start + _PART] for array in self.candidates))
+            yield CandidateSet(self.problem, self.round, self.current, (some, self._known))
 
     def features(self) -> dict[str, np.ndarray]:
         """Those of each candidate."""

@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from extraction.arrays import Ints, offsets_of
 from extraction.compiled import kernel
+from extraction.labels.fields import Fields
 from extraction.rerank.candidates import Candidates
-from extraction.training.problem import Fields, Problem
+from extraction.training.problem import Problem
 from extraction.values.words import words_of
 
 Hashes = NDArray[np.int64]

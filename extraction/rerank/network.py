@@ -1,7 +1,7 @@
 """The last word on each value: a small network that weighs the CRF's opinion against the other features.
 
-The CRFs learn from a handful of labels, and so are surer than they should be. The referee gives the
-probability that a candidate is just right. benchmarks/fit_referee.py fits its weights.
+The CRFs learn from a handful of labels, and so are surer than they should be. The reranker gives the
+probability that a candidate is just right. benchmarks/fit_reranker.py fits its weights.
 """
 
 import json

@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 
 from extraction.arrays import Floats
+from extraction.labels.fields import Fields
 from extraction.pages.model import HEADINGS
-from extraction.training.problem import Fields
 from extraction.training.rounds import Round
 
 _NEIGHBOURHOOD = 7

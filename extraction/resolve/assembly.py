@@ -1,7 +1,7 @@
 """From the text that was read on each source to the finished table."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
 
@@ -20,6 +20,7 @@ from extraction.types import (
     FailedSource,
     InputError,
     Record,
+    Region,
     Row,
     SourceResult,
 )
@@ -42,6 +43,8 @@ class Frame:
     addresses: tuple[AddressColumn, ...]
     key: tuple[str, ...]
     pages: Sequence[Page | FailedSource]
+    other_lists: Mapping[int, tuple[Region, ...]] = field(default_factory=dict)
+    """By source, the lists that were not chosen, which the user may include."""
 
     def __post_init__(self) -> None:
         check_words(sum(len(page.tokens) for page in self.pages if isinstance(page, Page)))
@@ -56,30 +59,35 @@ class Frame:
 def assemble(
     frame: Frame,
     read: Mapping[int, SourceResult],
-    answers: PinnedCorrections,
+    pinned: PinnedCorrections,
     patterns: Mapping[int, Patterns] | None = None,
 ) -> tuple[Extraction, Mapping[int, Patterns]]:
     """`read` has a result for each readable page. Patterns of addresses are learned unless they are given."""
     reader = AddressReader(
-        frame.addresses, {n: (p, read[n]) for n, p in frame.readable.items()}, answers.found
+        frame.addresses, {n: (p, read[n]) for n, p in frame.readable.items()}, pinned.found
     )
     patterns = reader.learn() if patterns is None else patterns
     read = {**read, **reader.read(patterns)}
     sources = [
-        replace(read[number], sheets=page.sheets, next_url=page.next_url)
+        replace(
+            read[number],
+            sheets=page.sheets,
+            next_url=page.next_url,
+            regions=read[number].regions + frame.other_lists.get(number, ()),
+        )
         if isinstance(page, Page)
         else SourceResult(page.name, error=page.error)
         for number, page in enumerate(frame.pages)
     ]
-    rows, key = merge(frame.text, sources, list(frame.readable), frame.key, answers.found, frame.addresses)
+    rows, key = merge(frame.text, sources, list(frame.readable), frame.key, pinned.found, frame.addresses)
     if frame.addresses:
         rows = tuple(row for row in _in_order(rows, frame.columns) if row.cells)
         sources = [replace(source, records=_in_order(source.records, frame.columns)) for source in sources]
-    rows, lost = amend_rows(rows, sources, frame.columns, answers.found)
+    rows, lost = amend_rows(rows, sources, frame.columns, pinned.found)
     regions = {(source.name, region.name) for source in sources for region in source.regions}
     lost += (
         n
-        for n, c in enumerate(answers.found)
+        for n, c in enumerate(pinned.found)
         if isinstance(c, ChooseRegion) and (c.source, c.name) not in regions
     )
     table = Extraction(
@@ -88,7 +96,7 @@ def assemble(
         tuple(sources),
         key=tuple(name for name in key if name in frame.columns),
         notes=_page_notes(frame) + _empty_page_notes(sources) + _address_notes(frame, rows),
-        lost_corrections=tuple(sorted({*lost, *answers.lost, *reader.lost()})),
+        lost_corrections=tuple(sorted({*lost, *pinned.lost, *reader.lost()})),
         address_columns={column.name: column.kind for column in frame.addresses},
     )
     return table, patterns

@@ -52,7 +52,9 @@ def merge(
         cells = {}
         for column, election in elections.items():
             readings = [(places[r], records[r].cells[column]) for r in group if column in records[r].cells]
-            ballots = [Ballot(r.value, r.confidence, Mention(*place, r.span)) for place, r in readings]
+            ballots = [
+                Ballot(r.value, r.confidence, Mention(*place, r.span, r.place)) for place, r in readings
+            ]
             if ballots:
                 cells[column] = election.decide(ballots, _DUPLICATE_TRUST if may_be_duplicate else 1.0)
         rows.append(Row(cells, tuple(sorted(places[record] for record in group))))

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from extraction.labels.fields import Fields, FieldValue
 from extraction.records.entries import Entry
 from extraction.records.value_spans import Convention, value_span
 from extraction.resolve.series import series_around
-from extraction.training.problem import Fields, FieldValue, Problem
+from extraction.training.problem import Problem
 from extraction.types import Reading, Record, RejectedRecord
 from extraction.values.words import words_of
 
@@ -47,7 +48,7 @@ class RecordReader:
                 if last
             ]
             place = tuple(entry.tokens[value.first] for value in values)
-            if (number, 0) not in self.problem.answers and self._is_header(entry, values):
+            if (number, 0) not in self.problem.corrections and self._is_header(entry, values):
                 reason = "It is a table's header."
             elif max((value.probability for value in values), default=0) < _LEAST_CONFIDENCE:
                 is_unlike = choice.likeness < _UNLIKE

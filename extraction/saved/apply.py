@@ -9,25 +9,25 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.arrays import Floats
-from extraction.checks.notes import rule_notes
-from extraction.checks.rule_reports import report_rules
 from extraction.corrections import ChooseRegion, Correction
-from extraction.crf.features import Coded
+from extraction.crf.features import Coded, features_of
 from extraction.crf.model import Weights, score_effects
 from extraction.crf.templates import GAP_TEMPLATES, TOKEN_TEMPLATES, Template
 from extraction.labels.corrections import pin_corrections
+from extraction.labels.fields import Fields
 from extraction.options import Options
 from extraction.pages import Page
+from extraction.reading import read_table
+from extraction.records.choose import choose_records
 from extraction.records.listing import Listing
 from extraction.resolve.addresses.columns import host_of
-from extraction.resolve.assembly import Frame, assemble, empty_pages
-from extraction.resolve.sources import read_records
+from extraction.resolve.assembly import Frame, empty_pages
 from extraction.rules import parse_rules
-from extraction.saved.lists import Finder, Fit
+from extraction.saved.list_guide import SavedListGuide, StyleFit
 from extraction.saved.model import SavedModel, Site
 from extraction.training.decoding import best_fields, decode
 from extraction.training.outcome import Outcome
-from extraction.training.problem import Fields, Problem
+from extraction.training.problem import Problem
 from extraction.training.rulebook import Rulebook, chain_potentials
 from extraction.types import Extraction, FailedSource, SourceResult
 
@@ -39,7 +39,7 @@ _LEAST_JUDGED = 4
 
 class _Match(NamedTuple):
     site: Site
-    fit: Fit
+    fit: StyleFit
     listing: Listing
 
     @property
@@ -55,41 +55,34 @@ def apply_model(
     frame = Frame(model.examples.columns, model.text, model.addresses, model.key, pages)
     matches = {number: match for number, page in frame.readable.items() if (match := _match(model, page))}
     listings = [match.listing for match in matches.values()]
-    answers = pin_corrections(corrections, model.text.columns, listings, [c.name for c in model.addresses])
+    pinned = pin_corrections(corrections, model.text.columns, listings, [c.name for c in model.addresses])
     options = Options(rules=parse_rules(model.rules, model.text.columns))
-    problem = Problem(model.text, listings, options).with_answers(answers.by_row)
-    read = {n: SourceResult(page.name, error=_NO_FIT, misfit=_NO_FIT) for n, page in frame.readable.items()}
-    reports, sureness = [], np.zeros(0)
-    if matches:
-        outcome, sureness = _decode(model, problem, list(matches.values()))
-        excluded = {number: _excluded(match, corrections) for number, match in matches.items()}
-        results, places = read_records(problem, outcome, excluded)
-        read |= results
-        reports = report_rules(
-            problem, outcome, {n: place[:2] for n, place in places.items() if not place[2]}
-        )
-    patterns = {number: matches[number].site.patterns if number in matches else {} for number in read}
-    table, _ = assemble(frame, read, answers, patterns)
+    problem = Problem(model.text, listings, options).with_corrections(pinned.by_row)
+    outcome, sureness = _decode(model, problem, list(matches.values())) if matches else (None, np.zeros(0))
+    excluded = {number: _excluded(match, corrections) for number, match in matches.items()}
+    patterns = {n: matches[n].site.patterns if n in matches else {} for n in frame.readable}
+    table = read_table(frame, problem, outcome, excluded, pinned, patterns).table
     sources = list(table.sources)
+    for number in frame.readable.keys() - matches.keys():
+        sources[number] = replace(sources[number], error=_NO_FIT, misfit=_NO_FIT, needs_example=False)
     for (number, match), own in zip(matches.items(), problem.records_of, strict=True):
         misfit = _misfit(model, match, sources[number], sureness[own.start : own.stop])
         sources[number] = replace(sources[number], misfit=misfit)
     misfits = (f"{source.name}: {source.misfit}" for source in sources if source.misfit and not source.error)
-    notes = (*misfits, *rule_notes((), sources), *table.notes)
-    return replace(table, sources=tuple(sources), method="saved", notes=notes, rules=tuple(reports))
+    return replace(table, sources=tuple(sources), method="saved", notes=(*misfits, *table.notes))
 
 
 def _match(model: SavedModel, page: Page) -> _Match | None:
     """The site that the page looks most like, among those of its host if there are any."""
-    host, finder = host_of(page.sheets[0].url or page.name), Finder(page)
+    host, guide = host_of(page.sheets[0].url or page.name), SavedListGuide(page)
     sites = [site for site in model.sites if host and site.host == host] or model.sites
-    fits = [(site, fit) for site in sites if (fit := finder.fit(site.lists))]
+    fits = [(site, fit) for site in sites if (fit := guide.fit(site.lists))]
     if not fits:
         return None
     site, fit = max(
         fits, key=lambda pair: (pair[0].name == page.name, pair[1].likeness + 0.1 * pair[1].has_classes)
     )
-    choices = finder.records(site.lists)
+    choices = choose_records(guide.outline, partial(guide.lists_like, site.lists))
     return _Match(site, fit, Listing(page, choices, site.habits)) if choices else None
 
 
@@ -98,19 +91,25 @@ def _decode(model: SavedModel, problem: Problem, matches: Sequence[_Match]) -> t
     labels, layout = len(model.text.columns) + 1, problem.chains.layout
     effects = Weights(
         np.concatenate(
-            [_look_up(m.listing.features.tokens, TOKEN_TEMPLATES, m.site.effects[0], labels) for m in matches]
+            [
+                _look_up(features_of(m.listing).tokens, TOKEN_TEMPLATES, m.site.effects[0], labels)
+                for m in matches
+            ]
         ),
         np.concatenate(
-            [_look_up(m.listing.features.gaps, GAP_TEMPLATES, m.site.effects[1], 2 * labels) for m in matches]
+            [
+                _look_up(features_of(m.listing).gaps, GAP_TEMPLATES, m.site.effects[1], 2 * labels)
+                for m in matches
+            ]
         ),
         np.array([match.site.changes for match in matches]),
     )
     scores = score_effects(problem.chains, effects)
-    fields = best_fields(decode(layout, scores, problem.answer_labels))
+    fields = best_fields(decode(layout, scores, problem.correction_labels))
     is_alike = np.array(
         [c.likeness >= m.site.lists[c.style].least_likeness for m in matches for c in m.listing.choices]
     )
-    is_alike[[record for record, _ in problem.answers]] = True
+    is_alike[[record for record, _ in problem.corrections]] = True
     rulebook = Rulebook(problem)
     rulebook.findings.penalties = [inf if penalty is None else penalty for penalty in model.penalties]
     fields = rulebook.enforce(fields.only(is_alike[:, None]), partial(chain_potentials, layout, scores))

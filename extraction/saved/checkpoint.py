@@ -6,6 +6,7 @@ It is a cache. One that another version of the engine wrote is ignored.
 import json
 import zlib
 from collections.abc import Mapping, Sequence
+from dataclasses import astuple
 from functools import cache
 from hashlib import blake2b
 from io import BytesIO
@@ -16,6 +17,7 @@ import numpy as np
 
 from extraction.arrays import frozen
 from extraction.crf.model import Weights
+from extraction.labels.fields import Fields, FieldValue
 from extraction.labels.label import Label
 from extraction.pages import Page
 from extraction.pages.model import Part
@@ -25,7 +27,7 @@ from extraction.records.listing import Listing
 from extraction.records.outline import Heading
 from extraction.records.scope import Scopes
 from extraction.rerank.auto import Draft
-from extraction.training.problem import Fields, FieldValue, Problem
+from extraction.training.problem import Problem
 from extraction.training.profiles import Profiles
 from extraction.training.rounds import Trained, conclude
 from extraction.training.rulebook import Findings
@@ -38,13 +40,14 @@ def _engine_version() -> bytes:
     return blake2b(b"".join(path.read_bytes() for path in paths), digest_size=16).digest()
 
 
-def write_checkpoint(scopes: Mapping[int, Scopes], problem: Problem) -> bytes:
-    last, known, findings = problem.drafts["auto"]
+def write_checkpoint(scopes: Mapping[int, Scopes], draft: Draft) -> bytes:
+    last, known, findings = draft
     labels, separators, weights, converged, before = last.trained
+    assert before, "a draft's last round is never its first"
     data = {
         "scopes": [(number, own.chosen, own.lists) for number, own in scopes.items()],
-        "records": _name_of_records(problem),
-        "labels": [list(vars(label).values()) for label in labels],
+        "records": _name_of_records(last.problem),
+        "labels": [astuple(label) for label in labels],
         "converged": converged,
         "repeats": list(known.repeats.items()),
         "penalties": findings.penalties,
@@ -84,11 +87,11 @@ class Checkpoint:
             for number, chosen, lists in self._data["scopes"]
         }
 
-    def restore_draft(self, problem: Problem) -> bool:
-        """False if the problem has other records, as when the user has since included another list."""
+    def draft(self, problem: Problem) -> Draft | None:
+        """None if the problem has other records, as when the user has since included another list."""
         data = self._data
         if data["records"] != _name_of_records(problem):
-            return False
+            return None
         separators, spans_before, before, spans, probabilities, *weights = self._arrays
         labels = [
             Label(record, tuple(match and Match(*match) for match in places), *map(frozen, rest))
@@ -101,8 +104,7 @@ class Checkpoint:
         findings = Findings(data["penalties"])
         findings.changed.update((rule, set(records)) for rule, records in data["changed"])
         last = conclude(problem, Profiles(problem), trained)
-        problem.drafts["auto"] = Draft(last, Fields(spans, probabilities, repeats), findings)
-        return True
+        return Draft(last, Fields(spans, probabilities, repeats), findings)
 
 
 def _choices(stored: Sequence[Any]) -> list[Chosen]:

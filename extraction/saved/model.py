@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from extraction.arrays import frozen
-from extraction.crf.delimiter_stats import DelimiterStats
+from extraction.records.delimiter_stats import DelimiterStats
 from extraction.records.looks import Look
 from extraction.resolve.addresses.columns import AddressColumn
 from extraction.resolve.addresses.patterns import Pattern

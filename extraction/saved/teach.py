@@ -1,6 +1,6 @@
 """Sums up a source of a finished run in one CRF.
 
-A run's reading of a source draws on the other sources, the referee, rules and corrections. A new page comes
+A run's reading of a source draws on the other sources, the reranker, rules and corrections. A new page comes
 alone, so the site's CRF is fitted to that reading, as if the user had labelled every record so.
 """
 
@@ -11,17 +11,18 @@ from itertools import islice
 import numpy as np
 
 from extraction.arrays import Floats, spread_evenly
-from extraction.crf.features import Coded, build_chains
+from extraction.crf.features import Coded, build_chains, features_of
 from extraction.crf.model import Model
 from extraction.crf.templates import GAP_TEMPLATES, TOKEN_TEMPLATES, Template
+from extraction.labels.fields import Fields
 from extraction.labels.label import Label, labels_of
 from extraction.records.outline import Outline
 from extraction.resolve.addresses.columns import host_of
 from extraction.resolve.addresses.reader import Patterns
-from extraction.saved.lists import describe_lists
+from extraction.saved.list_guide import describe_lists
 from extraction.saved.model import Effects, Site
 from extraction.training.objective import fit
-from extraction.training.problem import Fields, Problem
+from extraction.training.problem import Problem
 from extraction.types import SourceResult
 
 _MAX_LABELS = 300
@@ -37,7 +38,7 @@ def teach_site(
     used_refs = {record.ref for record in result.records}
     is_used = np.array([ref in used_refs for ref in listing.refs])
     excluded = sorted(r.name for r in result.regions if r.kind == "section" and not r.included)
-    chains = build_chains([listing.features], len(problem.examples.columns))
+    chains = build_chains([features_of(listing)], len(problem.examples.columns))
     wanted = [n for n, section in enumerate(listing.sections) if section not in excluded]
     weights, _ = fit(
         chains, _labels(problem, fields, records, wanted, is_used), share=True, iterations=_ITERATIONS
@@ -51,9 +52,9 @@ def teach_site(
         host_of(listing.page.sheets[0].url or result.name),
         describe_lists(Outline(listing.page), listing.choices, is_used.tolist()),
         excluded,
-        listing.habits,
-        _by_template(listing.features.tokens, TOKEN_TEMPLATES, effects.tokens),
-        _by_template(listing.features.gaps, GAP_TEMPLATES, effects.gaps),
+        listing.delimiter_stats,
+        _by_template(features_of(listing).tokens, TOKEN_TEMPLATES, effects.tokens),
+        _by_template(features_of(listing).gaps, GAP_TEMPLATES, effects.gaps),
         effects.changes.ravel().round(3).tolist(),
         filled.mean(axis=0).round(3).tolist(),
         ((fields.probabilities[own] * filled).sum(axis=0) / filled.sum(axis=0).clip(1)).round(3).tolist(),
@@ -75,7 +76,7 @@ def _labels(
 ) -> list[Label]:
     """Those that the user has answered come first. A rejected entry shows what holds no field."""
     certainty, labels = fields.certainty, []
-    answered = [n for n in wanted if (records[n], 0) in problem.answers]
+    answered = [n for n in wanted if (records[n], 0) in problem.corrections]
     for number in list(dict.fromkeys(answered + spread_evenly(wanted)))[:_MAX_LABELS]:
         record = records[number]
         spans = fields.spans[record].tolist() if is_used[number] else []

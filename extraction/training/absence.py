@@ -52,9 +52,7 @@ def judge_absence(problem: Problem, labels: Sequence[Label], fits: Floats) -> li
             guessed = _guess_prose(problem, guessed, column, fits[:, column])
         left_empty = np.maximum(odds[source], _LEFT_EMPTY * (found[source] == 0))
         for label in guessed:
-            absent = (
-                odds[source] if label.example is None else np.where(label.stated, odds[source], left_empty)
-            )
+            absent = odds[source] if not label.is_given else np.where(label.stated, odds[source], left_empty)
             judged.append(replace(label, absent=tuple(absent.tolist())))
     return judged
 

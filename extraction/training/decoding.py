@@ -6,9 +6,9 @@ import numpy as np
 
 from extraction.crf.chain import Layout, Scores
 from extraction.crf.decode import Labelings, best_labelings
+from extraction.labels.fields import Fields
 from extraction.labels.label import Label
 from extraction.training.evidence import add_evidence
-from extraction.training.problem import Fields
 
 _LABELINGS = 16
 _MARGIN = 10.0

@@ -30,8 +30,8 @@ def with_slack(problem: Problem, label: Label, separators: Mask) -> Label:
         if not match.is_whole:
             return _LOOSE
         if gaps.kinds[gap] == GapKind.COLON and gaps.strengths[gap] < -0.3:
-            return _LOOSE if label.example is None else _PASSED
-        return _PASSED if label.example is None else _FIRM
+            return _LOOSE if not label.is_given else _PASSED
+        return _PASSED if not label.is_given else _FIRM
 
     slack = [(cost(m, m.first, m.first - 1), cost(m, m.last, m.last)) if m else (0, 0) for m in label.places]
     return replace(label, slack=tuple(slack))

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.crf.chain import Scores
+from extraction.labels.fields import Fields
 from extraction.labels.label import labels_of
 from extraction.training.decoding import best_fields, decode
-from extraction.training.problem import Fields, Problem
+from extraction.training.problem import Problem
 from extraction.training.rulebook import Findings, Rulebook, chain_potentials
 
 

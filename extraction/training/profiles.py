@@ -13,9 +13,10 @@ import numpy as np
 
 from extraction.arrays import Floats, Ints, ranges
 from extraction.crf.chain import Scores
+from extraction.labels.fields import Fields
 from extraction.pages.model import Break
 from extraction.records.gaps import GapKind, describe_gap
-from extraction.training.problem import Fields, Problem
+from extraction.training.problem import Problem
 from extraction.values.words import SYMBOLS, TOKEN, fold, shape_of
 
 _TOKEN_WEIGHT = 0.25

@@ -1,7 +1,6 @@
 """Collective training in rounds. Each labels records with what the round before read on other sources."""
 
 from collections.abc import Collection
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -14,26 +13,25 @@ from extraction.crf.chain import Scores, infer
 from extraction.crf.decode import Labelings
 from extraction.crf.model import Weights, score_chains
 from extraction.crf.spans import SpanOdds
-from extraction.labels.label import BY_USER, Label, LabelTable, tabulate_labels
-from extraction.labels.shared_rows import pass_labels
-from extraction.records.find import Match
+from extraction.labels.fields import Fields
+from extraction.labels.label import Label, LabelTable, tabulate_labels
+from extraction.labels.own_readings import FromOwnReadings
+from extraction.labels.shared_rows import FromSharedRows, known_rows
+from extraction.records.listing import Listing
+from extraction.records.row_matches import Values
 from extraction.training.absence import judge_absence
 from extraction.training.agreement import agreement_for
 from extraction.training.decoding import best_fields, decode
 from extraction.training.evidence import with_slack
 from extraction.training.objective import fit
-from extraction.training.problem import Fields, Problem
+from extraction.training.problem import Problem
 from extraction.training.profiles import Odds, Profiles
 from extraction.training.separators import cut_at, find_separators
+from extraction.types import Examples
 
 _PASSED_WEIGHT = 0.3
 _PASSED_PER_SOURCE = 16
-_OWN_WEIGHT = 0.15
-_OWN_PER_SOURCE = 10
-_OWN_ALONE = 20
-_MENDED_PER_SOURCE = 20
 _AGREEING_PER_SOURCE = 10
-_SURE = 0.85
 _COLLAPSED = 0.6
 _NO_FIELD_REWARD = 0.7
 
@@ -83,12 +81,6 @@ class Round:
     def label_table(self) -> LabelTable:
         return tabulate_labels(self.labels, *self.fields.filled.shape)
 
-    def for_problem(self, problem: Problem) -> "Round":
-        """For the same records with the user's answers. What has been worked out is kept."""
-        other = copy(self)
-        vars(other)["problem"] = problem
-        return other
-
     @property
     def taught(self) -> Fields:
         """The values of the columns that some label has shown on their source. The rest are guesses."""
@@ -111,6 +103,16 @@ def next_round(last: Start, known: Fields, mended: Collection[int] = (), *, agre
     return trained
 
 
+def quick_rows(examples: Examples, listings: list[Listing], pass_on: bool) -> list[list[Values]]:
+    """The rows of each listing that labels reach, read with no agreement and no reranker."""
+    problem = Problem(examples, listings)
+    if not problem.labels:
+        return []
+    last = first_round(problem)
+    rows = known_rows(problem, (next_round(last.start, last.taught, agree=False) if pass_on else last).taught)
+    return [[rows[record] for record in records if any(rows[record])] for records in problem.records_of]
+
+
 def _train(
     problem: Problem,
     profiles: Profiles,
@@ -121,16 +123,16 @@ def _train(
     agree: bool,
 ) -> Round:
     labelled = {label.record for label in problem.labels}
-    passed = pass_labels(problem, known) if known and len(problem.listings) > 1 else []
+    passed = FromSharedRows(known).labels(problem) if known and len(problem.listings) > 1 else []
     passed = [label for label in passed if label.record not in labelled]
     common_odds = profiles.odds(known, with_rare_words=False)
     labels = judge_absence(problem, problem.labels + passed, common_odds.inside)
     separators = find_separators(problem, labels)
-    labels = [label for label in labels if label.example != BY_USER]
-    sampled = _sample(problem, [label for label in labels if label.example is None])
+    labels = [label for label in labels if label.origin != "correction"]
+    sampled = _sample(problem, [label for label in labels if not label.is_given])
     sample = _examples(problem, labels, separators) + [with_slack(problem, n, separators) for n in sampled]
     if known:
-        sample += _own_readings(problem, known, mended, {label.record for label in sample})
+        sample += FromOwnReadings(known, mended, {label.record for label in sample}).labels(problem)
     guided = replace(problem.chains, prior=common_odds.added_to(cut_at(separators, problem.chains.prior)))
     agreement = None
     if agree:
@@ -150,13 +152,13 @@ def conclude(problem: Problem, profiles: Profiles, trained: Trained) -> Round:
     odds = profiles.odds(known, with_rare_words=True)
     scores = odds.added_to(score_chains(chains, weights))
     labelings = decode(chains.layout, scores, _examples(problem, labels, separators))
-    everyone = labels + problem.answer_labels
+    everyone = labels + problem.correction_labels
     return Round(problem, profiles, trained, everyone, odds, scores, labelings, best_fields(labelings))
 
 
 def _examples(problem: Problem, labels: list[Label], separators: Mask) -> list[Label]:
-    shown = [with_slack(problem, label, separators) for label in labels if label.example is not None]
-    return shown + problem.answer_labels
+    shown = [with_slack(problem, label, separators) for label in labels if label.is_given]
+    return shown + problem.correction_labels
 
 
 def _sample(problem: Problem, passed: list[Label]) -> list[Label]:
@@ -165,24 +167,4 @@ def _sample(problem: Problem, passed: list[Label]) -> list[Label]:
         own = [label for label in passed if label.record in records]
         own = sorted(spread_evenly(own), key=lambda label: label.weight < 0.6)[:_PASSED_PER_SOURCE]
         chosen += [replace(label, weight=_PASSED_WEIGHT * label.weight) for label in own]
-    return chosen
-
-
-def _own_readings(
-    problem: Problem, known: Fields, mended: Collection[int], labelled: set[int]
-) -> list[Label]:
-    """Each source's sure records as labels: they show which of its layout holds, whatever the words.
-
-    Records that rules have mended are labels too, since they show what the model doesn't know yet.
-    """
-    is_sure = known.certainty >= _SURE
-    chosen, most = [], _OWN_PER_SOURCE if len(problem.listings) > 1 else _OWN_ALONE
-    for records in problem.records_of:
-        free = [record for record in spread_evenly(records) if record not in labelled]
-        sure = [record for record in free if is_sure[record] and record not in mended]
-        for record in sure[:most] + [record for record in free if record in mended][:_MENDED_PER_SOURCE]:
-            places = tuple(
-                Match(first, last, 1.0) if last else None for first, last in known.spans[record].tolist()
-            )
-            chosen.append(Label(record, places, tuple(map(bool, places)), weight=_OWN_WEIGHT))
     return chosen

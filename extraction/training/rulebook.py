@@ -10,12 +10,13 @@ from time import monotonic
 import numpy as np
 
 from extraction.crf.chain import Layout, Scores
+from extraction.labels.fields import Fields
 from extraction.labels.label import labels_of
 from extraction.rules import Rule
 from extraction.rules.decoder import SECONDS_PER_RECORD, Decoded, Decoder, Potentials
 from extraction.rules.kinds import Order, Several
 from extraction.rules.view import Labels, View, runs_of
-from extraction.training.problem import Fields, Problem
+from extraction.training.problem import Problem
 
 SECONDS_PER_PASS = 120.0
 _LABELINGS = 8
@@ -100,7 +101,7 @@ class Rulebook:
         for record in np.flatnonzero(fields.filled.any(axis=1)).tolist():
             labels = labels_of(spans[record].tolist(), self.views[record].size)
             broken = self.violations(record, labels)
-            if (broken or in_doubt[record]) and (record, 0) not in self.problem.answers:
+            if (broken or in_doubt[record]) and (record, 0) not in self.problem.corrections:
                 labelings = self._decode(record, potentials_of(record), deadline)
                 if labelings:
                     labels = list(labelings[0][1]) if broken else labels

@@ -100,10 +100,10 @@ def with_endless_training(tmp_path, **variables):
     (tmp_path / "sitecustomize.py").write_text(
         "import sys\n"
         "if 'webextract.jobs.supervisor' in sys.orig_argv:\n"
-        "    import extraction.pipeline as p\n"
+        "    import extraction.saved.cache as p\n"
         "    train = p.train\n"
         f"    spin = lambda: open({str(tmp_path / 'training')!r}, 'w') and all(iter(lambda: 1, 0))\n"
-        "    p.train = lambda x: spin() if 'Endless' in x.examples.columns else train(x)\n"
+        "    p.train = lambda x, y: spin() if 'Endless' in x.examples.columns else train(x, y)\n"
     )
     return environment(tmp_path, WEBEXTRACT_LEASE_SECONDS="6", **variables) | {"PYTHONPATH": str(tmp_path)}
 

@@ -1,11 +1,10 @@
-"""Every way to train, behind one interface: a problem goes in, and each record's fields come out."""
+"""The methods that end in a CRF's scores. The default method adds a reranker, and lives beside it."""
 
 from collections.abc import Callable
 from functools import partial
 
-from extraction.rerank import auto
 from extraction.training.methods import base, clique, codl, em, fused, hmm, perceptron, staged
-from extraction.training.outcome import Learned, Outcome, read_scores
+from extraction.training.outcome import Learned
 from extraction.training.problem import Problem
 
 LEARNERS: dict[str, Callable[[Problem], Learned]] = {
@@ -24,8 +23,3 @@ LEARNERS: dict[str, Callable[[Problem], Learned]] = {
     "ibt": perceptron.learn_jointly,
     "codl": partial(codl.learn_codl, learn=base.learn_crf),
 }
-
-
-def train(problem: Problem) -> Outcome:
-    method = problem.options.method
-    return auto.train_auto(problem) if method == "auto" else read_scores(problem, LEARNERS[method](problem))

@@ -6,7 +6,7 @@ import numpy as np
 
 from extraction.arrays import spread_evenly
 from extraction.crf.model import score_chains
-from extraction.labels.shared_rows import pass_labels
+from extraction.labels.shared_rows import FromSharedRows
 from extraction.training.decoding import best_fields, decode
 from extraction.training.objective import fit
 from extraction.training.outcome import Learned
@@ -30,7 +30,7 @@ def learn_staged(problem: Problem) -> Learned:
         done.add(giver)
         certain = fields.only((sources == giver)[:, None] & (fields.probabilities >= _CERTAIN))
         labelled = {label.record for label in labels}
-        passed = [label for label in pass_labels(problem, certain) if label.record not in labelled]
+        passed = [label for label in FromSharedRows(certain).labels(problem) if label.record not in labelled]
         for source in np.setdiff1d(sources, list(done)):
             own = spread_evenly([label for label in passed if sources[label.record] == source])
             labels += [replace(label, weight=1.0) for label in own[:_PER_STAGE]]

@@ -5,21 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-import numpy as np
-
-from extraction.arrays import Floats, Mask
-from extraction.crf.series import Series
 from extraction.records.entries import Entry
 from extraction.records.gaps import Gap, GapKind
 
-# Added to a delimiter's strength: if every record has it, always, for a colon, inside a link or a quote.
+# Added to a delimiter's strength: if every record has it, always, and for a colon.
 _REGULAR = 3.0
 _ANY = -1.5
 _COLON = -1.0
-_ENCLOSED = -1.5
 _WEAK_FACTOR = 2.0
-_BESIDE_FIXTURE = -2.0
-_AFTER_CAPTION = 2.0
 _LONGEST_CAPTION = 6
 
 
@@ -61,16 +54,8 @@ class DelimiterStats:
         """The colons that end a caption such as "Directed by:", each with the caption's length."""
         return {end: len(words) for end, words in _openings(entry).items() if words in self.captions}
 
-    def strengths(self, gaps: Series, is_enclosed: Mask, beside_fixture: Mask, ends_caption: Mask) -> Floats:
-        """The prior log-odds that a value ends at each gap."""
-        kinds = gaps.array(lambda gap: gap.kind)
-        is_delimiter = (kinds >= GapKind.SOFT_LINE) & (kinds < GapKind.LINE)
-        found: Floats = gaps.array(self._strength) + _ENCLOSED * (is_delimiter & is_enclosed)
-        found = np.where(beside_fixture & (kinds >= GapKind.SPACE), np.maximum(found, _BESIDE_FIXTURE), found)
-        found[ends_caption] = np.maximum(found[ends_caption], _AFTER_CAPTION)
-        return found
-
-    def _strength(self, gap: Gap) -> float:
+    def strength(self, gap: Gap) -> float:
+        """The prior log-odds that a value ends there."""
         if gap.kind < GapKind.SOFT_LINE:
             return gap.strength * _WEAK_FACTOR
         if gap.kind >= GapKind.LINE:

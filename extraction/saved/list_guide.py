@@ -6,12 +6,10 @@ from math import inf, log
 from statistics import median
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from extraction.arrays import Mask, frozen, spread_evenly
 from extraction.pages import Page
 from extraction.pages.model import CandidateList, Element, Parts, own_bounds
-from extraction.records.choose import Chosen, claim
+from extraction.records.choose import Chosen, Pick
 from extraction.records.looks import ALIKE, Look
 from extraction.records.outline import Heading, Outline
 from extraction.saved.model import ListStyle
@@ -91,7 +89,7 @@ class _Contender(NamedTuple):
     sample: list[Parts]
 
 
-class Fit(NamedTuple):
+class StyleFit(NamedTuple):
     """The candidate list that is most like a style."""
 
     likeness: float
@@ -101,7 +99,7 @@ class Fit(NamedTuple):
     candidate: CandidateList
 
 
-class Finder:
+class SavedListGuide:
     """Looks for saved lists on one page."""
 
     def __init__(self, page: Page) -> None:
@@ -115,36 +113,25 @@ class Finder:
             openings, styled = zip(*map(self.routes.opening, sample), strict=True)
             self._samples.append((candidate, sample, length, openings, styled))
 
-    def fit(self, styles: Sequence[ListStyle]) -> Fit | None:
+    def fit(self, styles: Sequence[ListStyle]) -> StyleFit | None:
         """For the first of a site's styles that the page has."""
         return next((fit for style in styles if (fit := self._best(style, self._contenders(style)))), None)
 
-    def records(self, styles: Sequence[ListStyle]) -> list[Chosen]:
-        """Of each style's best list, and of the lists that go on with it in other containers."""
-        outline = self.outline
-        taken = np.zeros(len(outline.page.tokens) + 1, dtype=bool)
-        choices: list[Chosen] = []
+    def lists_like(self, styles: Sequence[ListStyle], taken: Mask) -> Iterator[Pick]:
+        """Each style's best list, and the lists that go on with it in other containers."""
         for number, style in enumerate(styles):
             headings, contenders = tuple(_headings(self.routes, style)), self._contenders(style)
             for _ in range(_MAX_CONTAINERS):
-                if choices:
+                if is_further := taken.any():
                     contenders = [c for c in contenders if c.has_classes and not _is_taken(c.sample, taken)]
                 fit = self._best(style, contenders)
-                if not fit or (choices and fit.likeness < ALIKE):
+                if not fit or (is_further and fit.likeness < ALIKE):
                     break
-                records = fit.candidate.records
-                if choices and choices[0].style != number:  # as in training, a second style is taken warily
-                    records = tuple(p for p in records if style.look.likeness(outline.traits(p)) >= ALIKE)
-                choices += [
-                    Chosen(filled, number, style.look.likeness(outline.traits(parts)), style.family, headings)
-                    for parts in claim(records, taken)
-                    if (filled := outline.fill_down(parts, headings) if headings else parts)
-                ]
+                yield Pick(fit.candidate, number, style.look, headings)
                 family = fit.candidate.family
                 contenders = [
                     c for c in contenders if c.candidate.family == family and c.candidate is not fit.candidate
                 ]
-        return sorted(choices, key=lambda choice: own_bounds(choice.parts))
 
     def _contenders(self, style: ListStyle) -> list[_Contender]:
         """The lists that stand where the style's did, by what can be told without reading them."""
@@ -165,14 +152,14 @@ class Finder:
                 contenders.append(_Contender(promise, classes >= 0.5, candidate, sample))
         return sorted(contenders, key=lambda contender: -contender.promise)
 
-    def _best(self, style: ListStyle, contenders: Sequence[_Contender]) -> Fit | None:
+    def _best(self, style: ListStyle, contenders: Sequence[_Contender]) -> StyleFit | None:
         best, best_score = None, -inf
         for promise, has_classes, candidate, sample in contenders[:_CONTENDERS]:
             if promise > best_score:
                 likeness = median(style.look.likeness(self.outline.traits(parts)) for parts in sample)
                 score = promise + 2 * log(min(likeness + 0.01, 1))
                 if likeness >= _LEAST_LIKENESS and score > best_score:
-                    best, best_score = Fit(likeness, has_classes, candidate), score
+                    best, best_score = StyleFit(likeness, has_classes, candidate), score
         return best
 
 

@@ -1,0 +1,67 @@
+"""Labels from the examples: the records that hold one, and where its values stand in them."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from extraction.labels.label import Label, Origin
+from extraction.labels.placing import place, place_alike, wholeness
+from extraction.records.entries import Entry
+from extraction.records.find import Match, find_in_entry, specificity
+from extraction.records.record_set import RecordSet
+from extraction.records.row_matches import Values, is_convincing
+from extraction.values.words import words_of
+
+_MAX_COPIES = 3
+
+
+class FromExamples(Origin):
+    def labels(self, records: RecordSet) -> list[Label]:
+        return [
+            label
+            for listing, own in zip(records.listings, records.records_of, strict=True)
+            for label in label_examples(listing.entries, own.start, records.examples.rows)
+        ]
+
+
+def label_examples(entries: Sequence[Entry], first_record: int, examples: Sequence[Values]) -> list[Label]:
+    """Labels for the records of one source that hold an example."""
+    found: dict[int, tuple[float, int, list[list[Match]]]] = {}
+    for number, values in enumerate(examples):
+        for weight, record, options in _holders(entries, values):
+            if weight > found.get(record, (0.0,))[0]:
+                found[record] = (weight, number, options)
+    records = sorted(found)
+    placed = place_alike([entries[record] for record in records], [found[record][2] for record in records])
+    return [
+        Label(first_record + record, places, tuple(map(bool, examples[row])), "example", example=row)
+        for record, places in zip(records, placed, strict=True)
+        for row in [found[record][1]]
+    ]
+
+
+def _holders(entries: Sequence[Entry], values: Values) -> list[tuple[float, int, list[list[Match]]]]:
+    """The record that holds most of a row, and its repeats."""
+    holders = []
+    for record in _shortlist(entries, values):
+        entry = entries[record]
+        options = [find_in_entry(entry, value) if value else [] for value in values]
+        held = [(v, m) for v, m in zip(values, place(entry, options), strict=True) if m]
+        weight = sum(specificity(value) * match.quality for value, match in held)
+        is_own = any(not entry.borrowed[match.first] for _, match in held)
+        # An author alone may be that of another book; people put what names a row first.
+        is_named = len(held) > 1 or [value for value, _ in held] == [value for value in values if value][:1]
+        if is_own and is_named and is_convincing(weight, len(held), values):
+            whole = sum(specificity(value) * match.quality * wholeness(entry, match) for value, match in held)
+            holders.append((whole, record, options))
+    holders.sort(key=lambda holder: -holder[0])
+    return [holder for holder in holders[:_MAX_COPIES] if holder[0] >= 0.98 * holders[0][0]]
+
+
+def _shortlist(entries: Sequence[Entry], values: Values) -> list[int]:
+    wanted = {word for value in values for word in words_of(value)}
+    shared = [wanted.intersection(entry.words) for entry in entries]
+    counts = Counter(word for words in shared for word in words)
+    weights = {
+        r: sum(counts[word] ** -0.5 for word in sorted(words)) for r, words in enumerate(shared) if words
+    }
+    return sorted(weights, key=lambda record: -weights[record])[:10]

@@ -1,0 +1,137 @@
+"""Which lists hold the known rows: the examples, and the rows read on other sources."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import log
+from statistics import fmean
+
+import numpy as np
+
+from extraction.arrays import Ints, Mask, spread_evenly
+from extraction.pages.model import CandidateList
+from extraction.records.choose import Pick
+from extraction.records.cuts import cohesion
+from extraction.records.entries import lay_out
+from extraction.records.find import find_in_entry
+from extraction.records.fits import Fit, fit_list
+from extraction.records.outline import Outline
+from extraction.records.row_matches import RowMatch
+
+_MAX_LISTS = 4
+_MAX_CONTENDERS = 60
+_FINALISTS = 10
+_SAMPLE = 24
+_SIZE = 0.05
+_PURITY = 0.15
+
+
+def lists_holding(outline: Outline, row_matches: Sequence[RowMatch], taken: Mask) -> Iterator[Pick]:
+    """The best list, and further ones where the page changes its style."""
+    for style in range(_MAX_LISTS):
+        fit = _best_fit(outline, row_matches, taken)
+        if fit is None or not _is_wanted(fit, is_first=not style):
+            break
+        fit = _widen(outline, fit)
+        yield Pick(fit.candidate, style, fit.look(outline), fit.headings)
+        seen = {hit.row_match.row for hit in fit.hits}
+        row_matches = [
+            each
+            for each in row_matches
+            if each.row not in seen and not any(taken[m.first] for m in each.anchors)
+        ]
+
+
+def _is_wanted(fit: Fit, *, is_first: bool) -> bool:
+    if is_first:
+        return len(fit.hits) >= 2 or fit.hits[0].row_match.is_example
+    whole = [hit for hit in fit.hits if len(hit.columns) >= min(2, len(hit.row_match.values))]
+    tight = [hit for hit in whole if hit.tightness > 0.2]
+    return len(tight) >= 2 or any(hit.row_match.is_example for hit in tight)
+
+
+def _holders(candidate: CandidateList, firsts: Ints, lasts: Ints) -> Ints:
+    """The record that holds each stretch of tokens, or -1."""
+    bounds = candidate.bounds
+    records = np.searchsorted(bounds[:, 0], firsts, side="right") - 1
+    return np.where((records >= 0) & (lasts <= bounds[records, 1]), records, -1)
+
+
+def _best_fit(outline: Outline, row_matches: Sequence[RowMatch], taken: Mask) -> Fit | None:
+    anchors = [(number, a.first, a.last) for number, s in enumerate(row_matches) for a in s.anchors]
+    if not anchors:
+        return None
+    owners, firsts, lasts = np.array(anchors).T
+    taken_before = np.concatenate(([0], np.cumsum(taken)))
+    contenders = []
+    for candidate in outline.page.lists:
+        records = _holders(candidate, firsts, lasts)
+        bounds = candidate.bounds[records]
+        held = (records >= 0) & (taken_before[bounds[:, 0]] == taken_before[bounds[:, 1]])
+        pairs = sorted(set(zip(owners[held].tolist(), records[held].tolist(), strict=True)))
+        if pairs:
+            contenders.append((min(map(len, map(set, zip(*pairs, strict=True)))), candidate, pairs))
+    contenders.sort(key=lambda contender: -contender[0])
+    if len(row_matches) > 10:
+        contenders = [c for c in contenders[:_MAX_CONTENDERS] if 3 * c[0] >= contenders[0][0]]
+    fits = [fit_list(outline, c, [(row_matches[s], r) for s, r in pairs]) for _, c, pairs in contenders]
+    # Rows from other sources may lack a column, and must not outvote the examples that show it.
+    most = max((fit.example_weight for fit in fits), default=0.0) + 2
+    fits = [replace(fit, score=fit.score * (fit.example_weight + 2) / most) for fit in fits if fit.hits]
+    fits.sort(key=lambda fit: -fit.score)
+    finalists = [_weigh_rest(outline, fit) for fit in fits[:_FINALISTS] if fit.score >= 0.75 * fits[0].score]
+    return max(finalists, key=lambda fit: fit.score, default=None)
+
+
+def _weigh_rest(outline: Outline, fit: Fit) -> Fit:
+    """A list is the better the more of its other records look like the hits, and the fewer don't."""
+    look, records = fit.look(outline), fit.candidate.records
+    likenesses = [look.likeness(outline.traits(parts)) for parts in spread_evenly(records)[:_SAMPLE]]
+    purity = fmean(min(max((likeness - 0.6) / 0.3, 0.0), 1.0) for likeness in likenesses)
+    return replace(
+        fit, score=fit.score * (1 + _SIZE * log(1 + purity * len(records)) + _PURITY * min(purity / 0.6, 1))
+    )
+
+
+def _widen(outline: Outline, fit: Fit) -> Fit:
+    """Where a column is still missing it may be worded otherwise, so take the whole of each entry."""
+    if not any(_lacks(outline, fit, column) for column in range(len(fit.hits[0].row_match.values))):
+        return fit
+    look = fit.look(outline)
+    sample = spread_evenly(range(len(fit.candidate.records)))[: 3 * _SAMPLE]
+    alike = [r for r in sample if look.likeness(outline.traits(fit.candidate.records[r])) >= 0.9]
+    bounds = fit.candidate.bounds[sorted({*alike, *(hit.record for hit in fit.hits)})]
+    hit_bounds = fit.candidate.bounds[[hit.record for hit in fit.hits]]
+    own_size = float(np.median(hit_bounds[:, 1] - hit_bounds[:, 0]))
+    best, best_worth = fit, 0.0
+    for candidate in outline.page.lists:
+        holders = _holders(candidate, *hit_bounds.T)
+        if (holders < 0).mean() > 0.1 or candidate.family in ("closed lines", "counted lines"):
+            continue
+        everyone = _holders(candidate, *bounds.T)
+        wide = candidate.bounds[holders[holders >= 0]]
+        size = float(np.median(wide[:, 1] - wide[:, 0]))
+        coherent = float(cohesion(outline.cuts, wide).mean())
+        is_one_each = len(set(everyone[everyone >= 0].tolist())) >= 0.8 * len(bounds)
+        opens_alike = (wide[:, 0] == hit_bounds[holders >= 0, 0]).mean() > 0.8
+        worth = (coherent > 0.7) + size / 1000
+        if (
+            is_one_each
+            and own_size < size <= own_size + 80
+            and (coherent > 0.7 or opens_alike)
+            and worth > best_worth
+        ):
+            hits = [h._replace(record=r) for h, r in zip(fit.hits, holders.tolist(), strict=True) if r >= 0]
+            best, best_worth = replace(fit, candidate=candidate, hits=hits), worth
+    return best
+
+
+def _lacks(outline: Outline, fit: Fit, column: int) -> bool:
+    """Whether most records hold nothing even like the known value."""
+    hits = [hit for hit in fit.hits if hit.row_match.values[column]][:10]
+    if column in fit.columns or not hits:
+        return False
+    entries = (lay_out(outline.page, fit.candidate.records[hit.record]) for hit in hits)
+    found = sum(
+        bool(find_in_entry(e, hit.row_match.values[column])) for e, hit in zip(entries, hits, strict=True)
+    )
+    return found < 0.4 * len(hits)
