@@ -31,20 +31,7 @@ def _concatenate(name: str, pages: Sequence[Page]) -> Page:
     offset = 0
     for page in pages:
         element, line, token = len(elements) - 1, len(lines), len(tokens)
-        elements += [
-            Element(
-                e.tag,
-                "" if e.tag in ("html", "body") else e.style,  # these often name the page's number
-                e.parent and e.parent + element,
-                e.is_block,
-                e.in_navigation,
-                e.first + token,
-                e.last + token,
-                e.rowspan,
-                e.colspan,
-            )
-            for e in page.elements[1:]
-        ]
+        elements += [_moved(each, element, token, offset) for each in page.elements[1:]]
         lines += [
             Line(block + element, before, indent, first + token, last + token, start + offset, end + offset)
             for block, before, indent, first, last, start, end in page.lines
@@ -55,7 +42,7 @@ def _concatenate(name: str, pages: Sequence[Page]) -> Page:
         links += [link._replace(element=link.element + element) for link in page.links]
         sheets += [Sheet(sheet.url, sheet.start + offset) for sheet in page.sheets]
         offset += len(page.text) + 1
-    elements[0] = elements[0]._replace(last=len(tokens))
+    elements[0] = elements[0]._replace(last=len(tokens), end=offset - 1)
     return Page(
         name,
         "\n".join(page.text for page in pages),
@@ -67,6 +54,19 @@ def _concatenate(name: str, pages: Sequence[Page]) -> Page:
         next_url=pages[-1].next_url,
         may_be_shell=pages[0].may_be_shell,
         note=" ".join(dict.fromkeys(page.note for page in pages if page.note)),
+    )
+
+
+def _moved(element: Element, elements: int, tokens: int, characters: int) -> Element:
+    """The element as it stands after so many of each on earlier pages."""
+    if element.tag in ("html", "body"):  # their classes often name the page's number
+        element = element._replace(style="", classes="")
+    return element._replace(
+        parent=element.parent and element.parent + elements,
+        first=element.first + tokens,
+        last=element.last + tokens,
+        start=element.start + characters,
+        end=element.end + characters,
     )
 
 

@@ -42,6 +42,13 @@ class Element(NamedTuple):
     last: int
     rowspan: int = 1
     colspan: int = 1
+    start: int = 0
+    end: int = 0
+    """Its visible characters are `start:end`. Without any, that is the empty stretch where it stands."""
+    classes: str = ""
+    is_struck: bool = False
+    attributes: tuple[tuple[str, str], ...] = ()
+    """Names and values of what it says outside the visible text, such as `title` or a field's `value`."""
 
 
 class Line(NamedTuple):

@@ -38,10 +38,15 @@ _BLOCKS = HEADINGS | {
     "tfoot", "th", "thead", "tr", "ul",
 }  # fmt: skip
 _UNSEEN = {
-    "audio", "canvas", "datalist", "iframe", "noscript", "object", "rp", "rt", "script", "select", "style",
-    "svg", "template", "textarea", "title", "video",
+    "audio", "canvas", "datalist", "iframe", "noscript", "object", "rp", "rt", "script", "style", "template",
+    "title", "video",
 }  # fmt: skip
-_SPECIAL = _UNSEEN | {"img", "nav", "sup"}
+_WITHOUT_TEXT = {"select", "svg", "textarea"}
+_STRUCK = {"del", "s", "strike"}
+_STRIKING_STYLE = re.compile(r"(?<![\w-])text-decoration(-line)?\s*:[^;]*line-through", re.IGNORECASE)
+_VALUE_ATTRIBUTES = {"alt", "aria-label", "content", "datetime", "itemprop", "scope", "title"}
+_MAX_VALUE_LENGTH = 2_000
+_SPECIAL = _UNSEEN | _WITHOUT_TEXT | _STRUCK | {"img", "nav", "sup"}
 _NAVIGATION_ROLES = {"navigation", "menu", "menubar", "contentinfo", "banner"}
 _SCREEN_READER_CLASSES = {"sr-only", "visually-hidden", "screen-reader-text"}
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -107,13 +112,13 @@ def _walk(root: Tag, base: str, fallbacks: Fallbacks, writer: "_PageWriter") -> 
             writer.open(node.name)
             stack.append(iter(node.contents))
         elif isinstance(node, Tag) and not _is_hidden(node):
-            classes = str(node.get("class", "")).split()
             writer.open(
                 node.name,
-                style=re.sub(r"\d{3,}", "", classes[0]) if classes else "",
+                classes=" ".join(str(node.get("class", "")).split()),
                 navigation=node.name == "nav" or node.get("role") in _NAVIGATION_ROLES,
-                rowspan=_span(node, "rowspan"),
-                colspan=min(_span(node, "colspan"), _MAX_COLSPAN),
+                spans=(_span(node, "rowspan"), min(_span(node, "colspan"), _MAX_COLSPAN)),
+                struck=node.name in _STRUCK or bool(_STRIKING_STYLE.search(str(node.get("style", "")))),
+                attributes=_values(node),
             )
             element, follows_text = len(writer.elements) - 1, writer.line is not None
             if node.name == "a" and (written := link_addresses(node)):
@@ -121,8 +126,24 @@ def _walk(root: Tag, base: str, fallbacks: Fallbacks, writer: "_PageWriter") -> 
                 writer.links.append(Link(element, False, follows_text, base, written))
             if may_show_image(node) and (written := image_addresses(node, fallbacks.of(node))):
                 writer.links.append(Link(element, True, follows_text, base, written))
-            stack.append(iter(node.contents))
+            stack.append(iter(() if node.name in _WITHOUT_TEXT else node.contents))
     return anchors
+
+
+def _values(tag: Tag) -> tuple[tuple[str, str], ...]:
+    """What the element says outside the visible text."""
+    found = {n: str(v) for n, v in tag.attrs.items() if n in _VALUE_ATTRIBUTES or n.startswith("data-")}
+    is_secret = str(tag.get("type", "")).lower() in ("hidden", "password")
+    if tag.name in ("data", "input", "meter", "progress") and not is_secret:
+        found["value"] = str(tag.get("value", ""))
+    elif tag.name == "textarea":
+        found["value"] = tag.get_text()
+    elif tag.name == "select" and (options := tag.find_all("option")):
+        found["selected"] = next((o for o in options[::-1] if o.has_attr("selected")), options[0]).get_text()
+    elif tag.name == "svg" and (title := tag.find("title")):
+        found["title"] = title.get_text()
+    folded = ((name, " ".join(_INVISIBLE.sub("", value).split())) for name, value in found.items())
+    return tuple((intern(name), value[:_MAX_VALUE_LENGTH].rstrip()) for name, value in folded if value)
 
 
 def _is_hidden(tag: Tag) -> bool:
@@ -173,7 +194,13 @@ class _PageWriter:
         self.next_indent = 0
 
     def open(
-        self, tag: str, style: str = "", navigation: bool = False, rowspan: int = 1, colspan: int = 1
+        self,
+        tag: str,
+        classes: str = "",
+        navigation: bool = False,
+        spans: tuple[int, int] = (1, 1),
+        struck: bool = False,
+        attributes: tuple[tuple[str, str], ...] = (),
     ) -> None:
         if len(self.open_elements) > MAX_DEPTH:
             raise SourceError(f"The page nests its elements over {MAX_DEPTH:,} deep, which is the limit.")
@@ -182,12 +209,15 @@ class _PageWriter:
             self.end_line(Break.BLOCK)
             self.open_blocks.append(len(self.elements))
         parent = self.open_elements[-1]
-        navigation |= self.elements[parent].in_navigation
-        first = len(self.tokens)
+        above, first = self.elements[parent], len(self.tokens)
+        style = intern(re.sub(r"\d{3,}", "", classes.partition(" ")[0])) if classes else ""
         self.open_elements.append(len(self.elements))
         self.elements.append(
-            Element(intern(tag), intern(style), parent, is_block, navigation, first, first, rowspan, colspan)
-        )
+            Element(
+                intern(tag), style, parent, is_block, navigation or above.in_navigation, first, first, *spans,
+                self.length, self.length, intern(classes), struck or above.is_struck, attributes,
+            )
+        )  # fmt: skip
         self.pre_depth += tag == "pre"
 
     def close(self) -> None:
@@ -196,7 +226,7 @@ class _PageWriter:
         if element.is_block:
             self.end_line(Break.BLOCK)
             self.open_blocks.pop()
-        self.elements[index] = Element(*element[:6], len(self.tokens), *element[7:])
+        self.elements[index] = element._replace(last=len(self.tokens), end=self.length)
         self.pre_depth -= element.tag == "pre"
 
     def write(self, text: str) -> None:
@@ -270,10 +300,17 @@ class _PageWriter:
 
     def finish(self, name: str, url: str) -> Page:
         self.end_line(Break.BLOCK)
-        self.elements[0] = self.elements[0]._replace(last=len(self.tokens))
+        text, elements = "".join(self.pieces), self.elements
+        elements[0] = elements[0]._replace(last=len(self.tokens), end=len(text))
+        for index, element in enumerate(elements):
+            # The space before an element's first word is written after the element has opened.
+            if element.start < element.end and text[element.start].isspace():
+                elements[index] = element._replace(start=element.start + 1)
+            elif element.start < (start := elements[max(element.parent, 0)].start):
+                elements[index] = element._replace(start=start, end=start)
         return Page(
             name,
-            "".join(self.pieces),
+            text,
             tuple(self.elements),
             tuple(self.lines),
             Tokens.of(self.tokens),

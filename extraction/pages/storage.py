@@ -7,7 +7,7 @@ from extraction.pages.model import Break, CandidateList, Element, Line, Link, Pa
 from extraction.types import Sheet
 
 # Raise this whenever parsing or list finding changes: stored pages are then read again.
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 
 
 def dump_page(page: Page) -> bytes:
@@ -36,7 +36,7 @@ def load_page(stored: bytes) -> Page | None:
     return Page(
         data["name"],
         data["text"],
-        tuple(Element(*element) for element in data["elements"]),
+        tuple(Element._make((*rest, tuple(map(tuple, pairs)))) for *rest, pairs in data["elements"]),
         tuple(Line(block, Break(before), *rest) for block, before, *rest in data["lines"]),
         Tokens.of(data["tokens"]),
         tuple(

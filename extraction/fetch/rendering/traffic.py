@@ -12,7 +12,7 @@ from typing import Any
 from playwright.async_api import CDPSession, Error
 
 from extraction.fetch.background import in_background
-from extraction.fetch.rendering.relay import Response, Relay, Request
+from extraction.fetch.rendering.relay import Relay, Request, Response
 
 _AT_ONCE = 4
 # Where an image fails to load, many pages swap its address for a placeholder's.
