@@ -1,10 +1,9 @@
 """Made-up tasks in the corpus's format, with layouts and kinds of column that the corpus has few of."""
 
-import csv
-import json
 from pathlib import Path
 from random import Random
 
+from benchmarks.synthetic.files import write_files
 from benchmarks.synthetic.layouts import render_page
 from benchmarks.synthetic.values import KINDS, NAMING_KINDS, Language, Maker
 
@@ -26,8 +25,7 @@ def write_task(folder: Path, seed: int, sources: int = 0, records: int = 0) -> N
     things = list({str(thing[name]): thing for thing in things}.values())
     optional = {column: random.choice((0, 0, 0, 0.1, 0.3)) for column in columns if column != name}
     count = sources or random.choice((1, 1, 2, 3, 3, 4, 5))
-    for part in ("pages", "gold"):
-        (folder / part).mkdir(parents=True, exist_ok=True)
+    pages = []
     for source in range(count):
         shown = [c for c in columns if c == name or not source or random.random() < 0.8]
         styles = {column: random.randrange(60) for column in shown}
@@ -42,14 +40,8 @@ def write_task(folder: Path, seed: int, sources: int = 0, records: int = 0) -> N
             | {"_entity": str(thing)}
             for thing in listed
         ]
-        page, rows = render_page(language, rows, shown, name)
-        (folder / "pages" / f"{source}.html").write_text(page, encoding="utf-8")
-        with (folder / "gold" / f"{source}.csv").open("w", encoding="utf-8", newline="") as file:
-            writer = csv.DictWriter(file, [*columns, "_entity", "_ignore"])
-            writer.writeheader()
-            writer.writerows(rows)
-    spec = {"columns": columns, "key": [name], "sources": [{"id": str(source)} for source in range(count)]}
-    (folder / "task.json").write_text(json.dumps(spec), encoding="utf-8")
+        pages.append(render_page(language, rows, shown, name))
+    write_files(folder, columns, name, pages)
 
 
 def write_tasks(folder: Path, seeds: range) -> list[Path]:
