@@ -7,8 +7,8 @@ from typing import Literal
 from extraction.fetch import BusyError, Fetcher, browser_problem
 from extraction.loading.reading import read_page
 from extraction.pages import Page
+from extraction.pages.limits import MAX_TOKENS
 from extraction.pages.paging import identity_of
-from extraction.pages.parse import MAX_TOKENS
 from extraction.pages.repeats import Content
 from extraction.types import MAX_PAGES, EmptyShellError, InputError, Render, Snapshot, SourceError
 

@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
+from extraction.pages.limits import MAX_TOKENS
 from extraction.pages.model import Element, Line, Link, Page, Token, Tokens
-from extraction.pages.parse import MAX_TOKENS
 from extraction.records.candidates import candidate_lists
 from extraction.types import Record, RejectedRecord, Sheet, SourceError
 

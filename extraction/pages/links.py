@@ -1,13 +1,12 @@
 """The addresses that a page's links and images hold."""
 
 import re
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Iterable, Mapping
 
-from bs4 import BeautifulSoup, Comment, Tag
-from bs4.element import PageElement
+from selectolax.lexbor import LexborHTMLParser
 
 from extraction.pages.model import resolve
+from extraction.pages.nodes import Node, attribute, attributes_of, contents, siblings
 
 _LAZY = re.compile(r"data-.*(src|original|lazy|image|img|echo|url)|.*-src|lazy-?src")
 _OTHER_PURPOSE = re.compile("fallback|error|hover|share|placeholder")
@@ -21,6 +20,7 @@ _CSS_URL = r"""url\(\s*(?:"([^"]*)"|'([^']*)'|([^'")]+))"""
 _BACKGROUND = re.compile(rf"background(?:-image)?\s*:[^;]{{0,200}}?{_CSS_URL}", re.IGNORECASE)
 _LAZY_BACKGROUNDS = ("data-bg", "data-background", "data-background-image")
 _BACKGROUND_ATTRIBUTES = {"style", *_LAZY_BACKGROUNDS}
+_IMAGE_TAG = re.compile(r"""<img\s(?:"[^"]*"|[^<>])*+>""", re.IGNORECASE)
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+(\d+(?:\.\d+)?)[wx])?\s*(?:,|$)")
 _NO_ADDRESS = re.compile(r"#?$|(javascript|vbscript|data|blob|about):", re.IGNORECASE)
 _LIKE_AN_ADDRESS = re.compile(r"[./]")
@@ -28,68 +28,65 @@ _SAVED_FROM = re.compile(r"saved from url=\(\d+\)(\S+)")
 _MAX_LENGTH = 2_000
 
 
-def stated_address(root: BeautifulSoup) -> str:
+def stated_address(root: Node) -> str:
     """Where a saved copy says that it came from, or ""."""
-    comments = (_SAVED_FROM.search(node) for node in root.contents if isinstance(node, Comment))
+    comments = (_SAVED_FROM.search(node.comment_content or "") for node in siblings(root, "prev"))
     stated = [found[1] for found in comments if found]
-    if root.head:
-        stated += [str(tag.get("href", "")) for tag in root.head.find_all("link", rel="canonical")]
-        stated += [str(tag.get("content", "")) for tag in root.head.find_all("meta", property="og:url")]
+    stated += [attribute(node, "href") for node in root.css("head > link[rel=canonical]")]
+    stated += [attribute(node, "content") for node in root.css("head > meta[property='og:url']")]
     return next(filter(is_web_address, stated), "")
 
 
-def base_of(root: BeautifulSoup, url: str) -> str:
+def base_of(root: Node, url: str) -> str:
     """What the relative addresses of the page at `url` start from."""
-    base = root.find("base", href=True)
-    return resolve(url, str(base["href"])) if base and _usable(str(base["href"])) else url
+    base = root.css_first("base[href]")
+    return resolve(url, attribute(base, "href")) if base and _usable(attribute(base, "href")) else url
 
 
 def is_web_address(text: str) -> bool:
     return text[:8].lower().startswith(("http://", "https://"))
 
 
-def link_addresses(tag: Tag) -> tuple[str, ...]:
-    return _cleaned([str(tag.get("href", ""))])
-
-
-def may_show_image(tag: Tag) -> bool:
-    return tag.name == "img" or not _BACKGROUND_ATTRIBUTES.isdisjoint(tag.attrs)
+def link_addresses(node: Node) -> tuple[str, ...]:
+    return _cleaned([attribute(node, "href")])
 
 
 class Fallbacks:
     """The images that `noscript` elements hold in place of those that scripts load."""
 
-    def __init__(self, noscripts: Iterable[Tag]) -> None:
+    def __init__(self, noscripts: Iterable[Node]) -> None:
         self._addresses: dict[int, tuple[str, ...]] = {}
         for noscript in noscripts:
-            image = noscript.find("img")
+            # Its content is only text to a browser that runs scripts.
+            written = _IMAGE_TAG.search(noscript.text())
+            image = LexborHTMLParser(written[0]).css_first("img") if written else None
             if not image or _is_counter(image):
                 continue
-            beside = (_neighbour(noscript.previous_siblings), _neighbour(noscript.next_siblings))
-            free = [tag for tag in beside if tag and tag.name == "img" and id(tag) not in self._addresses]
+            beside = (next(contents(siblings(noscript, side)), None) for side in ("prev", "next"))
+            free = [node for node in beside if node and node.tag == "img" and not self.of(node)]
             owner = min(free, key=_is_loaded, default=noscript)
-            self._addresses[id(owner)] = image_addresses(image)
+            self._addresses[owner.mem_id] = image_addresses(image, attributes_of(image))
 
-    def of(self, tag: Tag) -> tuple[str, ...]:
+    def of(self, node: Node) -> tuple[str, ...]:
         """For an `img`, the addresses that stand in for it; for a `noscript`, those that stand alone."""
-        return self._addresses.get(id(tag), ())
+        return self._addresses.get(node.mem_id, ())
 
 
-def image_addresses(tag: Tag, fallback: tuple[str, ...] = ()) -> tuple[str, ...]:
-    """Each address of the tag's image, as written: the real one first, then other sizes and placeholders."""
-    if tag.name != "img":
-        return _cleaned(_backgrounds(tag))
-    attributes = {name: str(value) for name, value in tag.attrs.items()}
+def image_addresses(
+    node: Node, attributes: Mapping[str, str], fallback: tuple[str, ...] = ()
+) -> tuple[str, ...]:
+    """Each address of its image, as written: the real one first, then other sizes and placeholders."""
+    if node.tag != "img":
+        return () if _BACKGROUND_ATTRIBUTES.isdisjoint(attributes) else _cleaned(_backgrounds(attributes))
     deferred = {name: value for name, value in attributes.items() if _is_deferred(name, value)}
     lazy = [deferred[name] for name in sorted(deferred, key=lambda name: (name != "data-src", name))]
     lazy += [a for n, v in attributes.items() if n.endswith("-srcset") for a in _largest_first(v)]
     lazy += fallback
-    # The parser takes <source> for a container, so the image may stand inside it.
-    picture = next((each for each in islice(tag.parents, 8) if each.name != "source"), None)
-    sources = picture.find_all("source") if picture and picture.name == "picture" else []
-    lazy += [a for each in sources for a in _largest_first(str(each.get("data-srcset", "")))]
-    sets = [attributes.get("srcset"), *(each.get("srcset") for each in sources)]
-    sizes = [address for text in sets if text for address in _largest_first(str(text))]
+    picture = node.parent
+    sources = [e for e in picture.iter() if e.tag == "source"] if picture and picture.tag == "picture" else []
+    lazy += [a for each in sources for a in _largest_first(attribute(each, "data-srcset"))]
+    sets = [attribute(each, "srcset") for each in (node, *sources)]
+    sizes = [address for text in sets for address in _largest_first(text)]
     shown = [attributes.get("src", "")]
     return _cleaned([*lazy, *(sizes + shown if _is_placeholder(shown[0]) else shown + sizes)])
 
@@ -103,26 +100,16 @@ def _is_placeholder(address: str) -> bool:
     return all(map(_STAND_IN_WORD.fullmatch, telling)) and bool(_STAND_IN_WORD.search(name))
 
 
-def _is_loaded(image: Tag) -> bool:
-    shown = str(image.get("src", ""))
-    is_lazy = any(_is_deferred(name, str(value)) for name, value in image.attrs.items())
+def _is_loaded(image: Node) -> bool:
+    shown = attribute(image, "src")
+    is_lazy = any(_is_deferred(name, value) for name, value in attributes_of(image).items())
     return _usable(shown) and not is_lazy and not _is_placeholder(shown)
 
 
-def _is_counter(image: Tag) -> bool:
+def _is_counter(image: Node) -> bool:
     """Whether it is a pixel that counts visitors."""
-    style = str(image.get("style", "")).replace(" ", "")
-    return image.get("width") in ("0", "1") or "display:none" in style
-
-
-def _neighbour(siblings: Iterable[PageElement]) -> Tag | None:
-    """The first tag, unless text comes before it."""
-    for node in siblings:
-        if isinstance(node, Tag):
-            return node
-        if not isinstance(node, Comment) and str(node).strip():
-            break
-    return None
+    style = attribute(image, "style").replace(" ", "")
+    return attribute(image, "width") in ("0", "1") or "display:none" in style
 
 
 def _is_deferred(name: str, value: str) -> bool:
@@ -132,9 +119,9 @@ def _is_deferred(name: str, value: str) -> bool:
     return bool((IMAGE_FILE if name.endswith("url") else _LIKE_AN_ADDRESS).search(value))
 
 
-def _backgrounds(tag: Tag) -> list[str]:
-    lazy = [str(tag[name]) for name in _LAZY_BACKGROUNDS if name in tag.attrs]
-    styles = [*(f"background: {value}" for value in lazy), str(tag.get("style", ""))]
+def _backgrounds(attributes: Mapping[str, str]) -> list[str]:
+    lazy = [attributes[name] for name in _LAZY_BACKGROUNDS if name in attributes]
+    styles = [*(f"background: {value}" for value in lazy), attributes.get("style", "")]
     bare = [value for value in lazy if "url(" not in value and _LIKE_AN_ADDRESS.search(value)]
     return bare + ["".join(found) for style in styles for found in _BACKGROUND.findall(style)]
 

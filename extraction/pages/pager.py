@@ -5,11 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from bs4 import BeautifulSoup, Tag
-
 from extraction.pages import pager_words as labels
 from extraction.pages.links import is_web_address, link_addresses
 from extraction.pages.model import Line, Page, resolve
+from extraction.pages.nodes import Node, ancestors, attribute, attributes_of
 from extraction.pages.paging import Step, identity_of, site_of, step_between
 
 _MAX_LABEL_TOKENS = 8
@@ -27,8 +26,8 @@ _WIDGETS = {"carousel", "slider", "slick", "swiper", "slideshow", "lightbox", "o
 _DATE = re.compile(r"(?:19|20)\d\d[/-]?[01]\d[/-]?[0-3]\d")
 
 
-def find_next_url(root: BeautifulSoup, page: Page, anchors: dict[int, Tag], url: str, base: str) -> str:
-    """The next page's address, or "". `anchors` are the visible `a` tags, by their element in `page`."""
+def find_next_url(root: Node, page: Page, anchors: dict[int, Node], url: str, base: str) -> str:
+    """The next page's address, or "". `anchors` are the visible `a` nodes, by their element in `page`."""
     try:
         finder = _Finder(root, page, anchors, url if is_web_address(url) else base, base)
     except ValueError:
@@ -37,19 +36,20 @@ def find_next_url(root: BeautifulSoup, page: Page, anchors: dict[int, Tag], url:
 
 
 class _Finder:
-    def __init__(self, root: BeautifulSoup, page: Page, anchors: dict[int, Tag], url: str, base: str):
-        self.head, self.page, self.anchors, self.base = root.head, page, anchors, base
+    def __init__(self, root: Node, page: Page, anchors: dict[int, Node], url: str, base: str):
+        self.root, self.page, self.anchors, self.base = root, page, anchors, base
+        self.is_article = bool(root.css_first("head > meta[property='og:type'][content=article]"))
         self.url, self.identity, self.site = url, identity_of(url), site_of(url)
 
     def best(self) -> str:
         signs: dict[str, dict[str, float]] = defaultdict(dict)
-        declared = self.head.find_all("link", rel=re.compile(r"(?i)\bnext\b")) if self.head else []
+        declared = self.root.css("head > link[rel~=next i]")
         # From the end, where pagers stand, in case the records' own links use up the allowance.
         hopeful = (pair for pair in reversed(self.anchors.items()) if self._may_lead_on(*pair))
-        for index, tag in (*((0, tag) for tag in declared[:1]), *islice(hopeful, _MAX_CANDIDATES)):
-            if target := self._target(tag):
+        for index, node in (*((0, node) for node in declared[:1]), *islice(hopeful, _MAX_CANDIDATES)):
+            if target := self._target(node):
                 step = step_between(self.url, target)
-                found = self._anchor_signs(index, tag, step) if index else self._head_signs(tag, step)
+                found = self._anchor_signs(index, node, step) if index else self._head_signs(node, step)
                 if _may_be_onward(step, found):
                     signs[target].update(found)
         scores = {
@@ -62,34 +62,33 @@ class _Finder:
         # Many equal links belong to the records, such as each thread's own pager in a forum.
         return leaders[-1] if top >= _ENOUGH and len(leaders) <= 2 else ""
 
-    def _may_lead_on(self, index: int, tag: Tag) -> bool:
+    def _may_lead_on(self, index: int, node: Node) -> bool:
         """A quick test, since most links are a record's or a menu's."""
-        element, attributes = self.page.elements[index], tag.attrs
+        element = self.page.elements[index]
         size = element.last - element.first
-        if "next" in str(attributes.get("rel", "")).lower():
+        if "next" in attribute(node, "rel").lower():
             return True
         if size > _MAX_LABEL_TOKENS:
             return False
         key = "".join(filter(str.isalpha, self._words(index))) if size else ""
         if size and not key:
-            return self._run_before(element.first) or self._is_hinted(tag)
-        if key in labels.NEXT or key in labels.MORE or self._is_hinted(tag):
+            return self._run_before(element.first) or self._is_hinted(node)
+        if key in labels.NEXT or key in labels.MORE or self._is_hinted(node):
             return True
-        return not size and any(self._label_signs(tag))
+        return not size and any(self._label_signs(node))
 
     def _words(self, index: int) -> str:
         element = self.page.elements[index]
         return "".join(self.page.words[element.first : element.last])
 
-    def _is_hinted(self, tag: Tag) -> bool:
+    def _is_hinted(self, node: Node) -> bool:
         return bool(
-            _PAGING_HINT.search(str(tag.attrs.get("href", "")))
-            or _NEXT_NAME.search(str(tag.attrs.get("class", "")))
+            _PAGING_HINT.search(attribute(node, "href")) or _NEXT_NAME.search(attribute(node, "class"))
         )
 
-    def _target(self, tag: Tag) -> str:
+    def _target(self, node: Node) -> str:
         """The link's address, unless it leads off the site, or to this very page."""
-        written = link_addresses(tag)
+        written = link_addresses(node)
         target = resolve(self.base, written[0]).partition("#")[0] if written else ""
         try:
             is_on_site = is_web_address(target) and site_of(target) == self.site
@@ -97,32 +96,32 @@ class _Finder:
         except ValueError:
             return ""
 
-    def _head_signs(self, tag: Tag, step: Step) -> dict[str, float]:
+    def _head_signs(self, node: Node, step: Step) -> dict[str, float]:
         # Blogs and manuals declare their next article too, mostly with its title.
-        title = labels.key_of(str(tag.get("title", "")))
-        is_article = self._is_article() or (title and title not in labels.NEXT and title != "page")
+        title = labels.key_of(attribute(node, "title"))
+        is_article = self.is_article or (title and title not in labels.NEXT and title != "page")
         return {"declared": 4} if step.there.is_paged or not is_article else {}
 
-    def _is_article(self) -> bool:
-        return bool(self.head and self.head.find("meta", property="og:type", content="article"))
-
-    def _anchor_signs(self, index: int, tag: Tag, step: Step) -> dict[str, float]:
+    def _anchor_signs(self, index: int, node: Node, step: Step) -> dict[str, float]:
         here, there = step.here, step.there
-        around = [tag, *(parent for parent in islice(tag.parents, 4) if parent.name not in ("body", "html"))]
+        around = [
+            node,
+            *(parent for parent in islice(ancestors(node), 4) if parent.tag not in ("body", "html")),
+        ]
         own_names, all_names = _names(*around[:2]), _names(*around)
-        keys = {labels.key_of(label) for label in _labels(tag)}
-        is_off = any(each.has_attr("disabled") or each.get("aria-disabled") == "true" for each in around[:2])
+        keys = {labels.key_of(label) for label in _labels(node)}
+        is_off = any("disabled" in e.attrs or attribute(e, "aria-disabled") == "true" for e in around[:2])
         if is_off or own_names & _OFF or keys & labels.ELSEWHERE:
             return {}
-        if "last" in _names(tag) and "next" not in own_names and not step.follows:
+        if "last" in _names(node) and "next" not in own_names and not step.follows:
             return {}
-        if (all_names & _WIDGETS or tag.has_attr("data-slide")) and not step.follows:
+        if (all_names & _WIDGETS or "data-slide" in node.attrs) and not step.follows:
             return {}
         in_pager = any(_PAGER_NAME.search(_naming(each)) for each in around)
-        signs = dict(self._label_signs(tag))
-        if "next" in str(tag.get("rel", "")).lower().split():
+        signs = dict(self._label_signs(node))
+        if "next" in attribute(node, "rel").lower().split():
             signs["rel"] = 2
-        if self._is_next_number(index, tag, step, in_pager=in_pager):
+        if self._is_next_number(index, node, step, in_pager=in_pager):
             signs["number"] = 3
         is_titled = any(keys) and bool(self._words(index)) and not keys & (labels.NEXT | labels.MORE)
         # Some blogs number their articles as others number pages.
@@ -130,7 +129,7 @@ class _Finder:
             return {}
         if not there.is_paged and "number" not in signs:
             is_titled = bool(self._words(index)) and not keys & (labels.NEXT | labels.MORE)
-            if is_titled or (not in_pager and (self._is_article() or self._is_one_of_many(index, signs))):
+            if is_titled or (not in_pager and (self.is_article or self._is_one_of_many(index, signs))):
                 return {}
         if signs.keys() == {"double arrow"} and there.page and not step.follows:
             return {}  # it leads to the last page, or to the next ten
@@ -140,8 +139,8 @@ class _Finder:
             signs["pager"] = 1
         return signs
 
-    def _label_signs(self, tag: Tag) -> Iterator[tuple[str, float]]:
-        for label in _labels(tag):
+    def _label_signs(self, node: Node) -> Iterator[tuple[str, float]]:
+        for label in _labels(node):
             key, bare = labels.key_of(label), "".join(label.split())
             if key in labels.NEXT:
                 yield "word", 3
@@ -151,8 +150,12 @@ class _Finder:
                 yield "arrow", 2
             elif labels.DOUBLE_ARROW.fullmatch(bare):
                 yield "double arrow", 1.9
-        named = [tag, *islice(_inner_tags(tag), 3), *islice(tag.parents, 1)]
-        if any(_NEXT_NAME.search(f"{_naming(each)} {each.get('src', '')}") for each in named):
+        named = [
+            node,
+            *islice((e for e in _inside(node) if e.is_element_node), 3),
+            *islice(ancestors(node), 1),
+        ]
+        if any(_NEXT_NAME.search(f"{_naming(each)} {attribute(each, 'src')}") for each in named):
             yield "name", 2
 
     def _is_one_of_many(self, index: int, signs: Mapping[str, float]) -> bool:
@@ -179,7 +182,7 @@ class _Finder:
         before = self._number_at(token - 1)
         return before is not None and self._number_at(token) == before + 1
 
-    def _anchor_at(self, token: int) -> Tag | None:
+    def _anchor_at(self, token: int) -> Node | None:
         index = self.page.tokens.elements[token]
         for _ in range(3):
             if index in self.anchors:
@@ -187,7 +190,7 @@ class _Finder:
             index = max(self.page.elements[index].parent, 0)
         return None
 
-    def _is_next_number(self, index: int, tag: Tag, step: Step, *, in_pager: bool) -> bool:
+    def _is_next_number(self, index: int, node: Node, step: Step, *, in_pager: bool) -> bool:
         """Whether the link is the number after the current page's."""
         element = self.page.elements[index]
         number = self._number_at(element.first)
@@ -200,7 +203,7 @@ class _Finder:
         if step.there.is_paged or in_pager:
             return True
         # With no other sign it must be a whole run from 1, unlike a calendar's days or a column of ranks.
-        start, href = element.first - number + 1, str(tag.get("href"))
+        start, href = element.first - number + 1, attribute(node, "href")
         return (
             start >= 0
             and all(self._number_at(start + n) == n + 1 for n in range(number))
@@ -213,8 +216,8 @@ class _Finder:
         anchor = self._anchor_at(token)
         if anchor is None or not (written := link_addresses(anchor)):
             return True
-        around = [anchor, *islice(anchor.parents, 1)]
-        if _names(*around) & _CURRENT or any(t.get("aria-current", "false") != "false" for t in around):
+        around = [anchor, *islice(ancestors(anchor), 1)]
+        if _names(*around) & _CURRENT or any(t.attrs.get("aria-current", "false") != "false" for t in around):
             return True
         try:
             return identity_of(resolve(self.base, written[0])) == self.identity
@@ -238,23 +241,23 @@ def _worth(step: Step) -> float:
     return 1 + step.is_within_list / 2 + step.follows / 2
 
 
-def _inner_tags(tag: Tag) -> Iterator[Tag]:
-    return (node for node in islice(tag.descendants, 20) if isinstance(node, Tag))
+def _inside(node: Node) -> Iterator[Node]:
+    return islice(node.traverse(include_text=True), 1, 21)
 
 
-def _labels(tag: Tag) -> list[str]:
+def _labels(node: Node) -> list[str]:
     """What the link is called, for eyes and for screen readers."""
-    texts = ["".join(node for node in islice(tag.descendants, 20) if isinstance(node, str))]
-    for each in (tag, *_inner_tags(tag)):
-        texts += [str(each.attrs[name]) for name in ("aria-label", "title", "alt") if name in each.attrs]
+    texts = ["".join(each.text_content or "" for each in _inside(node))]
+    for each in map(attributes_of, (node, *_inside(node))):
+        texts += [each[name] for name in ("aria-label", "title", "alt") if name in each]
     return [text for text in texts if len(text.strip()) < 80]
 
 
-def _naming(tag: Tag) -> str:
-    return " ".join(str(tag.attrs.get(name, ""))[:300] for name in ("class", "id", "aria-label"))
+def _naming(node: Node) -> str:
+    return " ".join(attribute(node, name)[:300] for name in ("class", "id", "aria-label"))
 
 
-def _names(*tags: Tag) -> set[str]:
-    """The words in the tags' classes and ids. A class like `disabled:opacity-50` states no fact."""
-    names = (name for tag in tags for name in _naming(tag).split() if ":" not in name)
+def _names(*nodes: Node) -> set[str]:
+    """The words in the elements' classes and ids. A class like `disabled:opacity-50` states no fact."""
+    names = (name for node in nodes for name in _naming(node).split() if ":" not in name)
     return {part.lower() for name in names for part in _NAME_PARTS.findall(name)}

@@ -3,9 +3,8 @@
 import re
 from collections import Counter
 
-from bs4 import BeautifulSoup, Tag
-
 from extraction.pages.model import Line, Page
+from extraction.pages.nodes import Node, attribute, contents
 
 _FRAME = {"header", "footer", "aside", "thead", "th", "label", "button", "dialog"}
 _CONTAINERS = {"div", "main", "section", "ul", "ol", "table", "tbody"}
@@ -33,20 +32,19 @@ _CODE = {"code", "pre", "kbd", "samp", "tt"}
 _DATA_SCRIPT = re.compile("json|template", re.IGNORECASE)
 
 
-def looks_like_shell(root: BeautifulSoup, page: Page) -> bool:
+def looks_like_shell(root: Node, page: Page) -> bool:
     """True where the page has scripts, no list outside its menus, and a place that waits to be filled."""
     content = _content_lines(page)
     if content is None:
         return False
-    tags = [node for node in root.descendants if isinstance(node, Tag)]
-    if not any(tag.name == "script" and not _DATA_SCRIPT.search(str(tag.get("type", ""))) for tag in tags):
+    if all(_DATA_SCRIPT.search(attribute(node, "type")) for node in root.css("script")):
         return False
     if not page.tokens or any(_is_unfilled(page, line) for line in page.lines):
         return True
-    if any(tag.name == "noscript" and "javascript" in tag.get_text().lower() for tag in tags):
+    if any("javascript" in node.text().lower() for node in root.css("noscript")):
         return True
     is_bare = sum(line.last - line.first for line in content) <= _BARE_TOKENS and len(content) < 3
-    return any(_is_mount(tag, is_bare=is_bare) for tag in tags)
+    return any(_is_mount(node, is_bare=is_bare) for node in root.css("*"))
 
 
 def _content_lines(page: Page) -> list[Line] | None:
@@ -89,14 +87,15 @@ def _is_unfilled(page: Page, line: Line) -> bool:
     return _CODE.isdisjoint(page.elements[index].tag for index in holders)
 
 
-def _is_mount(tag: Tag, *, is_bare: bool) -> bool:
+def _is_mount(node: Node, *, is_bare: bool) -> bool:
     """An empty place for a list. On a bare page, any empty container that a script can find by name is."""
-    name = str(tag.get("id", ""))
-    is_named = tag.name in _CONTAINERS and (
+    name = attribute(node, "id")
+    is_named = node.tag in _CONTAINERS and (
         _MOUNT.fullmatch(name)
-        or _WAITING_CLASS.search(str(tag.get("class", "")))
-        or (is_bare and (name or tag.name in ("ul", "ol", "table")))
+        or _WAITING_CLASS.search(attribute(node, "class"))
+        or (is_bare and (name or node.tag in ("ul", "ol", "table")))
     )
-    if not is_named and tag.name not in _MOUNT_TAGS and _MOUNT_ATTRIBUTES.isdisjoint(tag.attrs):
+    if not is_named and node.tag not in _MOUNT_TAGS and _MOUNT_ATTRIBUTES.isdisjoint(node.attrs):
         return False
-    return next(tag.stripped_strings, None) is None
+    texts = (each for each in contents(node.traverse(include_text=True)) if each.is_text_node)
+    return all(text.parent and text.parent.tag in ("script", "style") for text in texts)

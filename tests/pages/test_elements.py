@@ -4,12 +4,7 @@ import pytest
 
 from extraction.loading.joining import join_pages
 from extraction.pages import dump_page, load_page
-from extraction.pages.parse import parse
-from extraction.types import Snapshot
-
-
-def page_of(html):
-    return parse(Snapshot("page", html.encode(), "text/html; charset=utf-8"))
+from tests.support.pages import page_of
 
 
 def stretches(page, *tags):

@@ -77,7 +77,7 @@ def test_a_saved_page_may_say_where_it_came_from(before, expected):
     ],
 )
 def test_an_image_gives_its_real_address(image):
-    assert addresses(image) == ["/real.jpg"]
+    assert addresses(f"<body>{image}") == ["/real.jpg"]
 
 
 def test_a_quoted_background_may_hold_brackets():

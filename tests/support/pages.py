@@ -1,6 +1,7 @@
 """Small pages, and the table that the engine makes of them."""
 
 from extraction import Examples, Snapshot, extract
+from extraction.pages.parse import parse
 
 COLUMNS = ("title", "author", "year")
 BOOKS = [
@@ -54,3 +55,7 @@ def values(holders, columns=COLUMNS):
 def rows_of(*pages, **options):
     table = run(*pages, **options)
     return values(table.rows, table.columns)
+
+
+def page_of(html):
+    return parse(Snapshot("page", html.encode(), "text/html; charset=utf-8"))

@@ -30,11 +30,38 @@
   // The HTML is cut just past `limit` characters.
   read(limit) {
     const inert = document.implementation.createHTMLDocument();
+    // Images are often hidden only because they were not loaded.
+    const always = "html, head, body, title, base, link, meta, img, source";
     const isShown = element =>
       !element.matches("script, style, noscript, template") &&
-      (element.matches("html, head, body, title, base, link, meta, img, source") ||
-        getComputedStyle(element).display !== "none");
+      (element.matches(`${always}, select *`) || getComputedStyle(element).display !== "none");
+    // Style sheets stay behind, so the computed style is written inline wherever the markup would mislead.
+    const copyOf = (element, parent) => {
+      const copy = inert.importNode(element, false);
+      if (element.matches(always)) return copy;
+      const style = getComputedStyle(element);
+      const inherited = getComputedStyle(parent).visibility;
+      const misleads = {
+        display: element.matches("[hidden], dialog") || element.style?.display === "none",
+        visibility: style.visibility !== inherited || element.style?.visibility,
+        position: element.matches(".sr-only, .visually-hidden, .screen-reader-text"),
+        "text-decoration-line":
+          style.textDecorationLine.includes("line-through") ||
+          element.matches("s, del, strike, [style*=line-through i]"),
+      };
+      for (const name of Object.keys(misleads).filter(name => misleads[name])) {
+        const declaration = `${name}:${style.getPropertyValue(name)}!important`;
+        copy.setAttribute("style", `${copy.getAttribute("style") ?? ""};${declaration}`);
+      }
+      // What scripts put into a field is not in its markup.
+      if (element.matches("option")) copy.toggleAttribute("selected", element.selected);
+      if (element.matches("input:not([type=password], [type=checkbox], [type=radio])")) {
+        copy.setAttribute("value", element.value);
+      }
+      return copy;
+    };
     const childrenOf = node => {
+      if (node instanceof HTMLTextAreaElement) return [new Text(node.value)];
       const slotted = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
       return slotted.length ? slotted : (node.shadowRoot ?? node).childNodes;
     };
@@ -45,7 +72,7 @@
       for (const child of childrenOf(original)) {
         if (child instanceof Text) copy.append(child.data);
         else if (child instanceof Element && isShown(child)) {
-          pending.push([child, copy.appendChild(inert.importNode(child, false))]);
+          pending.push([child, copy.appendChild(copyOf(child, original))]);
         }
       }
     }
