@@ -119,7 +119,7 @@ def learn(
     report("merge", "Merging the records")
     frame = replace(frame, other_lists={number: scope.lists for number, scope in scopes.items()})
     excluded = {number: scopes[number].excluded for number in listings}
-    table, places, patterns = read_table(frame, problem, outcome, excluded, pinned)
+    table, places, patterns = read_table(frame, problem, outcome, excluded, pinned, None, row_numbers)
     if outcome:
         table = advise(table, problem, outcome, places, list(listings), row_numbers)
     typed = replace(text, rows=tuple(row for _, row in sorted(zip(row_numbers, text.rows, strict=True))))

@@ -1,9 +1,12 @@
 """From each record's fields to the checked table. A run and a saved model both end here."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from extraction.checks.alerts import raise_alerts, settled_cells
+from extraction.checks.entries import left_out, split_entries
+from extraction.checks.examples import check_examples
 from extraction.checks.notes import length_notes, rule_notes
 from extraction.checks.rule_reports import report_rules
 from extraction.labels.corrections import PinnedCorrections
@@ -28,14 +31,22 @@ def read_table(
     excluded: Mapping[int, set[str]],
     corrections: PinnedCorrections,
     patterns: Mapping[int, Patterns] | None = None,
+    example_numbers: Sequence[int] = (),
 ) -> Readout:
     """`excluded` has each listing's position among the user's sources, with its excluded sections.
 
-    Patterns of addresses are learned unless they are given.
+    Patterns of addresses are learned unless they are given. The examples are checked if `example_numbers`
+    gives the user's position of each: a saved model's need not be true of today's pages.
     """
     read, places = read_records(problem, outcome, excluded) if outcome else ({}, {})
     results = {number: read.get(number) or unread(page) for number, page in frame.readable.items()}
     table, patterns = assemble(frame, results, corrections, patterns)
     notes = rule_notes(problem.options.rules, table.sources) + length_notes(problem.listings) + table.notes
     rules = tuple(report_rules(problem, outcome, places)) if outcome else ()
-    return Readout(replace(table, notes=notes, rules=rules), places, patterns)
+    table, settled = replace(table, notes=notes, rules=rules), settled_cells(table, corrections.found)
+    found = list(check_examples(table, problem, places, example_numbers, settled)) if example_numbers else []
+    for source, listing in zip(excluded, problem.listings, strict=True):
+        if (result := table.sources[source]).records:
+            found += left_out(listing, source, result)
+            found += split_entries(problem.examples.columns, source, result.records, settled)
+    return Readout(raise_alerts(table, found, settled), places, patterns)

@@ -276,6 +276,21 @@ class Row:
     """By column name; an empty cell is absent."""
     records: tuple[tuple[int, int], ...]
     """The (source, record) positions that were merged."""
+    blanks: dict[str, float] = field(default_factory=dict)
+    """For each text column that `cells` leaves out, the probability that it is rightly empty."""
+
+
+@dataclass(frozen=True)
+class Alert:
+    """A sign that `sources[source]` was misread."""
+
+    kind: Literal["example", "swap", "left out", "split"]
+    source: int
+    message: str
+    offer: str = ""
+    """The text of an entry that was left out, which would make a good example."""
+    rejected: int | None = None
+    """That entry's position among the source's rejected records, if it is one."""
 
 
 @dataclass(frozen=True)
@@ -343,3 +358,5 @@ class Extraction:
     training: Training = Training()
     address_columns: dict[str, AddressKind] = field(default_factory=dict)
     """The columns that hold the addresses of links or images."""
+    alerts: tuple[Alert, ...] = ()
+    """Each is among the notes too, after its source's name."""

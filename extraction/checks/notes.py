@@ -30,8 +30,8 @@ def example_notes(
         nearest = process.extractOne(utils.default_process(typed), texts, scorer=fuzz.token_sort_ratio)
         name, text = lines[nearest[2] if nearest else 0]
         notes.append(
-            f"Example {number + 1} (“{_shorten(typed)}”) matches no record. "
-            f"The nearest text is “{_shorten(text)}”, on {name}."
+            f"Example {number + 1} (“{shorten(typed)}”) matches no record. "
+            f"The nearest text is “{shorten(text)}”, on {name}."
         )
     if len(missing) > 10:
         notes.append(f"{len(missing) - 10} more examples match no record.")
@@ -54,7 +54,7 @@ def rule_notes(rules: Sequence[Rule], sources: Sequence[SourceResult]) -> tuple[
     )
 
 
-def _shorten(text: str) -> str:
+def shorten(text: str) -> str:
     text = " ".join(text.split())
     return text if len(text) <= _QUOTED else f"{text[: _QUOTED - 1]}…"
 

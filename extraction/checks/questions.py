@@ -21,7 +21,10 @@ _SHORT_SOURCE = 0.5
 
 def rank_questions(problem: Problem, fields: Fields) -> list[tuple[int, float]]:
     """Records, with the doubt that each would settle and that none before it does."""
-    own_doubt = np.minimum(fields.probabilities, 1 - fields.probabilities) + fields.runners_up
+    value_doubt = np.minimum(fields.probabilities, 1 - fields.probabilities) + fields.runners_up
+    own_doubt = (
+        value_doubt if fields.blanks is None else np.where(fields.filled, value_doubt, 1 - fields.blanks)
+    )
     numbers: dict[Hashable, int] = defaultdict(count().__next__)
     readings = zip(problem.entries, problem.sources.tolist(), fields.spans.tolist(), strict=True)
     patterns = [[numbers[pattern] for pattern in _patterns(*reading)] for reading in readings]

@@ -8,24 +8,25 @@ from extraction.labels.corrections import RecordCorrection
 from extraction.pages import Page
 from extraction.types import Alternative, Cell, Reading, Record, RecordRef, RejectedRecord, Row, SourceResult
 
-_BY_USER = "You rejected it."
+BY_USER = "You rejected it."
 
 
 def amend_record(
     record: Record | RejectedRecord, answer: RecordCorrection, page: Page, columns: Sequence[str]
 ) -> Record | RejectedRecord:
-    cells = dict(record.cells) if isinstance(record, Record) else {}
+    cells, blanks = (dict(record.cells), record.blanks) if isinstance(record, Record) else ({}, {})
     for column, span in answer.spans.items():
         cells.pop(columns[column], None)
         if span:
             cells[columns[column]] = Reading(page.quote(span), 1.0, span)
     if answer.is_rejected or (answer.spans and not cells):
-        return RejectedRecord(record.text, record.spans, _BY_USER, record.ref)
-    return (
-        Record(record.text, record.spans, {c: cells[c] for c in columns if c in cells}, record.ref)
-        if cells
-        else record
-    )
+        return RejectedRecord(record.text, record.spans, BY_USER, record.ref)
+    if not cells:
+        return record
+    blanks = blanks | {columns[column]: 1.0 for column, match in answer.places.items() if not match}
+    in_order = {c: cells[c] for c in columns if c in cells}
+    blanks = {c: blanks[c] for c in columns if c in blanks and c not in cells}
+    return Record(record.text, record.spans, in_order, record.ref, blanks=blanks)
 
 
 def links_of(
@@ -58,10 +59,10 @@ def amend_rows(
         if isinstance(correction, Reread) and correction.record in row_of:
             # It is later than whatever has settled this cell so far, so the cell is again as read.
             number, column = row_of[correction.record], correction.column
-            mixed = {
-                c: rows[number].cells.get(c) if c == column else amended[number].cells.get(c) for c in columns
-            }
-            amended[number] = replace(amended[number], cells={c: cell for c, cell in mixed.items() if cell})
+            read_row = rows[number]
+            amended[number] = _with(
+                amended[number], columns, column, read_row.cells.get(column), read_row.blanks.get(column)
+            )
         if not isinstance(correction, Override | Confirm):
             continue
         said = (
@@ -72,15 +73,20 @@ def amend_rows(
             lost.append(position)
             continue
         number = row_of[correction.record]
-        cells = dict(amended[number].cells)
         for column, value in values.items():
             read = rows[number].cells.get(column)
-            if value or read:
-                cells[column] = _settle(read, value)
-            else:
-                cells.pop(column, None)
-        amended[number] = replace(amended[number], cells={c: cells[c] for c in columns if c in cells})
+            cell = _settle(read, value) if value or read else None
+            amended[number] = _with(amended[number], columns, column, cell, None if value else 1.0)
     return tuple(amended), lost
+
+
+def _with(row: Row, columns: Sequence[str], column: str, cell: Cell | None, blank: float | None) -> Row:
+    cells, blanks = {**row.cells, column: cell}, {**row.blanks, column: blank}
+    return replace(
+        row,
+        cells={c: own for c in columns if (own := cells.get(c))},
+        blanks={c: share for c in columns if (share := blanks.get(c)) is not None},
+    )
 
 
 def _settle(read: Cell | None, value: str) -> Cell:

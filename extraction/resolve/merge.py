@@ -49,15 +49,22 @@ def merge(
     elections |= {column.name: AddressElection(column) for column in addresses}
     rows = []
     for group, may_be_duplicate in groups:
-        cells = {}
+        cells, trust = {}, _DUPLICATE_TRUST if may_be_duplicate else 1.0
         for column, election in elections.items():
             readings = [(places[r], records[r].cells[column]) for r in group if column in records[r].cells]
             ballots = [
                 Ballot(r.value, r.confidence, Mention(*place, r.span, r.place)) for place, r in readings
             ]
             if ballots:
-                cells[column] = election.decide(ballots, _DUPLICATE_TRUST if may_be_duplicate else 1.0)
-        rows.append(Row(cells, tuple(sorted(places[record] for record in group))))
+                cells[column] = election.decide(ballots, trust)
+        # A value that any one record has overlooked makes the blank wrong.
+        blanks = {
+            column: trust * min(shares)
+            for column in examples.columns
+            if column not in cells
+            and (shares := [records[r].blanks[column] for r in group if column in records[r].blanks])
+        }
+        rows.append(Row(cells, tuple(sorted(places[record] for record in group)), blanks))
     return tuple(sorted(rows, key=lambda row: row.records)), tuple(columns[c] for c in key_columns)
 
 

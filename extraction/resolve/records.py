@@ -22,6 +22,9 @@ class RecordReader:
     def __init__(self, problem: Problem, fields: Fields) -> None:
         self.problem, self.fields = problem, fields
         self.conventions = [Convention.of(values) for values in zip(*problem.examples.rows, strict=True)]
+        self.blanks = (
+            np.ones(fields.filled.shape) - fields.runners_up if fields.blanks is None else fields.blanks
+        )
         spans = fields.spans.tolist()
         distinct = [
             len(
@@ -62,8 +65,9 @@ class RecordReader:
             else:
                 seen.add(place)
                 rows = self._rows([*values, *fields.repeats.get(number, ())], series.get(number, []))
+                cells = [dict(self._cell(entry, v) for v in row) for row in rows]
                 yield [
-                    Record(entry.text, entry.spans, dict(self._cell(entry, v) for v in row)) for row in rows
+                    Record(entry.text, entry.spans, own, blanks=self._blanks(number, own)) for own in cells
                 ]
                 continue
             yield [RejectedRecord(entry.text, entry.spans, reason)]
@@ -104,6 +108,10 @@ class RecordReader:
         return self.problem.examples.columns[value.column], Reading(
             entry.page.quote(span), value.probability, span
         )
+
+    def _blanks(self, record: int, cells: dict[str, Reading]) -> dict[str, float]:
+        shares = zip(self.problem.examples.columns, self.blanks[record].tolist(), strict=True)
+        return {column: share for column, share in shares if column not in cells}
 
     def _is_header(self, entry: Entry, values: list[FieldValue]) -> bool:
         names = self.problem.examples.columns

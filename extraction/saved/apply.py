@@ -1,6 +1,6 @@
 """Reads pages with a saved model."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from math import inf
@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.arrays import Floats
+from extraction.checks.alerts import lower_confidence, settled_cells
 from extraction.corrections import ChooseRegion, Correction
 from extraction.crf.features import Coded, features_of
 from extraction.crf.model import Weights, score_effects
@@ -68,8 +69,16 @@ def apply_model(
     for (number, match), own in zip(matches.items(), problem.records_of, strict=True):
         misfit = _misfit(model, match, sources[number], sureness[own.start : own.stop])
         sources[number] = replace(sources[number], misfit=misfit)
+    emptied = {
+        (number, position, column)
+        for number, match in matches.items()
+        for column, _, _ in _emptied(model, match.site, sources[number])
+        for position, record in enumerate(sources[number].records)
+        if column not in record.cells
+    }
     misfits = (f"{source.name}: {source.misfit}" for source in sources if source.misfit and not source.error)
-    return replace(table, sources=tuple(sources), method="saved", notes=(*misfits, *table.notes))
+    table = replace(table, sources=tuple(sources), method="saved", notes=(*misfits, *table.notes))
+    return lower_confidence(table, emptied - settled_cells(table, pinned.found))
 
 
 def _match(model: SavedModel, page: Page) -> _Match | None:
@@ -141,6 +150,14 @@ def _excluded(match: _Match, corrections: Sequence[Correction]) -> set[str]:
     return {name for name, included in wishes.items() if not included}
 
 
+def _emptied(model: SavedModel, site: Site, result: SourceResult) -> Iterator[tuple[str, float, float]]:
+    """The columns that far fewer records fill than when it was taught, each with both shares."""
+    for column, usual in zip(model.text.columns, site.filled, strict=True):
+        share = sum(column in record.cells for record in result.records) / max(len(result.records), 1)
+        if usual >= 0.5 and share < usual / 2:
+            yield column, share, usual
+
+
 def _misfit(model: SavedModel, match: _Match, result: SourceResult, sureness: Floats) -> str:
     """Signs that the site has changed, or is another."""
     site, page, signs = match.site, match.listing.page, []
@@ -152,12 +169,8 @@ def _misfit(model: SavedModel, match: _Match, result: SourceResult, sureness: Fl
     elif not match.fit.has_classes:
         signs.append("its markup has changed")
     if len(sureness) >= _LEAST_JUDGED:
-        for column, usual in zip(model.text.columns, site.filled, strict=True):
-            share = sum(column in record.cells for record in result.records) / max(len(result.records), 1)
-            if usual >= 0.5 and share < usual / 2:
-                signs.append(
-                    f"“{column}” is filled in {share:.0%} of its records, against {usual:.0%} before"
-                )
+        for column, share, usual in _emptied(model, site, result):
+            signs.append(f"“{column}” is filled in {share:.0%} of its records, against {usual:.0%} before")
         signs += [
             f"“{column}” is empty"
             for column in site.addressed

@@ -6,7 +6,7 @@ from extraction.evaluation import evaluate
 from extraction.loading.joining import join_pages
 from extraction.pages import Page
 from extraction.pipeline import learn
-from extraction.preview import likely_lists
+from extraction.preview import lists_to_mark
 from extraction.resolve.assembly import check_words
 from extraction.saved.apply import apply_model
 from extraction.saved.cache import RunCache
@@ -56,7 +56,7 @@ def learn_table(lease: Lease) -> None:
         ):
             lease.start_over()
             return
-    lists = _lists(pages, [result.needs_example for result in extraction.sources])
+    lists = lists_to_mark(pages, extraction)
     texts = ["" if isinstance(page, FailedSource) else page.text for page in pages]
     with lease.ending():
         _store_pages(run, pages, lists)
@@ -130,20 +130,13 @@ def try_method(lease: Lease) -> None:
 
 def _offer_lists(lease: Lease, pages: Sequence[Page | FailedSource]) -> None:
     """All that a run can do before there is an example."""
-    lists = _lists(pages, [True] * len(pages))
+    lists = lists_to_mark(pages, None)
     with lease.ending():
         _store_pages(lease.job.run, pages, lists)
         if any(lists):
             end_run(lease.job.run, Run.State.LISTED)
         else:
             end_run(lease.job.run, Run.State.FAILED, ["No source shows a list to mark an example in."])
-
-
-def _lists(pages: Sequence[Page | FailedSource], wanted: Sequence[bool]) -> list[list[list[str]]]:
-    return [
-        likely_lists(page) if is_wanted and isinstance(page, Page) else []
-        for page, is_wanted in zip(pages, wanted, strict=True)
-    ]
 
 
 def _store_pages(run: Run, pages: Sequence[Page | FailedSource], lists: Sequence[list[list[str]]]) -> None:

@@ -89,7 +89,24 @@ def _store_reports(run: Run, extraction: types.Extraction, records: Mapping[Reco
         for report in extraction.rules
     ]
     run.suggestions, run.training = list(map(vars, extraction.suggestions)), vars(extraction.training)
-    run.save(update_fields=["rule_reports", "suggestions", "training"])
+    run.alerts = [
+        {
+            "kind": alert.kind,
+            "source": alert.source,
+            "message": alert.message,
+            "record": None
+            if alert.rejected is None
+            else _rejected(extraction, records, alert.source, alert.rejected).pk,
+        }
+        for alert in extraction.alerts
+    ]
+    run.save(update_fields=["rule_reports", "suggestions", "training", "alerts"])
+
+
+def _rejected(
+    extraction: types.Extraction, records: Mapping[RecordPlace, Record], source: int, position: int
+) -> Record:
+    return records[source, len(extraction.sources[source].records) + position]
 
 
 def _store_source(

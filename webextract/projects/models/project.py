@@ -95,6 +95,7 @@ class Column(models.Model):
     link_of = models.ForeignKey(
         "self", models.CASCADE, null=True, related_name="+", help_text="It holds that column's links."
     )
+    is_section = models.BooleanField(default=False, help_text="It holds the heading above each record.")
 
     class Meta:
         ordering = ("position",)

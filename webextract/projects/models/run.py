@@ -33,17 +33,20 @@ class Run(EngineOptions):
         UNDO = "undo", "Correction undone"
         RULES = "rules", "Rules changed"
         LINK = "link", "Link column added or removed"
+        SECTION = "section", "Section column added or removed"
         REFRESH = "refresh", "Refresh"
         SCHEDULE = "schedule", "Scheduled refresh"
 
     ACTIVE_STATES = (State.QUEUED, State.RUNNING)
-    RETRAINING_CAUSES = (Cause.CORRECTION, Cause.UNDO, Cause.RULES, Cause.LINK)
+    RETRAINING_CAUSES = (Cause.CORRECTION, Cause.UNDO, Cause.RULES, Cause.LINK, Cause.SECTION)
     REFRESH_CAUSES = (Cause.REFRESH, Cause.SCHEDULE)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     number = models.PositiveIntegerField(default=1, help_text="Counts the project's runs, pruned ones too.")
     format = models.PositiveSmallIntegerField(default=RUN_FORMAT)
-    columns = AnyJSONField(help_text="[{id, name, is_key}], and link_of where it holds a column's links.")
+    columns = AnyJSONField(
+        help_text="[{id, name, is_key}], and link_of or is_section where it has no examples."
+    )
     examples = AnyJSONField(help_text="A list of cells for each example, in the order of the columns.")
     correction_ids = models.JSONField(default=list, help_text="The corrections that the project then had.")
     cause = models.CharField(max_length=10, choices=Cause.choices, default=Cause.SAVE)
@@ -59,6 +62,7 @@ class Run(EngineOptions):
     key = AnyJSONField(default=list, help_text="The names of the columns that identified a row.")
     address_columns = models.JSONField(default=dict, help_text="{column id: link or image}")
     notes = AnyJSONField(default=list, help_text="Messages for the user; for a failed run, why.")
+    alerts = AnyJSONField(default=list, help_text="[{kind, source, message, record}]: the notes that warn.")
     questions = models.JSONField(default=list, help_text="[[record id, gain]], the most useful first.")
     lost_correction_ids = models.JSONField(default=list, help_text="Those whose record or column has gone.")
     changes = AnyJSONField(default=dict, help_text="{cells, added, removed, items}, since the table before.")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -72,6 +73,16 @@ class Overview:
     @property
     def misfit_sources(self) -> list[RunSource]:
         return [source for source in self.sources if source.misfit and not source.error]
+
+    @cached_property
+    def alerts(self) -> list[tuple[RunSource, dict[str, Any]]]:
+        return [(self.sources[alert["source"]], alert) for alert in self.report.alerts]
+
+    @property
+    def notes(self) -> list[str]:
+        """Without the alerts, which stand above the table."""
+        alerts = {f"{source.name}: {alert['message']}" for source, alert in self.alerts}
+        return [note for note in self.report.notes if note not in alerts]
 
     @property
     def unfollowed_sources(self) -> list[RunSource]:
