@@ -16,7 +16,7 @@ def likely_lists(page: Page, count: int = 5) -> list[list[str]]:
 
 
 def lists_to_mark(pages: Sequence[Page | FailedSource], table: Extraction | None) -> list[list[list[str]]]:
-    """By source: an entry that was left out, and the likely lists where there is no example or no good one."""
+    """By source: an entry that was left out, and the likely lists where an example is needed."""
     offers = {
         a.source: [[a.offer]] for a in (table.alerts if table else ()) if a.offer and a.rejected is None
     }

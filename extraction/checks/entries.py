@@ -67,8 +67,9 @@ def left_out(listing: Listing, source: int, result: SourceResult) -> Iterator[Su
     ]
     if missed:
         _, text, number = max(missed, key=lambda each: each[0])
+        verb = "were left out, such as" if missed[1:] else "was left out:"
         message = (
-            f"{_entries(len(missed))} of its list {'were left out, such as' if missed[1:] else 'was left out:'} "
+            f"{_entries(len(missed))} of its list {verb} "
             f"“{shorten(text)}”. If that belongs in the table, give its values as an example."
         )
         yield Suspicion(Alert("left out", source, message, text, number))

@@ -30,7 +30,8 @@ def json_line(data: dict[str, Any], default: Callable[[Any], Any] | None = None)
 
 def _row(table: Table, row: TableRow) -> dict[str, Any]:
     cells = {name: _cell(table, row.cells[name]) for name in table.columns if name in row.cells}
-    return {"cells": cells, "sources": list(row.sources)} if table.with_sources else {"cells": cells}
+    blanks = {"blanks": dict(row.blanks)} if table.with_confidence else {}
+    return {"cells": cells, **blanks, **({"sources": list(row.sources)} if table.with_sources else {})}
 
 
 def _cell(table: Table, cell: TableCell) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The table as it is exported, whether it comes straight from the engine or from a database."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from extraction.types import Extraction
 
@@ -21,6 +21,7 @@ class TableRow:
     """By column name; an empty cell is absent."""
     sources: Sequence[str] = ()
     """The names of the sources that list the row."""
+    blanks: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Table:
                     for name, cell in row.cells.items()
                 },
                 [extraction.sources[at].name for at in sorted({source for source, _ in row.records})],
+                row.blanks,
             )
             for row in extraction.rows
         ]

@@ -17,11 +17,14 @@ function setSpan(item, start, end) {
   const field = item.querySelector("[name=span]");
   const places = [start, end].map((place) => [...text.slice(0, place)].length);
   field.value = [field.value.split(":")[0], ...places].join(":");
+  delete item.dataset.asRead;
 }
 
 function redraw(form) {
   const box = boxOf(form);
   for (const item of itemsOf(form)) {
+    // A value that its span doesn't spell stays as it was read, until the user marks another.
+    if ("asRead" in item.dataset) continue;
     const value = textOf({ box, ...spanOf(item) });
     item.querySelector("[data-value]").textContent = value;
     item.querySelector("[data-clear]").hidden = !value;

@@ -1,4 +1,4 @@
-"""The checks, each given a reading that is known to be wrong, so that none depends on how well pages are read."""
+"""The checks are given their readings, so that none depends on how well pages are read."""
 
 import pytest
 

@@ -75,7 +75,7 @@ def test_a_tsv_file_is_for_spreadsheets_too():
 def test_json_keeps_its_documented_keys():
     document = json.loads(write_extraction(EXTRACTION, "json"))
     span = {"start": 3, "end": 7}
-    mentions = [{"source": 0, "record": 0, "span": span}]
+    mentions = [{"source": 0, "record": 0, "span": span, "place": ""}]
     assert (document["version"], document["columns"]) == (1, ["year", "title"])
     assert (document["method"], document["key"]) == ("clique", ["title"])
     assert document["notes"] == ["Example 2 was found on no page."]

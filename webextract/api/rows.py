@@ -23,8 +23,8 @@ class RowFilter(Schema):
 
     run: Number | None = Field(None, description="By default, the newest run that made a table.")
     q: str = Field("", description="Words that the row holds, whatever their case and accents.")
-    at_least: int = Field(0, ge=0, le=100, description="The weakest cell's confidence, in per cent.")
-    below: int | None = Field(None, ge=0, le=100, description="Likewise.")
+    at_least: int = Field(0, ge=0, le=100, description="The weakest value's confidence, in per cent.")
+    below: int | None = Field(None, ge=0, le=100, description="Likewise, of a value or a blank.")
     source: int | None = Field(None, ge=0, lt=MAX_SOURCES, description="A source's position in the run.")
     only: str = Field("", pattern=r"^([0-9]{1,2}(,[0-9]{1,2})*)?$", description="Exactly these, as in 0,2.")
     disputed: bool = False
@@ -61,9 +61,11 @@ class RowOut(Answer):
     """Each run has its own rows and records, with new ids."""
     run: int
     confidence: float
-    """Of its weakest cell."""
+    """Of its weakest value."""
     cells: dict[str, CellOut]
     """By column name; an empty cell is absent."""
+    blanks: dict[str, float]
+    """By the name of an empty text column, the probability that it is rightly empty."""
     sources: list[int]
     """Positions in the run's sources."""
     change: Row.Change | Literal[""]
@@ -78,6 +80,8 @@ class ReadingOut(Answer):
     start: int
     """In code points of the record's text."""
     end: int
+    place: str = ""
+    """Where the value stands if not in the text, as in `a[title]`. The stretch is then its element's."""
 
 
 class RecordOut(Answer):
@@ -157,6 +161,7 @@ def _row(run: Run, row: Row, stale_positions: set[int]) -> dict[str, Any]:
         "run": run.pk,
         "confidence": row.confidence,
         "cells": {column["name"]: cells[column["id"]] for column in run.columns if column["id"] in cells},
+        "blanks": {c["name"]: row.blanks[str(c["id"])] for c in run.columns if str(c["id"]) in row.blanks},
         "sources": row.source_positions,
         "change": row.change,
         "is_stale": is_stale(row, stale_positions),

@@ -11,6 +11,7 @@ from django.db.models import Max
 
 from extraction.types import MAX_CELL_LENGTH, MAX_EXAMPLES, InputError
 from webextract.projects.editing import count_revision
+from webextract.projects.evidence import fields_of
 from webextract.projects.keys import digest_of
 from webextract.projects.models import Correction, Project, Record, Row, Run, RunSource
 
@@ -65,10 +66,15 @@ def accept(record: Record) -> Correction:
     """The record was read rightly."""
     if not record.cells:
         raise InputError("Mark the record’s values first.")
-    places = {int(column_id): record.place_of(cell) for column_id, cell in record.cells.items()}
-    columns = record.source.run.text_columns
-    correction = reread(record, {column["id"]: places.get(column["id"], (0, 0)) for column in columns})
+    fields = fields_of(record, record.source.run)
+    spans = {field.column_id: (field.start, field.end) for field in fields if field.is_literal}
+    correction = reread(record, spans) if spans else Correction(records=[record.ref])
     correction.kind = Kind.ACCEPT
+    # What the text doesn't spell cannot be marked in it. It gets no occurrence, and is confirmed in its row.
+    shown = _values(record.row) if record.row else {}
+    for field in fields:
+        if not field.is_literal and shown.get(str(field.column_id)) == field.value:
+            correction.values[str(field.column_id)] = field.value
     return correction
 
 

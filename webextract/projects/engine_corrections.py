@@ -46,8 +46,11 @@ def _translate(
     match correction.kind:
         case Kind.REREAD | Kind.ACCEPT:
             for id_, value in values.items():
-                occurrence = correction.occurrences.get(id_, 0)
-                yield engine.Reread(anchor(correction.records), names[id_], value, occurrence)
+                if correction.kind == Kind.ACCEPT and value and id_ not in correction.occurrences:
+                    yield engine.Override(anchor(correction.records), names[id_], value)
+                else:
+                    occurrence = correction.occurrences.get(id_, 0)
+                    yield engine.Reread(anchor(correction.records), names[id_], value, occurrence)
         case Kind.OVERRIDE:
             for id_, value in values.items():
                 yield engine.Override(anchor(correction.records), names[id_], value)

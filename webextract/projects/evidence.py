@@ -1,7 +1,7 @@
 """Where a cell's value, and each of its rivals, was read."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from extraction.pages import load_page
 from webextract.projects.models import Cell, Record, Row, Run, Snapshot
@@ -13,7 +13,7 @@ COLOURS = 6
 
 @dataclass(frozen=True)
 class Field:
-    """What a record has for one column, and where `Record.text` has it."""
+    """What a record has for one column, and where in `Record.text` that was read."""
 
     column_id: int
     name: str
@@ -21,6 +21,10 @@ class Field:
     value: str = ""
     start: int = 0
     end: int = 0
+    place: str = ""
+    """Where the value stands, if outside the visible text."""
+    is_literal: bool = True
+    """Whether the text from `start` to `end` is the value, so that marking it again gives the same."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,8 @@ class Quote:
     pieces: list[Piece]
     snapshot: Snapshot | None
     """Of the page that has the record."""
+    unseen: list[Field]
+    """The values that its visible text doesn't show."""
 
 
 @dataclass(frozen=True)
@@ -67,12 +73,15 @@ class Passage:
 
 
 def fields_of(record: Record, run: Run) -> list[Field]:
-    """An address is no stretch of the text, so its column has none."""
+    """An address or a section is no stretch of the record's text, so its column has none."""
     fields = []
     for position, column in enumerate(run.text_columns):
-        reading = record.cells.get(str(column["id"]))
-        found = (reading["value"], *record.place_of(reading)) if reading else ("", 0, 0)
-        fields.append(Field(column["id"], column["name"], position % COLOURS, *found))
+        field = Field(column["id"], column["name"], position % COLOURS)
+        if reading := record.cells.get(str(column["id"])):
+            (start, end), value, place = record.place_of(reading), reading["value"], reading.get("place", "")
+            is_literal = not place and " ".join(record.text[start:end].split()) == value
+            field = replace(field, value=value, start=start, end=end, place=place, is_literal=is_literal)
+        fields.append(field)
     return fields
 
 
@@ -80,11 +89,15 @@ def pieces_of(record: Record, run: Run) -> Iterator[Piece]:
     """An ellipsis stands where text between the record's parts is left out."""
     text, done = record.lines, 0
     for field in sorted(fields_of(record, run), key=lambda field: field.start):
-        if done <= field.start < field.end:
+        if done <= field.start < field.end and not field.place:
             yield Piece(text[done : field.start].replace("\n", " … "))
             yield Piece(text[field.start : field.end], field)
             done = field.end
     yield Piece(text[done:].replace("\n", " … "))
+
+
+def unseen_fields(record: Record, run: Run) -> list[Field]:
+    return [field for field in fields_of(record, run) if field.place]
 
 
 def evidence_for(row: Row, cell: Cell | None) -> Evidence:
@@ -96,7 +109,12 @@ def evidence_for(row: Row, cell: Cell | None) -> Evidence:
     pages = {record.pk: pk for record in records for pk in record.source.snapshot_ids[record.page :][:1]}
     snapshots = Snapshot.objects.only("taken_at", "url").in_bulk(pages.values())
     quotes = {
-        record.pk: Quote(record, list(pieces_of(record, row.run)), snapshots.get(pages.get(record.pk)))
+        record.pk: Quote(
+            record,
+            list(pieces_of(record, row.run)),
+            snapshots.get(pages.get(record.pk)),
+            unseen_fields(record, row.run),
+        )
         for record in records
     }
 

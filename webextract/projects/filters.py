@@ -28,9 +28,9 @@ class TableFilter:
     q: str = ""
     """Words that the row's values hold, whatever their case and accents."""
     at_least: int = 0
-    """The row's weakest cell has at least this confidence, in per cent."""
+    """The row's weakest value has at least this confidence, in per cent."""
     below: int | None = None
-    """The row's weakest cell has less than this confidence, in per cent."""
+    """One of the row's values or blanks has less than this confidence, in per cent."""
     source: int | None = None
     """The position, from 0, of a source that lists the row."""
     only: tuple[int, ...] = ()
@@ -87,7 +87,7 @@ def filtered_rows(run: Run, wanted: TableFilter) -> QuerySet[Row]:
     if wanted.at_least:
         rows = rows.filter(confidence__gte=wanted.at_least / 100)
     if wanted.below is not None:
-        rows = rows.filter(confidence__lt=wanted.below / 100)
+        rows = rows.filter(Q(confidence__lt=wanted.below / 100) | Q(blank_confidence__lt=wanted.below / 100))
     if wanted.source is not None:
         rows = rows.filter(source_set__contains=f",{wanted.source},")
     if wanted.only:

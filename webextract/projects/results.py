@@ -46,7 +46,7 @@ def store_extraction(
 
     edited = _digests(applied, Correction.Kind.OVERRIDE, Correction.Kind.REREAD)
     confirmed = _digests(applied, Correction.Kind.CONFIRM)
-    rows = [_row(run, position, row, changes) for position, row in enumerate(extraction.rows)]
+    rows = [_row(run, position, row, changes, column_ids) for position, row in enumerate(extraction.rows)]
     for stored, (_, digests) in zip(rows, contents, strict=True):
         stored.is_edited |= not edited.isdisjoint(digests)
         stored.is_confirmed = not confirmed.isdisjoint(digests)
@@ -150,7 +150,8 @@ def _excerpts(text: str, spans: Sequence[types.Span]) -> list[tuple[int, str]]:
 
 def _reading(reading: types.Reading) -> dict[str, object]:
     span = reading.span
-    return {"value": reading.value, "confidence": reading.confidence, "start": span.start, "end": span.end}
+    stored = {"value": reading.value, "confidence": reading.confidence, "start": span.start, "end": span.end}
+    return stored | {"place": reading.place} if reading.place else stored
 
 
 def _digests(corrections: Sequence[Correction], *kinds: Correction.Kind) -> set[str]:
@@ -164,7 +165,7 @@ def _is_disputed(cell: types.Cell) -> bool:
     )
 
 
-def _row(run: Run, position: int, row: types.Row, changes: Changes) -> Row:
+def _row(run: Run, position: int, row: types.Row, changes: Changes, column_ids: Mapping[str, int]) -> Row:
     sources = sorted({source for source, _ in row.records})
     filled = [cell for cell in row.cells.values() if cell.value]
     change = Row.Change.CHANGED if position in changes.previous else ""
@@ -174,6 +175,8 @@ def _row(run: Run, position: int, row: types.Row, changes: Changes) -> Row:
         source_count=len(sources),
         source_set=f",{','.join(map(str, sources))},",
         confidence=min((cell.confidence for cell in filled), default=0),
+        blanks={str(column_ids[name]): share for name, share in row.blanks.items()},
+        blank_confidence=min(row.blanks.values(), default=1),
         is_disputed=any(map(_is_disputed, row.cells.values())),
         is_edited=any(cell.origin == "edited" for cell in row.cells.values()),
         has_empty=len(filled) < len(run.columns),

@@ -59,15 +59,20 @@ class CorrectionForm(forms.Form):
         return self._of_row(data["act"], row), row.run
 
     def _of_record(self, act: str, record: Record) -> Correction:
-        read = {f.column_id: (f.start, f.end) for f in fields_of(record, record.source.run)}
+        fields = fields_of(record, record.source.run)
+        read = {field.column_id: (field.start, field.end) for field in fields if not field.place}
         changed = {column_id: span for column_id, span in self.spans.items() if span != read.get(column_id)}
         match act:
             case "reread" if changed:
                 return corrections.reread(record, changed)
             case "reread":
                 raise InputError("Nothing has changed yet. Select the right text, then choose its column.")
+            case "answer" if changed:
+                literal = {field.column_id for field in fields if field.is_literal}
+                marked = {column_id: span for column_id, span in self.spans.items() if column_id in literal}
+                return corrections.reread(record, marked | changed)
             case "answer":
-                return corrections.reread(record, self.spans) if changed else corrections.accept(record)
+                return corrections.accept(record)
             case "address":
                 return corrections.choose_address(
                     record, self.cleaned_data["column"], self.cleaned_data["value"]

@@ -102,15 +102,17 @@ class Record(models.Model):
         return "\n".join(text.replace("\n", " ").replace("\r", " ") for _, text in self.excerpts)
 
     def place_of(self, reading: Mapping[str, Any]) -> tuple[int, int]:
-        """Where `text` has one of `cells`."""
+        """The stretch of `text` that one of `cells` was read at. It need not spell the value."""
 
         def place(offset: int) -> int:
-            passed = 0
+            passed = nearest = 0
             for start, text in self.excerpts:
                 if start <= offset <= start + len(text):
                     return int(passed + offset - start)
+                if start < offset:  # an element may reach past the record
+                    nearest = passed + len(text)
                 passed += len(text) + 1
-            return 0
+            return nearest
 
         first = place(reading["start"])
         return first, max(first, place(reading["end"]))

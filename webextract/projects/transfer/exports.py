@@ -84,8 +84,9 @@ def _name(project: Project, fallback: str, extension: str) -> str:
 def _rows(run: Run, wanted: TableFilter, with_sources: bool) -> Iterator[TableRow]:
     columns = {column["id"]: column["name"] for column in run.columns}
     sources = run.sources.only("run", "name", "sheets").in_bulk()
-    rows = iter(filtered_rows(run, wanted).values_list("pk", flat=True))
-    while batch := list(islice(rows, ROWS_PER_QUERY)):
+    rows = iter(filtered_rows(run, wanted).values_list("pk", "blanks"))
+    while blanks := dict(islice(rows, ROWS_PER_QUERY)):
+        batch = list(blanks)
         cells: defaultdict[int, dict[str, TableCell]] = defaultdict(dict)
         stored = Cell.objects.filter(row__in=batch).exclude(value="")
         fields = stored.values_list("row", "column_id", "value", "confidence", "origin")
@@ -96,4 +97,5 @@ def _rows(run: Run, wanted: TableFilter, with_sources: bool) -> Iterator[TableRo
         for owner, source_id, page in records.values_list("row", "source", "page").distinct():
             pages[owner].append(sources[source_id].page_name(page))
         for row_id in batch:
-            yield TableRow(cells[row_id], pages[row_id])
+            own = {name: blanks[row_id][str(pk)] for pk, name in columns.items() if str(pk) in blanks[row_id]}
+            yield TableRow(cells[row_id], pages[row_id], own)

@@ -13,6 +13,20 @@ from webextract.projects.models import Record
 
 SURE = 0.9
 LIKELY = 0.6
+ELEMENTS = {
+    "a": "a link",
+    "img": "an image",
+    "abbr": "an abbreviation",
+    "time": "a date or time",
+    "input": "a form field",
+    "select": "a menu",
+    "option": "a menu",
+    "button": "a button",
+    "td": "a table cell",
+    "tr": "a table row",
+    "li": "a list item",
+    "p": "a paragraph",
+}
 
 register = template.Library()
 
@@ -26,6 +40,16 @@ def percent(share: float) -> str:
 @register.filter
 def confidence_level(confidence: float) -> str:
     return "high" if confidence >= SURE else "medium" if confidence >= LIKELY else "low"
+
+
+@register.filter
+def place_name(place: str) -> str:
+    """`a[title]` in words."""
+    tag, _, attribute = place.removesuffix("]").partition("[")
+    part = {"selected": "the selected option", "class": "a class name"}.get(
+        attribute, f"the {attribute} attribute"
+    )
+    return f"in {part} of {ELEMENTS.get(tag, f'an element <{tag}>')}"
 
 
 @register.filter

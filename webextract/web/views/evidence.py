@@ -21,6 +21,7 @@ def cell_evidence(request: HttpRequest, project_id: int, row_id: int, column_id:
         "row": row,
         "column": column,
         "cell": cell,
+        "blank": row.blanks.get(str(column_id)),
         "address_kind": row.run.address_columns.get(str(column_id)),
         "evidence": evidence_for(row, cell),
         "can_split": row.records.count() > 1,

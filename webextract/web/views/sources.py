@@ -15,7 +15,7 @@ from extraction.fetch import browser_problem, snapshot_from_paste
 from extraction.types import MAX_PAGES, InputError, SourceError
 from webextract.jobs.scheduling import start_run
 from webextract.projects.editing import fetch_again, replace_page
-from webextract.projects.evidence import passage_of, pieces_of
+from webextract.projects.evidence import passage_of, pieces_of, unseen_fields
 from webextract.projects.models import Correction, Record, Run, RunSource, Snapshot, Source
 from webextract.projects.paging import FetchOptions
 from webextract.projects.summaries import overlap_of
@@ -81,7 +81,10 @@ def source_records(request: HttpRequest, project_id: int, source_id: int) -> Htt
         "source": source,
         "shows_rejected": shows_rejected,
         "page": page,
-        "records": [(record, list(pieces_of(record, source.run))) for record in page],
+        "records": [
+            (record, list(pieces_of(record, source.run)), unseen_fields(record, source.run))
+            for record in page
+        ],
     }
     return render(request, "sources/records.html", context)
 

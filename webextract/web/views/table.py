@@ -43,7 +43,8 @@ class Heading:
 @dataclass(frozen=True)
 class Line:
     row: Row
-    cells: list[tuple[int, Mapping[str, Any] | None]]
+    cells: list[tuple[int, Mapping[str, Any] | None, float]]
+    """Each column's id, its value if it has one, and the confidence of its blank."""
     digests: list[str]
     """Of its records: by these the page finds the selected row again in the next table."""
     is_stale: bool
@@ -87,8 +88,9 @@ def _lines(run: Run, rows: Sequence[Row], stale_positions: set[int]) -> Iterator
     # Plain values, since making a model of each cell took a fifth of the page's time.
     shown = Cell.objects.filter(row__in=rows).values("row_id", "column_id", *_CELL_FIELDS)
     cells = {(cell["row_id"], cell["column_id"]): cell for cell in shown}
+    column_ids = [column["id"] for column in run.columns]
     for row in rows:
-        in_order = [(column["id"], cells.get((row.pk, column["id"]))) for column in run.columns]
+        in_order = [(pk, cells.get((row.pk, pk)), row.blanks.get(str(pk), 1)) for pk in column_ids]
         yield Line(row, in_order, digests.get(row.pk, [])[:8], is_stale(row, stale_positions))
 
 
