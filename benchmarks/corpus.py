@@ -13,7 +13,7 @@ from unittest.mock import patch
 from extraction.loading.reading import read_page
 from extraction.pages import Page
 from extraction.pipeline import extract_pages
-from extraction.rerank import network as reranker
+from extraction.rerank import network
 from extraction.types import Examples, Extraction, Record, Row, Snapshot
 
 KINDS = ("lists", "pages", "sites")
@@ -85,8 +85,8 @@ def judged_by(trial: Trial, folds: Path | None) -> AbstractContextManager[object
     """Within it, the reranker is the one in `folds` that was fitted without the trial's task."""
     if not folds:
         return nullcontext()
-    held_out = reranker.read_network((folds / f"{fold_of(trial)}.json").read_text(encoding="utf-8"))
-    return patch.object(reranker, "network", lambda: held_out)
+    held_out = network.read_weights((folds / f"{fold_of(trial)}.json").read_text(encoding="utf-8"))
+    return patch.object(network, "fitted", lambda: held_out)
 
 
 @lru_cache(maxsize=4)

@@ -1,59 +1,97 @@
-"""Fit the reranker, and one more network per fold of the tasks that has never seen that fold.
+"""Fit the reranker from nothing, and write extraction/rerank/weights.json.
 
-    python -m benchmarks.fit_reranker CORPUS [--folds FOLDER] [--from-scratch]
+    python -m benchmarks.fit_reranker CORPUS [--folds FOLDER]
 
 It learns from draws of examples that the scorer doesn't use, and from made-up tasks. The reranker's own
-verdicts feed the next round, so after a change to its features run this twice, the first time from scratch.
+readings feed a run's next round, so the samples are collected twice: first with a network that knows only the
+made-up tasks, which in turn is fitted on the CRF's own readings. With --folds, the same samples give one more
+reranker per fold of the tasks, of which no step has seen that fold.
 """
 
 import argparse
 import json
 import tempfile
+from collections.abc import Sequence
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
 
-from benchmarks.corpus import FOLDS, Trial, fold_of, task_folders
-from benchmarks.network_fitting import fit_network
+from threadpoolctl import threadpool_limits
+
+from benchmarks.corpus import FOLDS, KINDS, Trial, fold_of, task_folders, trials_of
+from benchmarks.network_fitting import SEEDS, fit_network
 from benchmarks.samples import Samples, collect, join
-from benchmarks.synthetic import write_tasks
-from extraction.rerank import network as reranker
+from benchmarks.synthetic import write_task
+from benchmarks.synthetic.sites import write_site_task
+from extraction.rerank import network
 
 _DRAWS = ((5, 3), (6, 3), (7, 3), (8, 5))
-_MADE_UP_TASKS = 160
-_MADE_UP_WEIGHT = 0.4
+"""The number of each draw, and of its examples."""
+_MADE_UP = {"lists": (write_task, 160), "sites": (write_site_task, 140)}
+_WEIGHTS = {"lists": 1.0, "pages": 1.0, "sites": 0.5, "made-up": 0.4}
+"""The sites are many and the made-up tasks easy, and neither should drown the rest."""
+
+Collected = tuple[Trial, list[Samples], list[Samples]]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--folds", type=Path, help="write the folds' networks here, for benchmarks.accuracy")
-    parser.add_argument("--from-scratch", action="store_true", help="don't consult the present referee")
+    parser.add_argument("--folds", type=Path, help="write the folds' weights here, for benchmarks.accuracy")
     args = parser.parse_args()
-    real = [Trial(args.corpus, folder, *draw) for folder in task_folders(args.corpus) for draw in _DRAWS]
-    with tempfile.TemporaryDirectory() as scratch, Pool() as pool:
-        made_up = [Trial(args.corpus, f, 0) for f in write_tasks(Path(scratch), range(_MADE_UP_TASKS))]
-        found = pool.map(partial(collect, has_referee=not args.from_scratch), real + made_up, 1)
-    lessons = [(fold_of(trial), own) for trial, own in zip(real, found, strict=False) if own]
-    lessons += [
-        (-1, own._replace(weights=own.weights * _MADE_UP_WEIGHT)) for own in found[len(real) :] if own
-    ]
-    _fit(lessons, None, Path(reranker.__file__).with_suffix(".json"))
-    for fold in range(FOLDS) if args.folds else ():
-        args.folds.mkdir(parents=True, exist_ok=True)
-        _fit(lessons, fold, args.folds / f"{fold}.json")
+    real = [t for folder in task_folders(args.corpus, KINDS) for t in trials_of(args.corpus, folder, _DRAWS)]
+    with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
+        made_up = []
+        for kind, (write, count) in _MADE_UP.items():
+            for seed in range(count):
+                write(folder := Path(scratch, "made-up", f"made-up-{kind}-{seed}"), seed)
+                made_up.append(Trial(args.corpus, folder, 0))
+        collect(made_up[0], None)  # compiles the kernels once, for all processes
+        collected = _collect(real + made_up, _fit(_collect(made_up, None)))
+        _write(collected, Path(network.__file__).with_name("weights.json"))
+        for fold in range(FOLDS) if args.folds else ():
+            args.folds.mkdir(parents=True, exist_ok=True)
+            kept = [own for own in collected if own[0] in made_up or fold_of(own[0]) != fold]
+            _write(kept, args.folds / f"{fold}.json")
 
 
-def _fit(lessons: list[tuple[int, Samples]], left_out: int | None, path: Path) -> None:
-    network = fit_network(join([own for fold, own in lessons if fold != left_out]))
-    *rows, bias = network.hidden.round(3).tolist()
-    features = ",\n".join(
-        f"{json.dumps(name)}: {row}" for name, row in zip(network.features, rows, strict=True)
+def _collect(trials: Sequence[Trial], reranker: network.Reranker | None) -> list[Collected]:
+    with Pool() as pool:
+        found = pool.map(partial(collect, reranker=reranker), trials, len(_DRAWS))
+    return [(trial, *own) for trial, own in zip(trials, found, strict=True)]
+
+
+def _fit(collected: Sequence[Collected]) -> network.Reranker:
+    values, blanks = (
+        [
+            own._replace(weights=own.weights * _WEIGHTS[trial.folder.parent.name])
+            for trial, *both in collected
+            for own in both[kind]
+        ]
+        for kind in range(2)
     )
-    output = network.output.round(4).tolist()
-    path.write_text(
-        f'{{"features": {{\n{features}}},\n"bias": {bias},\n"output": {output}}}\n', encoding="utf-8"
-    )
+    return network.Reranker(fit_network(join(values), 16), fit_network(join(blanks), 4))
+
+
+def _write(collected: Sequence[Collected], path: Path) -> None:
+    """A line for each feature, so that a change can be read."""
+    tasks = [(trial.folder.parent.name, trial.folder.name) for trial, *_ in collected]
+    origin = {
+        "tasks": sorted({f"{kind}/{name}" for kind, name in tasks if kind != "made-up"}),
+        "draws and their examples": _DRAWS,
+        "made-up tasks, by seeds from 0": {kind: count for kind, (_, count) in _MADE_UP.items()},
+        "seeds": SEEDS,
+    }
+    parts = [f'"fitted on": {json.dumps(origin)}']
+    for name, fitted in _fit(collected)._asdict().items():
+        *rows, bias = fitted.hidden.round(3).tolist()
+        lines = ",\n".join(
+            f"{json.dumps(own)}: {row}" for own, row in zip(fitted.features, rows, strict=True)
+        )
+        parts.append(
+            f'"{name}": {{"features": {{\n{lines}}},\n"bias": {bias},\n"output": {fitted.output.round(4).tolist()}}}'
+        )
+    path.write_text("{" + ",\n".join(parts) + "}\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

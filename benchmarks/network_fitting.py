@@ -6,8 +6,7 @@ from scipy.special import expit
 from benchmarks.samples import Samples
 from extraction.rerank.network import Network
 
-_MEMBERS = 3
-_UNITS = 16
+SEEDS = (0, 1, 2)
 _STEPS = 2500
 _BATCH = 512
 _RATE = 0.01
@@ -15,36 +14,36 @@ _DECAY = 3e-4
 _DROPOUT = 0.1
 
 
-def fit_network(lessons: Samples) -> Network:
+def fit_network(samples: Samples, width: int) -> Network:
     """The mean of several small networks' log-odds, which is one wider network."""
-    mean, spread = lessons.features.mean(axis=0), np.maximum(lessons.features.std(axis=0), 0.2)
-    features = np.column_stack(((lessons.features - mean) / spread, np.ones(len(lessons.right)))).astype(
+    mean, spread = samples.features.mean(axis=0), np.maximum(samples.features.std(axis=0), 0.2)
+    features = np.column_stack(((samples.features - mean) / spread, np.ones(len(samples.right)))).astype(
         np.float32
     )
-    members = [_descend(features, lessons, seed) for seed in range(_MEMBERS)]
+    members = [_descend(features, samples, width, seed) for seed in SEEDS]
     hidden = np.hstack([hidden for hidden, _ in members]).astype(float)
     hidden[:-1] /= spread[:, None]
     hidden[-1] -= mean @ hidden[:-1]
     output = np.concatenate(
         [*(output[:-1] for _, output in members), [sum(output[-1] for _, output in members)]]
     )
-    return Network(lessons.names, hidden, output.astype(float) / _MEMBERS)
+    return Network(samples.names, hidden, output.astype(float) / len(SEEDS))
 
 
-def _descend(features: np.ndarray, lessons: Samples, seed: int) -> list[np.ndarray]:
+def _descend(features: np.ndarray, samples: Samples, width: int, seed: int) -> list[np.ndarray]:
     random = np.random.default_rng(seed)
     weights = [
-        random.normal(0, 0.1, shape).astype(np.float32) for shape in ((features.shape[1], _UNITS), _UNITS + 1)
+        random.normal(0, 0.1, shape).astype(np.float32) for shape in ((features.shape[1], width), width + 1)
     ]
     hidden, output = weights
     moments = [np.zeros((2, *array.shape), np.float32) for array in weights]
-    batches = random.choice(len(features), (_STEPS, _BATCH), p=lessons.weights / lessons.weights.sum())
+    batches = random.choice(len(features), (_STEPS, _BATCH), p=samples.weights / samples.weights.sum())
     for step, batch in enumerate(batches, 1):
         # Hiding features at random keeps the network from leaning on any one.
         seen = features[batch] * (random.random((_BATCH, features.shape[1]), np.float32) >= _DROPOUT)
         seen[:, -1] = 1
         units = np.maximum(seen @ hidden, 0)
-        errors = (expit(units @ output[:-1] + output[-1]) - lessons.right[batch]) / _BATCH
+        errors = (expit(units @ output[:-1] + output[-1]) - samples.right[batch]) / _BATCH
         gradients = (
             seen.T @ (np.outer(errors, output[:-1]) * (units > 0)),
             np.append(errors @ units, errors.sum()),

@@ -1,4 +1,4 @@
-"""The reranker's training data: the candidates of a trial, marked right or wrong by the gold."""
+"""The reranker's training data: the candidates and blanks of a trial, marked right or wrong by the gold."""
 
 from collections import Counter, defaultdict
 from typing import NamedTuple
@@ -9,11 +9,16 @@ from numpy.typing import NDArray
 
 from benchmarks.corpus import Trial
 from extraction.arrays import Floats, Mask
+from extraction.labels.fields import Fields
 from extraction.records.value_spans import Convention, value_span
-from extraction.rerank import network as reranker
+from extraction.rerank import network
+from extraction.rerank.blanks import blank_features
 from extraction.rerank.features import CandidateSet
 
 _KEPT_PER_PAGE = 700
+_BLANKS_PER_TRIAL = 300
+_SIZE_DAMPING = 0.7
+"""A long page, or a task of many pages, counts for more than a small one, but not in proportion."""
 
 
 class Samples(NamedTuple):
@@ -23,38 +28,72 @@ class Samples(NamedTuple):
     weights: Floats
 
 
-def collect(trial: Trial, *, has_referee: bool) -> Samples | None:
-    """Without a reranker, as when its features have changed, the CRF's own probabilities stand in."""
-    found: list[Samples] = []
-    judge = reranker.judge
+class Marks(NamedTuple):
+    right: Mask
+    counts: Mask
+    """By candidate, as `right` is."""
+    rows: dict[int, dict[str, str]]
+    """By record, the gold row that it holds."""
 
-    def listen(case: CandidateSet) -> Floats:
-        features = case.features() | {name: own[case.records] for name, own in case.record_features().items()}
-        right, counts = _mark(trial, case, features["share of labelings"] + features["likeness"])
+
+def collect(trial: Trial, reranker: network.Reranker | None) -> tuple[list[Samples], list[Samples]]:
+    """The samples of values, and of blanks. Without a reranker, the CRF's own probabilities stand in."""
+    values: list[Samples] = []
+    blanks: list[Samples] = []
+    marked: list[Marks] = []
+
+    def judge_values(case: CandidateSet) -> Floats:
+        own = case.features()
+        features = own | {name: array[case.records] for name, array in case.record_features.items()}
+        guess = np.where(own["is firm slot"], 1, own["share of labelings"])
+        marked.append(marks := _mark(trial, case, guess + features["likeness"]))
         sizes = np.bincount(case.sources)[case.sources]
-        random = np.random.default_rng(len(found))
         # Hopeless candidates are most of them, and teach little: take few, at a greater weight.
-        chance = np.minimum(_KEPT_PER_PAGE / sizes * np.where(right | (features["span odds"] < 2), 2, 0.5), 1)
-        kept = counts & (random.random(len(right)) < chance)
-        matrix = np.column_stack(list(features.values())).astype(np.float32)
-        weights = 1 / (chance * sizes**0.7 * len(trial.pages) ** 0.7)
-        found.append(Samples(list(features), matrix[kept], right[kept], weights[kept]))
-        return judge(case) if has_referee else features["share of labelings"]
+        is_hopeful = marks.right | (own["span odds"] < 2) | own["is slot's value"]
+        chance = np.minimum(_KEPT_PER_PAGE / sizes * np.where(is_hopeful, 2, 0.5), 1)
+        kept = marks.counts & (np.random.default_rng(len(values)).random(len(chance)) < chance)
+        weights = 1 / (chance * (sizes * len(trial.pages)) ** _SIZE_DAMPING)
+        values.append(_samples(features, marks.right, weights, np.flatnonzero(kept)))
+        return reranker.values.probabilities(own, case.record_features, case.records) if reranker else guess
 
-    with patch.object(reranker, "judge", listen):
+    def judge_blanks(case: CandidateSet, probabilities: Floats, fields: Fields) -> Floats:
+        (records, columns), features = blank_features(case, probabilities, fields)
+        features |= {name: array[records] for name, array in case.record_features.items()}
+        rows, names = marked[-1].rows, trial.task.columns
+        right = np.array(
+            [not rows.get(r, {}).get(names[c]) for r, c in zip(records, columns, strict=True)], bool
+        )
+        is_settled = case.problem.slots.settled(case.problem, {})[records, columns]
+        asked = np.flatnonzero(
+            np.isin(records, list(rows)) & fields.filled[records].any(axis=1) & ~is_settled
+        )
+        kept = np.random.default_rng(0).permutation(asked)[:_BLANKS_PER_TRIAL]
+        weight = len(asked) ** (1 - _SIZE_DAMPING) / max(len(kept), 1)
+        blanks.append(_samples(features, right, np.full(len(right), weight), kept))
+        return np.zeros(fields.filled.shape)
+
+    with (
+        patch.object(network, "judge_values", judge_values),
+        patch.object(network, "judge_blanks", judge_blanks),
+    ):
         trial.run()
-    return join(found) if found else None
+    return values, blanks
+
+
+def _samples(features: dict[str, np.ndarray], right: Mask, weights: Floats, kept: np.ndarray) -> Samples:
+    matrix = np.column_stack([array[kept] for array in features.values()]).astype(np.float32)
+    return Samples(list(features), matrix, right[kept], weights[kept])
 
 
 def join(parts: list[Samples]) -> Samples:
     return Samples(parts[0].names, *(np.concatenate([part[i] for part in parts]) for i in (1, 2, 3)))
 
 
-def _mark(trial: Trial, case: CandidateSet, preference: Floats) -> tuple[Mask, Mask]:
-    """Which candidates are right, and which count at all."""
+def _mark(trial: Trial, case: CandidateSet, preference: Floats) -> Marks:
     problem, normalise = case.problem, trial.score.normalise
     conventions = [Convention.of(values) for values in zip(*problem.examples.rows, strict=True)]
     right, counts = np.zeros(len(case.records), bool), np.ones(len(case.records), bool)
+    paired = {}
     for source, listing in enumerate(problem.listings):
         page = listing.entries[0].page
         gold = trial.task.gold[trial.pages.index(page)]
@@ -66,9 +105,9 @@ def _mark(trial: Trial, case: CandidateSet, preference: Floats) -> tuple[Mask, M
         witnesses = defaultdict(list)
         for candidate in np.flatnonzero(case.sources == source).tolist():
             record, column, first, last = (int(array[candidate]) for array in case.candidates)
-            value = normalise(
-                page.quote(value_span(problem.entries[record], first, last, conventions[column]))
-            )
+            is_slot = problem.slots.spans[record, column].tolist() == [first, last]
+            span = value_span(problem.entries[record], first, last, conventions[column])
+            value = normalise(page.quote(problem.slots.values[record, column].span if is_slot else span))
             rows = holders[column, value] if value else []
             for number in rows:
                 is_key = trial.task.columns[column] in trial.task.key
@@ -78,7 +117,9 @@ def _mark(trial: Trial, case: CandidateSet, preference: Floats) -> tuple[Mask, M
             right[witnesses[record, number]] = True
             if gold[number]["_ignore"] or gold[number]["_entity"] in trial.seeds:
                 counts[case.records == record] = False
-    return right, counts
+            else:
+                paired[record] = gold[number]
+    return Marks(right, counts, paired)
 
 
 def _pair(weights: dict[tuple[int, int], float]) -> list[tuple[int, int]]:

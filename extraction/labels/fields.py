@@ -27,6 +27,8 @@ class Fields:
     """By record, further values of columns that it has already: signs that it holds several rows."""
     runners_up: Floats | float = 0.0
     """Shape (records, columns): the probability of the likeliest value that was not taken."""
+    blanks: Floats | None = None
+    """Shape (records, columns): for an empty cell, the probability that it is rightly so, where known."""
 
     @property
     def filled(self) -> Mask:

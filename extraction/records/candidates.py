@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from extraction.pages.model import HEADINGS, Break, CandidateList, Line, Page, Part, Parts
-from extraction.records.tables import table_rows
+from extraction.records.tables import TURNED, tables_of
 from extraction.values.words import shape_of
 
 MAX_RECORD_TOKENS = 600
@@ -42,7 +42,8 @@ def _plain(ranges: Iterable[Range]) -> list[Parts]:
 
 def _element_lists(page: Page) -> Iterator[tuple[str, list[Parts]]]:
     """Elements that stand alike, each alone and each with the siblings that follow it."""
-    rows = table_rows(page)
+    tables = tables_of(page)
+    rows = {row: table.row_parts(row) for row, table in tables.items()}
     groups: dict[Hashable, list[int]] = defaultdict(list)
     cells_seen: Counter[int] = Counter()
     for index, element in enumerate(page.elements):
@@ -65,6 +66,9 @@ def _element_lists(page: Page) -> Iterator[tuple[str, list[Parts]]]:
         yield tag, [rows.get(i) or (Part(e.first, e.last),) for i, e in zip(members, elements, strict=True)]
         if len(members) > 1 and tag not in ("td", "th"):
             yield f"{tag} onward", _plain(_element_runs(page, members))
+    for table in dict.fromkeys(tables.values()):
+        yield "tr", [rows[row] for row in table.rows if rows[row]] if table.header else []
+        yield TURNED, list(filter(None, map(table.column_parts, table.columns)))
 
 
 def _element_runs(page: Page, members: tuple[int, ...]) -> list[Range]:

@@ -11,13 +11,20 @@ from extraction.records.cuts import cohesion
 from extraction.records.looks import ALIKE, Look
 from extraction.records.outline import Heading, Outline
 from extraction.records.row_matches import RowMatch, is_convincing
+from extraction.records.tables import TURNED
 
 _LOOSENESS_COST = 0.08
 _LOOSE = 0.15
 _COHESION = 0.12
 _LONE_CELL = 0.4
 # Cutting by count or by a last line fits anything by chance, so markup and first lines win a tie.
-_FAMILY_TRUST = {"counted lines": 0.85, "closed lines": 0.9, "opened lines": 0.99, "split line": 0.9}
+_FAMILY_TRUST = {
+    "counted lines": 0.85,
+    "closed lines": 0.9,
+    "opened lines": 0.99,
+    "split line": 0.9,
+    TURNED: 0.9,
+}
 
 
 class Hit(NamedTuple):

@@ -13,6 +13,8 @@ from extraction.records.choose import Chosen
 from extraction.records.delimiter_stats import DelimiterStats
 from extraction.records.entries import Entry, lay_out
 from extraction.records.regions import section_names
+from extraction.records.screening import screen
+from extraction.records.slots import Alignment, Template
 from extraction.types import RecordRef
 
 TYPICAL = 0.6
@@ -25,6 +27,7 @@ class Listing:
     page: Page
     choices: Sequence[Chosen]
     saved_stats: DelimiterStats | None = None
+    saved_template: Template | None = None
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -35,6 +38,14 @@ class Listing:
         """Read from the typical records, so that stray ones don't blur them."""
         typical = list(compress(self.entries, (choice.likeness >= TYPICAL for choice in self.choices)))
         return self.saved_stats or DelimiterStats.of(typical or self.entries)
+
+    @cached_property
+    def alignment(self) -> Alignment:
+        return Alignment(self.page, self.choices, self.saved_template)
+
+    @cached_property
+    def screened(self) -> list[str | None]:
+        return list(screen(self.page, self.choices))
 
     @cached_property
     def sections(self) -> list[str]:

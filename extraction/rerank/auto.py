@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from copy import deepcopy
+from dataclasses import replace
 from typing import NamedTuple
 
 from extraction.labels.fields import Fields
@@ -33,9 +34,8 @@ def train(problem: Problem, draft: Draft | None = None) -> Outcome:
     last, known, findings = draft or make_draft(problem)
     rulebook = Rulebook(problem)
     rulebook.findings = deepcopy(findings)
-    return Outcome(
-        rerank(problem, last, known, rulebook, adapts=True), last.trained.converged, rulebook.findings
-    )
+    fields = rerank(problem, last, known, rulebook, is_last=True)
+    return Outcome(fields, last.trained.converged, rulebook.findings, problem.slots)
 
 
 def make_draft(problem: Problem) -> Draft:
@@ -53,13 +53,16 @@ def make_draft(problem: Problem) -> Draft:
 
 
 def rerank(
-    problem: Problem, last: Round, current: Fields, rulebook: Rulebook, *, adapts: bool = False
+    problem: Problem, last: Round, current: Fields, rulebook: Rulebook, *, is_last: bool = False
 ) -> Fields:
     candidates = CandidateSet(problem, last, current)
-    probabilities = network.judge(candidates)
-    if adapts and problem.corrections:
+    probabilities = network.judge_values(candidates)
+    if is_last and problem.corrections:
         probabilities = adapt(candidates, probabilities)
-    return under_rules(candidates, probabilities, rulebook)
+    fields = under_rules(candidates, probabilities, rulebook)
+    return (
+        replace(fields, blanks=network.judge_blanks(candidates, probabilities, fields)) if is_last else fields
+    )
 
 
 def _mended(rulebook: Rulebook) -> Collection[int]:

@@ -27,7 +27,7 @@ class Candidates(NamedTuple):
 
 
 def propose(problem: Problem, last: Round, current: Fields) -> Candidates:
-    """The CRF's likeliest spans, its likeliest between delimiters, and what labels and other columns hold."""
+    """The CRF's likeliest spans, its likeliest between delimiters, and what slots, labels and columns hold."""
     columns, span_odds, gap_kinds = current.spans.shape[1], last.beliefs[1], problem.gaps.kinds
     answered = _like_answers(problem)
     best = np.stack((current.spans, last.fields.spans), axis=2)
@@ -39,6 +39,7 @@ def propose(problem: Problem, last: Round, current: Fields) -> Candidates:
             ),
             span_odds.likeliest(2, np.where(gap_kinds >= GapKind.BRACKET, 0, 2 * _FLOOR), 2 * _FLOOR),
             last.label_table.spans[:, :, None],
+            problem.slots.spans[:, :, None],
             answered,
             best,
             np.roll(best[:, :, 1:], 1, axis=1),

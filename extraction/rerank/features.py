@@ -14,11 +14,10 @@ from extraction.records.gaps import STRENGTH, GapKind
 from extraction.rerank.candidates import Candidates, propose
 from extraction.rerank.known_values import KnownValues
 from extraction.rerank.record_features import record_features
+from extraction.rerank.slot_features import Feature, slot_features
 from extraction.training.problem import Problem
 from extraction.training.rounds import Round
 from extraction.values.words import words_of
-
-Feature = tuple[str, np.ndarray]
 
 _PART = 100_000
 _STRENGTHS = np.array([0.0, *(STRENGTH[kind] for kind in GapKind)])
@@ -82,13 +81,21 @@ class CandidateSet:
 
     def features(self) -> dict[str, np.ndarray]:
         """Those of each candidate."""
-        groups = (self._model, self._boundaries, self._profile, self._template, self._other_sources)
+        groups = (
+            self._model,
+            self._boundaries,
+            self._profile,
+            self._template,
+            self._slots,
+            self._other_sources,
+        )
         return {
             name: values if values.dtype == bool else values.astype(np.float32)
             for group in groups
             for name, values in group()
         }
 
+    @cached_property
     def record_features(self) -> dict[str, Floats]:
         return record_features(self.round, self.current)
 
@@ -196,7 +203,7 @@ class CandidateSet:
         return np.asarray(totals[self.sources, self.columns])
 
     @property
-    def settings(self) -> dict[str, tuple[Numbers, Ints, Ints]]:
+    def settings(self) -> dict[str, tuple[Numbers | Ints, Ints, Ints]]:
         """By name: each token's or gap's feature, and where the current values and the candidates meet it."""
         chains = self.problem.chains
         offsets, count = chains.layout.offsets[:-1, None], len(self.problem.entries)
@@ -219,6 +226,8 @@ class CandidateSet:
             "first line": (tokens[:, _TOKEN["line"]], firsts, self.firsts),
             "last line": (tokens[:, _TOKEN["line"]], lasts - 1, self.lasts - 1),
             "block": (tokens[:, _TOKEN["block"]], firsts, self.firsts),
+            "first slot": (self.problem.token_slots[0], firsts, self.firsts),
+            "last slot": (self.problem.token_slots[0], lasts - 1, self.lasts - 1),
             "segment": (tokens[:, _TOKEN["segment position"]], firsts, self.firsts),
         }
 
@@ -244,6 +253,10 @@ class CandidateSet:
             counts = np.bincount(taken.ravel(), self.weights.ravel(), offered.max(initial=0) + 1)
             own = self.own_weight * (taken.ravel()[cells] == offered)
             yield f"usual {name}", np.sqrt(np.maximum(counts[offered] - own, 0) / (total + 0.3))
+
+    def _slots(self) -> Iterator[Feature]:
+        yield from self._relation("slot's value", self.problem.slots.spans)
+        yield from slot_features(self.problem, self.round, self.candidates)
 
     def _other_sources(self) -> Iterator[Feature]:
         matched, quality, stated, absent, is_example = self.round.label_table

@@ -1,4 +1,4 @@
-"""Clues to whether a record is one of the wanted kind at all."""
+"""Features that tell whether a record is one of the wanted kind at all."""
 
 from collections import Counter
 
@@ -7,6 +7,7 @@ import numpy as np
 from extraction.arrays import Floats
 from extraction.labels.fields import Fields
 from extraction.pages.model import HEADINGS
+from extraction.rerank.slot_features import template_features
 from extraction.training.rounds import Round
 
 _NEIGHBOURHOOD = 7
@@ -88,4 +89,4 @@ def _of_source(last: Round, current: Fields, source: int, anchors: Floats) -> di
         "anchors missed by section": np.log1p(section_size * anchors.mean()) * (in_section(anchors) == 0),
         "beyond the anchors": np.log1p(outside * anchors.mean()),
         "source is anchored": np.full(len(records), np.sqrt(anchors.mean())),
-    }
+    } | template_features(listing, problem.slots.states[own], models)

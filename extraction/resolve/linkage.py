@@ -1,6 +1,5 @@
 """Which records are the same row."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import product, starmap
@@ -16,7 +15,6 @@ from extraction.values.similarity import Index, rarities, scale_rows, term_matri
 from extraction.values.words import bulk_of, words_of
 
 _STABLE = 0.85
-_FREELY_WORDED = 0.7
 _NEIGHBOURS = 8
 _TELLING_NAME = 15
 _LONG_NAME = 22
@@ -99,20 +97,11 @@ class _Judge:
         pairs = listed.pairs_by(key)
         agreement = {column: listed.agreement(pairs, column) for column in self.others}
         self.stable = {column for column, share in agreement.items() if share >= _STABLE}
-        # A column that every source words for itself, such as a gloss, says nothing of what a record is.
-        self.telling = [
-            column for column, share in agreement.items() if share >= _FREELY_WORDED or self._is_terse(column)
-        ]
         self.aliases = [
             c for c in listed.columns if c != self.name and not key_is_chosen and self._names_rows(c)
         ]
         values = {c: {plain_form(row[c]) for row in listed.rows if row[c]} for c in self.others}
         self.categories = {c for c in self.others if len(values[c]) <= min(_FEW_VALUES, listed.filled(c) / 5)}
-        self.sizes = Counter(listed.sources)
-        rows = zip(listed.rows, listed.sources, strict=True)
-        self.shares = Counter(
-            (source, column) for row, source in rows for column in self.others if row[column]
-        )
         # Many sources give the very same values, and the first record with those stands for all.
         firsts: dict[Values, int] = {}
         self.twins = [firsts.setdefault(row, record) for record, row in enumerate(listed.rows)]
@@ -123,9 +112,6 @@ class _Judge:
 
     def levels(self, a: int, b: int) -> dict[int, Likeness]:
         return self._twin_levels(self.twins[a], self.twins[b])
-
-    def _is_terse(self, column: int) -> bool:
-        return sum(len(words_of(row[column])) for row in self.listed.rows) < 2.5 * self.listed.filled(column)
 
     def _names_rows(self, column: int) -> bool:
         """Whether records that share this column's value have like names, though often not the same."""
@@ -233,6 +219,8 @@ class _Judge:
         return min(bulk_of(plain_form(self.listed.rows[r][self.name])) for r in (a, b)) >= _LONG_NAME
 
     def _contradict(self, a: int, b: int, *, is_repeat: bool) -> bool:
+        if is_repeat and not self.key_is_chosen:
+            return self.twins[a] != self.twins[b]
         levels = self.levels(a, b)
         if any(levels.get(column) == Likeness.DIFFERENT for column in self.key):
             return True
@@ -241,8 +229,6 @@ class _Judge:
         differing = [column for column in self.others if levels.get(column) == Likeness.DIFFERENT]
         if self.key_is_chosen:
             return False
-        if is_repeat:
-            return any(self._tells_apart(a, b, column) for column in self.telling)
         row = self.listed.rows[a]
         against = [column for column in differing if column in self.stable]
         if not against or self._is_long(a, b) or not any(map(str.isalpha, row[self.name])):
@@ -251,15 +237,6 @@ class _Judge:
         agreed = sum(levels.get(column, 0) >= Likeness.RELATED for column in self.others)
         is_slight = against[0] in self.categories or any(map(str.isdecimal, row[against[0]]))
         return len(against) > agreed and not (is_slight and len(against) == 1)
-
-    def _tells_apart(self, a: int, b: int, column: int) -> bool:
-        """For two records of one source. A column that it seldom fills means something when it does."""
-        one, other = self.listed.rows[a][column], self.listed.rows[b][column]
-        is_long, source = self._is_long(a, b), self.listed.sources[a]
-        if one and other:
-            return likeness(one, other) < (Likeness.RELATED if is_long else Likeness.PART)
-        is_seldom = self.shares[source, column] < 0.6 * self.sizes[source]
-        return one != other and is_seldom and (column in self.categories or not is_long)
 
     def clash(self, ones: list[int], others: list[int]) -> bool:
         sources = self.listed.sources

@@ -5,22 +5,31 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from extraction.labels.fields import Fields, FieldValue
-from extraction.records.entries import Entry
+from extraction.labels.fields import FieldValue
 from extraction.records.value_spans import Convention, value_span
+from extraction.resolve.rejection import rejections
 from extraction.resolve.series import series_around
+from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
 from extraction.types import Reading, Record, RejectedRecord
-from extraction.values.words import words_of
 
-_LEAST_CONFIDENCE = 0.4
 _SERIES_TRUST = 0.85
-_UNLIKE = 0.6
+_WORDLESS_TRUST = 0.99
+"""For what a slot holds that the reranker cannot see: a symbol, an attribute, or nothing at all."""
+_UNJUDGED_BLANK = 0.5
+"""The methods without a reranker cannot tell a missing value from one that they missed."""
+_ADDS_NOTHING = "It adds nothing to the heading or the row above it."
 
 
 class RecordReader:
-    def __init__(self, problem: Problem, fields: Fields) -> None:
-        self.problem, self.fields = problem, fields
+    def __init__(self, problem: Problem, outcome: Outcome) -> None:
+        fields, slots = outcome.fields, outcome.slots
+        self.problem, self.outcome, self.fields = problem, outcome, fields
+        self.is_settled = (
+            slots.settled(problem, problem.corrections) if slots else np.zeros_like(fields.filled)
+        )
+        blanks = np.full(fields.filled.shape, _UNJUDGED_BLANK) if fields.blanks is None else fields.blanks
+        self.blanks = np.where(self.is_settled, _WORDLESS_TRUST, blanks)
         self.conventions = [Convention.of(values) for values in zip(*problem.examples.rows, strict=True)]
         spans = fields.spans.tolist()
         distinct = [
@@ -37,41 +46,58 @@ class RecordReader:
 
     def read(self, source: int) -> Iterator[list[Record | RejectedRecord]]:
         """The rows of each entry."""
-        listing, fields = self.problem.listings[source], self.fields
+        problem, fields = self.problem, self.fields
         seen, series = set(), self._series(source)
-        for number, entry, choice in zip(
-            self.problem.records_of[source], listing.entries, listing.choices, strict=True
+        for number, reason in zip(
+            problem.records_of[source], rejections(problem, self.outcome, source), strict=True
         ):
+            entry = problem.entries[number]
             values = [
                 FieldValue(column, first, last, float(fields.probabilities[number, column]))
                 for column, (first, last) in enumerate(fields.spans[number].tolist())
                 if last
             ]
-            place = tuple(entry.tokens[value.first] for value in values)
-            if (number, 0) not in self.problem.corrections and self._is_header(entry, values):
-                reason = "It is a table's header."
-            elif max((value.probability for value in values), default=0) < _LEAST_CONFIDENCE:
-                is_unlike = choice.likeness < _UNLIKE
-                reason = (
-                    "It is written unlike the other records."
-                    if is_unlike
-                    else "Its text fits none of the columns."
-                )
-            elif place in seen or all(entry.roles[value.first].startswith("heading") for value in values):
-                reason = "It adds nothing to the heading or the row above it."
-            else:
-                seen.add(place)
-                rows = self._rows([*values, *fields.repeats.get(number, ())], series.get(number, []))
-                yield [
-                    Record(entry.text, entry.spans, dict(self._cell(entry, v) for v in row)) for row in rows
-                ]
+            wordless = self._wordless(number, values)
+            place = (
+                *(entry.tokens[value.first] for value in values),
+                *(cell.span for cell in wordless.values()),
+            )
+            is_borrowed = not wordless and all(entry.roles[v.first].startswith("heading") for v in values)
+            if reason or place in seen or is_borrowed:
+                yield [RejectedRecord(entry.text, entry.spans, reason or _ADDS_NOTHING)]
                 continue
-            yield [RejectedRecord(entry.text, entry.spans, reason)]
+            seen.add(place)
+            rows = self._rows([*values, *fields.repeats.get(number, ())], series.get(number, []))
+            yield [
+                self._record(number, wordless | {v.column: self._cell(number, v) for v in row})
+                for row in rows
+            ]
+
+    def _wordless(self, record: int, values: list[FieldValue]) -> dict[int, Reading]:
+        """The slots' values that have no token: symbols, and attributes. They are as sure as their record."""
+        slots, surest = (
+            self.outcome.slots,
+            max((value.probability for value in values), default=_WORDLESS_TRUST),
+        )
+        return {
+            column: Reading(own.value, min(surest, _WORDLESS_TRUST), own.span, own.place)
+            for column in np.flatnonzero(self.is_settled[record] & ~self.fields.filled[record]).tolist()
+            if slots and not slots.spans[record, column, 1] and (own := slots.values.get((record, column)))
+        }
+
+    def _record(self, number: int, cells: dict[int, Reading]) -> Record:
+        entry, names = self.problem.entries[number], self.problem.examples.columns
+        blanks = {name: float(self.blanks[number, n]) for n, name in enumerate(names) if n not in cells}
+        return Record(entry.text, entry.spans, {names[n]: cells[n] for n in sorted(cells)}, blanks=blanks)
 
     def _series(self, source: int) -> dict[int, list[FieldValue]]:
         """Further names, by record. What nearly every record has beside its name is some other column."""
         column, found = self.naming_column, {}
-        records = [r for r in self.problem.records_of[source] if self.fields.spans[r, column, 1]]
+        records = [
+            r
+            for r in self.problem.records_of[source]
+            if self.fields.spans[r, column, 1] and not self.is_settled[r, column]
+        ]
         for record in records:
             spans = series_around(self.problem.entries[record], *self.fields.spans[record, column].tolist())
             probability = _SERIES_TRUST * float(self.fields.probabilities[record, column])
@@ -99,14 +125,10 @@ class RecordReader:
             for rank, name in enumerate(names)
         ]
 
-    def _cell(self, entry: Entry, value: FieldValue) -> tuple[str, Reading]:
-        span = value_span(entry, value.first, value.last, self.conventions[value.column])
-        return self.problem.examples.columns[value.column], Reading(
-            entry.page.quote(span), value.probability, span
-        )
-
-    def _is_header(self, entry: Entry, values: list[FieldValue]) -> bool:
-        names = self.problem.examples.columns
-        named = sum(tuple(entry.words[v.first : v.last]) == words_of(names[v.column]) for v in values)
-        own = [block for block, borrowed in zip(entry.blocks, entry.borrowed, strict=True) if not borrowed]
-        return 2 * named > len(values) or (len(entry.parts) > 1 and all(b.startswith("th.") for b in own))
+    def _cell(self, record: int, value: FieldValue) -> Reading:
+        entry, slots = self.problem.entries[record], self.outcome.slots
+        if slots and slots.spans[record, value.column].tolist() == [value.first, value.last]:
+            span = slots.values[record, value.column].span
+        else:
+            span = value_span(entry, value.first, value.last, self.conventions[value.column])
+        return Reading(entry.page.quote(span), value.probability, span)

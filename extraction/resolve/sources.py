@@ -30,7 +30,7 @@ def read_records(
     problem: Problem, outcome: Outcome, excluded: Mapping[int, set[str]]
 ) -> tuple[dict[int, SourceResult], Places]:
     """Each source's records, by its position."""
-    reader, results = RecordReader(problem, outcome.fields), {}
+    reader, results = RecordReader(problem, outcome), {}
     places: Places = {}
     for source, (position, left_out) in enumerate(excluded.items()):
         listing = problem.listings[source]

@@ -9,6 +9,7 @@ import numpy as np
 from extraction.crf.chain import Scores
 from extraction.labels.fields import Fields
 from extraction.labels.label import labels_of
+from extraction.labels.slot_fields import SlotFields
 from extraction.training.decoding import best_fields, decode
 from extraction.training.problem import Problem
 from extraction.training.rulebook import Findings, Rulebook, chain_potentials
@@ -26,6 +27,8 @@ class Outcome:
     fields: Fields
     converged: bool = True
     findings: Findings = field(default_factory=Findings)
+    slots: SlotFields | None = None
+    """Where the method reads them."""
 
 
 def read_scores(problem: Problem, learned: Learned) -> Outcome:

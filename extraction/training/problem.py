@@ -8,10 +8,12 @@ import numpy as np
 
 from extraction.agreement.cliques import Clique, agreement_set, unigram_cliques
 from extraction.agreement.clusters import cluster_records
+from extraction.arrays import Ints, Mask
 from extraction.crf.features import Chains, GapTable, build_chains, features_of
 from extraction.labels.corrections import FromCorrections, RecordCorrection
 from extraction.labels.examples import FromExamples
 from extraction.labels.label import Label
+from extraction.labels.slot_fields import SlotFields, choose_slots, read_slots
 from extraction.options import Options
 from extraction.records.record_set import RecordSet, memoized
 
@@ -41,6 +43,25 @@ class Problem(RecordSet):
     @memoized
     def example_labels(self) -> list[Label]:
         return FromExamples().labels(self)
+
+    @property
+    @memoized
+    def slots(self) -> SlotFields:
+        return read_slots(self, choose_slots(self, self.example_labels))
+
+    @property
+    @memoized
+    def token_slots(self) -> tuple[Ints, Mask]:
+        """For each token: its slot, numbered through all sources, and whether it is struck out."""
+        slots, is_struck, count = [], [], 0
+        for listing in self.listings:
+            tokens, page = np.concatenate([entry.tokens for entry in listing.entries]), listing.page
+            slots.append(count + listing.alignment.summary[0][tokens])
+            is_struck.append(
+                np.array([e.is_struck for e in page.elements])[np.take(page.tokens.elements, tokens)]
+            )
+            count += len(listing.alignment.template.slots)
+        return np.concatenate(slots), np.concatenate(is_struck)
 
     @cached_property
     def correction_labels(self) -> list[Label]:

@@ -1,0 +1,109 @@
+"""What the columns' slots hold in every record of a run."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from extraction.arrays import Ints, Mask
+from extraction.labels.corrections import RecordCorrection
+from extraction.labels.label import Label
+from extraction.labels.slot_columns import Shown, slots_for
+from extraction.labels.slot_values import ColumnSlot, SlotValue, read_slot
+from extraction.records.entries import Entry
+from extraction.records.listing import TYPICAL
+from extraction.records.record_set import RecordSet
+from extraction.types import Span
+
+_WELL_ALIGNED = 0.8
+"""Where fewer of a slot's values are firm, the list is hand-typed, and none of them is trusted."""
+_FALLBACKS = 3
+
+ColumnSlots = list[list[ColumnSlot]]
+"""One source's, by column. A record that lacks the first slot may have the next."""
+
+
+class State(IntEnum):
+    NO_SLOT = 0
+    """No slot of the source gives the column's examples back."""
+    ABSENT = 1
+    EMPTY = 2
+    LOOSE = 3
+    """The slot has a value, which is one candidate among others."""
+    FIRM = 4
+
+
+@dataclass(frozen=True)
+class SlotFields:
+    """The arrays have a row for each record and a column for each column."""
+
+    columns: list[ColumnSlots]
+    """By source."""
+    states: Ints
+    spans: Ints
+    """First and last token, or (0, 0) for a value that has none."""
+    values: dict[tuple[int, int], SlotValue]
+
+    def settled(self, records: RecordSet, corrections: Mapping[tuple[int, int], RecordCorrection]) -> Mask:
+        """The cells that their slots decide. A correction that differs unsettles its source's column."""
+        found = np.asarray((self.states == State.FIRM) | (self.states == State.EMPTY))
+        for (record, _), said in corrections.items():
+            own = records.records_of[records.sources[record]]
+            for column, match in said.places.items():
+                if self.spans[record, column].tolist() != list(match[:2] if match else (0, 0)):
+                    found[own.start : own.stop, column] &= self.spans[own.start : own.stop, column, 1] == 0
+                    found[record, column] = False
+        return found
+
+
+def choose_slots(records: RecordSet, labels: Sequence[Label]) -> list[ColumnSlots]:
+    """`labels` are the examples'. Two columns take the same slot only if there is no other."""
+    found = []
+    for listing, own in zip(records.listings, records.records_of, strict=True):
+        # An example may stand in several records, of which the first is the best.
+        held = {label.example: label for label in reversed(labels) if label.record in own}
+        columns: ColumnSlots = []
+        for column, name in enumerate(records.examples.columns):
+            shown = [
+                Shown(label.record - own.start, records.examples.rows[row][column], label.places[column])
+                for row, label in held.items()
+                if row is not None
+            ]
+            taken = [slots[0] for slots in columns if slots]
+            slots = slots_for(listing, name, sorted(shown, key=lambda each: not each.value))
+            columns.append(([slot for slot in slots if slot not in taken] or slots)[:_FALLBACKS])
+        found.append(columns)
+    return found
+
+
+def read_slots(records: RecordSet, columns: list[ColumnSlots]) -> SlotFields:
+    shape = len(records.entries), len(records.examples.columns)
+    read = SlotFields(columns, np.zeros(shape, np.int64), np.zeros((*shape, 2), np.int64), {})
+    for listing, own, slots_of in zip(records.listings, records.records_of, columns, strict=True):
+        page, states = listing.page, read.states[own.start : own.stop]
+        for number, record in enumerate(own if any(slots_of) else ()):
+            tree = listing.alignment.tree(number)
+            for column, slots in enumerate(slots_of):
+                value = next(filter(None, (read_slot(page, tree, slot) for slot in slots)), None)
+                if not value or not value.value:
+                    states[number, column] = State.EMPTY if value else State.ABSENT * bool(slots)
+                    continue
+                read.values[record, column] = value
+                states[number, column] = State.FIRM if value.is_firm else State.LOOSE
+                if not value.place:
+                    read.spans[record, column] = _tokens_of(listing.entries[number], value.span)
+        is_typical = np.array([choice.likeness >= TYPICAL for choice in listing.choices])[:, None]
+        firm, filled = (((states >= least) & is_typical).sum(axis=0) for least in (State.FIRM, State.LOOSE))
+        states[(states == State.FIRM) & (firm < _WELL_ALIGNED * filled)] = State.LOOSE
+    return read
+
+
+def _tokens_of(entry: Entry, span: Span) -> tuple[int, int]:
+    starts = entry.page.tokens.starts
+    first, last = bisect_left(starts, span.start), bisect_left(starts, span.end)
+    if first == last or first not in entry.tokens:
+        return 0, 0
+    own = entry.tokens.index(first)
+    return own, min(own + last - first, len(entry))

@@ -1,0 +1,205 @@
+"""The value that a record has in a column's slot."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from extraction.pages.model import Page
+from extraction.records.trees import TEXT, Node
+from extraction.types import Span
+
+NUMBER = re.compile(r"[-+−]?\d+(?:[.,]\d+)*")
+_IN_RUNNING_TEXT = {
+    TEXT,
+    "a",
+    "abbr",
+    "b",
+    "bdi",
+    "code",
+    "em",
+    "font",
+    "i",
+    "ins",
+    "mark",
+    "sub",
+    "sup",
+    "u",
+}
+_FOOTNOTE_MARKS = re.compile(r"(?<=\S)(?:\s?(?:\[(?:\d{1,3}|[a-z])\]|[†‡]))+$")
+_SEPARATORS = " ,;:|/·•–—-"
+_DIGIT = re.compile(r"\d")
+
+
+@dataclass(frozen=True)
+class ColumnSlot:
+    """Where one source has one column, as its examples show."""
+
+    slot: int
+    name: str
+    """Its tag and classes, by which it is known in a record that wraps it otherwise."""
+    attribute: str
+    """Empty for the visible text."""
+    inside: frozenset[int]
+    """The slots below it that the examples' values cover."""
+    seen: frozenset[int]
+    """All the slots of the examples' records. Those that are not inside are something else."""
+    affixes: tuple[tuple[str, str], ...]
+    """What stands before and after the examples' values, such as a caption or a unit."""
+    settings: frozenset[tuple[int, ...]]
+    """In each example, the slots beside the value that markup doesn't tell from it."""
+    is_numeric: bool
+    keeps_marks: bool
+    """Whether an example ends in what would otherwise be a footnote mark."""
+
+
+class SlotValue(NamedTuple):
+    value: str
+    """Empty where the slot is."""
+    span: Span
+    place: str
+    is_firm: bool
+    """Whether markup alone sets it off, or its setting is an example's."""
+
+
+def name_of(page: Page, node: Node) -> str:
+    classes = "" if node.tag == TEXT else page.elements[node.element].classes
+    return f"{node.tag}.{_DIGIT.sub('', classes)}" if classes else node.tag
+
+
+def attributes_of(page: Page, node: Node) -> dict[str, str]:
+    element = page.elements[node.element]
+    return {} if node.tag == TEXT else {**dict(element.attributes), "class": element.classes}
+
+
+def with_parents(root: Node) -> Iterator[tuple[Node, Node]]:
+    yield root, root
+    yield from ((child, node) for node in root.walk() for child in node.children)
+
+
+def read_slot(page: Page, root: Node, column: ColumnSlot) -> SlotValue | None:
+    """None where the record lacks the slot, or has something else in it."""
+    pairs = list(with_parents(root))
+    found = [pair for pair in pairs if pair[0].slot == column.slot] or [
+        (node, parent)
+        for node, parent in pairs
+        if "." in column.name and node.slot not in column.seen and name_of(page, node) == column.name
+        if not page.elements[node.element].is_struck
+    ]
+    if len(found) != 1:
+        return None
+    node, parent = found[0]
+    if column.attribute:
+        text = attributes_of(page, node).get(column.attribute, "")
+        pieces = [*text.split(), text] if column.attribute == "class" else [text]
+        value = next((piece[slice(*bounds)] for piece in pieces if (bounds := _unwrap(piece, column))), "")
+        return SlotValue(value, Span(node.start, node.end), f"{node.tag}[{column.attribute}]", True)
+    span = Span(node.start, node.end) if node.start == node.end else stretch_of(page, node, column)
+    bounds = span and (_unwrap(page.text[span.start : span.end], column) if span.start < span.end else (0, 0))
+    if not span or not bounds:
+        return None
+    span = Span(span.start + bounds[0], span.start + bounds[1])
+    if not column.keeps_marks and (marks := _FOOTNOTE_MARKS.search(page.text[span.start : span.end])):
+        span = Span(span.start, span.start + marks.start())
+    return SlotValue(page.quote(span), span, "", setting_of(page, node, parent, column) in column.settings)
+
+
+def setting_of(page: Page, node: Node, parent: Node, column: ColumnSlot) -> tuple[int, ...]:
+    """The slots whose text might be the value's, or take its place: running text, and twins of its own."""
+    name = name_of(page, node)
+    is_set_off = node.role or "." in name or page.elements[node.element].is_block
+    is_shared = any(child.slot in column.seen - column.inside for child in _shown(page, node, column))
+    beside = [
+        sibling.slot
+        for sibling in ([] if node.role or node is parent else parent.children)
+        if sibling.start < sibling.end
+        if name_of(page, sibling) == name or not (is_set_off or _stands_apart(page, sibling))
+    ]
+    within = [
+        child.slot for child in _shown(page, node, column) if is_shared and not _stands_apart(page, child)
+    ]
+    return (*(beside if len(beside) > 1 else ()), *within)
+
+
+def stretch_of(page: Page, node: Node, column: ColumnSlot, *, is_cell: bool = False) -> Span | None:
+    """The node's text without the children at its ends that are slots of their own."""
+    if node.tag == TEXT:
+        return Span(node.start, node.end)
+    is_cell |= bool(node.role)
+    every, shown = [child for child in node.children if child.start < child.end], _shown(page, node, column)
+    free = [child for child in shown if child.slot in column.inside or child.slot not in column.seen]
+    core = [child for child in free if child.slot in column.inside]
+    if not core:
+        fitting = [c for c in free if not column.is_numeric or _DIGIT.search(page.text, c.start, c.end)]
+        plain = [child for child in fitting if not _stands_apart(page, child)]
+        core = (plain or fitting)[:1] or free[:1] * is_cell
+    if not core:
+        return None
+    first, last = every.index(core[0]), every.index(core[-1])
+
+    def continues(position: int, step: int) -> bool:
+        beyond = position + step
+        if not 0 <= position < len(every) or every[position] not in free:
+            return False
+        child, inner = every[position], every[position - step]
+        if child.tag == TEXT or name_of(page, child) == name_of(page, core[0]):
+            return not column.is_numeric or is_cell or child.tag == TEXT
+        is_glued = max(child.start, inner.start) == min(child.end, inner.end)
+        if is_glued and not all(_DIGIT.search(page.text, n.start, n.end) for n in (child, inner)):
+            return child.end - child.start == 1 or not _stands_apart(page, child)
+        is_in_text = 0 <= beyond < len(every) and inner.tag == every[beyond].tag == TEXT
+        is_running = is_cell or (inner.tag == TEXT and (is_glued or not column.is_numeric))
+        return (is_in_text and not column.is_numeric) or (is_running and not _stands_apart(page, child))
+
+    while continues(first - 1, -1):
+        first -= 1
+    while continues(last + 1, 1):
+        last += 1
+    if first == last:
+        inner = stretch_of(page, every[first], column, is_cell=is_cell)
+        if not inner:
+            return None
+        start, end = inner.start, inner.end
+    else:
+        start, end = every[first].start, every[last].end
+    text = page.text[start:end]
+    if first and every[first].tag == TEXT and text[:1] in _SEPARATORS and not text[1:2].isdecimal():
+        start = end - len(text.lstrip(_SEPARATORS))
+    if last + 1 < len(every) and every[last].tag == TEXT:
+        end -= len(text) - len(text.rstrip(f"{_SEPARATORS}("))
+    return Span(start, end) if start < end else None
+
+
+def _shown(page: Page, node: Node, column: ColumnSlot) -> list[Node]:
+    """The children with text. What is struck out counts only if the examples are, or no number is at stake."""
+    shown = [child for child in node.children if child.start < child.end]
+    if page.elements[node.element].is_struck:
+        return shown
+    current = [c for c in shown if c.slot in column.inside or not page.elements[c.element].is_struck]
+    return current if current or column.is_numeric else shown
+
+
+def _stands_apart(page: Page, node: Node) -> bool:
+    element = page.elements[node.element]
+    if node.tag in _IN_RUNNING_TEXT or (node.tag == "p" and not element.classes and page.is_wrapper(element)):
+        return node.tag != TEXT and element.is_struck
+    return element.is_block or element.is_struck or bool(element.classes) or node.tag in ("small", "button")
+
+
+def _unwrap(text: str, column: ColumnSlot) -> tuple[int, int] | None:
+    """The value's place between the examples' affixes. Mere punctuation may be missing, but no word."""
+    for prefix, suffix in column.affixes:
+        if found := _pattern(prefix, suffix, is_numeric=column.is_numeric).fullmatch(text):
+            return found.span(1)
+    is_worded = any(c.isalnum() for pair in column.affixes for affix in pair for c in affix)
+    return None if is_worded or column.attribute == "class" else (0, len(text))
+
+
+@lru_cache(maxsize=1_000)
+def _pattern(prefix: str, suffix: str, *, is_numeric: bool) -> re.Pattern[str]:
+    """Any number may stand for one in an affix. The words after a number may change, as in "1 review"."""
+    before, after = (r"\d+".join(map(re.escape, re.split(r"\d+", affix))) for affix in (prefix, suffix))
+    if is_numeric and suffix[:1] == " " and suffix[1:2].isalpha():
+        return re.compile(rf"{before}(\S*\d\S*) {re.escape(suffix[1:3])}.*", re.DOTALL)
+    return re.compile(f"{before}(.+?){after}", re.DOTALL)

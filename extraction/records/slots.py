@@ -1,0 +1,223 @@
+"""Records aligned into slots, by partial tree alignment (Zhai and Liu, 2005).
+
+The template is a tree of slots. Each record's children are matched to a slot's children in order, by dynamic
+programming, and a child that matches none becomes a new slot. So a badge shifts nothing after it.
+"""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from extraction.arrays import Ints, spread_evenly
+from extraction.pages.model import Page
+from extraction.records.choose import Chosen
+from extraction.records.trees import TEXT, Node, Trees
+
+_SAMPLE = 60
+"""So many records make the template. The rest add a slot only for what is new."""
+_MAX_CHILDREN = 60
+_COMMON = 0.15
+"""A word that opens a line in this share of the records may be the template's, as a caption is."""
+_LEAD = re.compile(r"\W{0,3}([^\W\d]+)")
+_CAPTION = re.compile(r"\W{0,3}([^\W\d][^\n\d:：]{0,29})[:：]")
+_DIGITS = re.compile(r"\d+")
+# What a node must score to fill a slot, and what each likeness adds. Equal class names are enough; elements
+# with no class, or with other ones, must also be alike in their text or their children.
+_LEAST_SCORE = 0.6
+_CLASSES, _NO_CLASSES = 2.5, 0.7
+_WEIGHTS = {"shape": 0.5, "children": 0.4, "lead": 0.8, "follows": 0.8, "caption": 1.0}
+_USUAL = 0.3
+
+
+class Traits(NamedTuple):
+    """What a node is like, apart from the value in it."""
+
+    kind: str
+    """Its role, or else its tag and whether it is struck out."""
+    classes: str
+    shape: str
+    children: str
+    lead: str
+    follows: str
+    """The lead of the sibling before it."""
+    caption: str
+
+
+@dataclass
+class Slot:
+    kind: str
+    children: list[int] = field(default_factory=list)
+    count: int = 0
+    traits: dict[str, dict[str, int]] = field(default_factory=dict)
+    """By trait, how many of its nodes had each value."""
+
+    def add(self, traits: Traits) -> None:
+        self.count += 1
+        for name in ("classes", *_WEIGHTS):
+            counts, value = self.traits.setdefault(name, {}), getattr(traits, name)
+            counts[value] = counts.get(value, 0) + 1
+
+    def score(self, traits: Traits) -> float:
+        """Above 0 if a node with these traits may fill it."""
+        if traits.kind != self.kind:
+            return 0.0
+        if " " in traits.kind:  # a role
+            return _CLASSES
+        captions = self.traits["caption"]
+        if traits.caption and traits.caption not in captions and 2 * captions.get("", 0) < self.count:
+            return 0.0
+        score = max(_class_likeness(traits.classes, own) for own in self.traits["classes"]) - _LEAST_SCORE
+        for name, weight in _WEIGHTS.items():
+            if value := getattr(traits, name):
+                score += weight * self.traits[name].get(value, 0) / self.count
+        return score
+
+
+@dataclass
+class Template:
+    slots: list[Slot]
+    """The first is the record itself."""
+    common: list[str]
+    """The leads and captions that many records have."""
+
+
+@lru_cache(maxsize=20_000)
+def _class_likeness(one: str, other: str) -> float:
+    if one == other:
+        return _CLASSES if one else _NO_CLASSES
+    ones, others = set(one.split()), set(other.split())
+    return (_CLASSES - 1) * len(ones & others) / len(ones | others)
+
+
+class Alignment:
+    """One source's records, aligned to a template of their own or to a saved one."""
+
+    def __init__(self, page: Page, choices: Sequence[Chosen], saved: Template | None = None) -> None:
+        self.page, self._trees, self._size = page, Trees(page, choices), len(choices)
+        order = spread_evenly(range(len(choices)))
+        sample = [] if saved else [self._trees[record] for record in order[:_SAMPLE]]
+        self.template = deepcopy(saved) if saved else Template([Slot("")], self._common_words(sample))
+        self._common = frozenset(self.template.common)
+        self._known: dict[tuple[int, tuple[Traits, ...]], list[int]] = {}
+        # Records of the commonest build go first, so that odd ones are aligned to them.
+        builds = [tuple(node.tag for node in tree.walk()) for tree in sample]
+        counts = Counter(builds)
+        for number in sorted(range(len(sample)), key=lambda n: (-counts[builds[n]], -len(builds[n]))):
+            self.template.slots[0].count += 1
+            self._align(sample[number], 0, learns=True)
+
+    def tree(self, record: int) -> Node:
+        """With the slot of each node."""
+        root = self._trees[record]
+        self._align(root, 0, learns=False)
+        return root
+
+    def share(self, slot: int) -> float:
+        """Of the records, those that fill it."""
+        return self.template.slots[slot].count / self.template.slots[0].count if slot >= 0 else 0.0
+
+    @cached_property
+    def summary(self) -> tuple[Ints, list[frozenset[int]]]:
+        """The slot of the line of text that holds each token of the page, and the slots of each record."""
+        starts, of_token, filled = self.page.tokens.starts, np.zeros(len(self.page.tokens), np.int64), []
+        kinds: dict[frozenset[int], frozenset[int]] = {}
+        for record in range(self._size):
+            nodes = list(self.tree(record).walk())
+            for node in nodes:
+                if node.tag == TEXT:
+                    of_token[bisect_left(starts, node.start) : bisect_left(starts, node.end)] = max(
+                        node.slot, 0
+                    )
+            slots = frozenset(node.slot for node in nodes if node.children or node.start == node.end)
+            filled.append(kinds.setdefault(slots, slots))
+        return of_token, filled
+
+    def _common_words(self, trees: Iterable[Node]) -> list[str]:
+        openings = [
+            {w for node in tree.walk() if node.tag == TEXT for w in self._opening(node)} for tree in trees
+        ]
+        counts = Counter(word for words in openings for word in words if word)
+        return sorted(word for word, count in counts.items() if count >= max(2, _COMMON * len(openings)))
+
+    def _opening(self, node: Node) -> tuple[str, str]:
+        lead = _LEAD.match(self.page.text, node.start, node.end)
+        caption = lead and _CAPTION.match(self.page.text, node.start, node.end)
+        return lead[1] if lead else "", f"{caption[1]}:" if caption else ""
+
+    def _describe(self, nodes: Sequence[Node]) -> tuple[Traits, ...]:
+        found, follows, open_caption = [], "", ""
+        for node in nodes:
+            element, text = self.page.elements[node.element], self.page.text[node.start : node.end]
+            if node.role:
+                found.append(Traits(node.role, "", "", "", "", "", ""))
+                continue
+            lead, caption = (word * (word in self._common) for word in self._opening(node))
+            caption *= "\n" not in text or len(node.children) == 2
+            found.append(
+                Traits(
+                    node.tag + "~" * element.is_struck,
+                    "" if node.tag == TEXT else _DIGITS.sub("", element.classes),
+                    _shape(text),
+                    " ".join([child.tag for child in node.children[:4]]),
+                    lead,
+                    follows,
+                    open_caption or caption,
+                )
+            )
+            follows, open_caption = lead, (caption or lead) * (node.tag == "dt" or text.endswith((":", "：")))
+        return tuple(found)
+
+    def _align(self, node: Node, slot: int, *, learns: bool) -> None:
+        node.slot = slot
+        if slot < 0 or not node.children:
+            return
+        key = slot, self._describe(node.children)
+        if learns:
+            places = self._match(*key)
+        else:
+            places = self._known.get(key) or self._known.setdefault(key, self._match(*key))
+        for child, place, traits in zip(node.children, places, key[1], strict=True):
+            if place >= 0 and (learns or not self.template.slots[place].count):
+                self.template.slots[place].add(traits)
+            self._align(child, place, learns=learns)
+
+    def _match(self, parent: int, nodes: Sequence[Traits]) -> list[int]:
+        """The slot of each node, or -1 where the parent has no room for another."""
+        slots, known = self.template.slots, self.template.slots[parent].children
+        best = [[0.0] * (len(known) + 1) for _ in range(len(nodes) + 1)]
+        for i in reversed(range(len(nodes))):
+            for j in reversed(range(len(known))):
+                score = slots[known[j]].score(nodes[i]) if slots[known[j]].count else 0.0
+                taken = best[i + 1][j + 1] + score + _USUAL * self.share(known[j]) if score > 0 else 0.0
+                best[i][j] = max(taken, best[i + 1][j], best[i][j + 1])
+        places, order, i, j = [], [], 0, 0
+        while i < len(nodes):
+            score = slots[known[j]].score(nodes[i]) if j < len(known) and slots[known[j]].count else 0.0
+            if score > 0 and best[i + 1][j + 1] + score + _USUAL * self.share(known[j]) >= best[i][j]:
+                places.append(known[j])
+                order.append(known[j])
+                i, j = i + 1, j + 1
+            elif j < len(known) and best[i][j + 1] >= best[i][j] > 0:
+                order.append(known[j])
+                j += 1
+            else:
+                has_room = " " in nodes[i].kind or len(order) + len(known) - j < _MAX_CHILDREN
+                places.append(len(slots) if has_room else -1)
+                order += [len(slots)] * has_room
+                slots += [Slot(nodes[i].kind)] * has_room
+                i += 1
+        slots[parent].children = order + known[j:]
+        return places
+
+
+def _shape(text: str) -> str:
+    """Digits, letters or both, and roughly how many."""
+    digits, letters = sum(map(str.isdecimal, text[:40])), sum(map(str.isalpha, text[:40]))
+    return f"{'9' * (digits > 0)}{'a' * (letters > digits)}{'+' * (len(text) > 60)}." if text else "-"

@@ -1,0 +1,81 @@
+"""Why an entry of a chosen list is no record."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from extraction.labels.slot_fields import State
+from extraction.records.entries import Entry
+from extraction.records.screening import HEADER, NOTICE
+from extraction.records.trees import TEXT
+from extraction.training.outcome import Outcome
+from extraction.training.problem import Problem
+from extraction.values.words import words_of
+
+_LEAST_CONFIDENCE = 0.4
+_UNLIKE = 0.6
+_USUAL = 0.6
+"""A column or a slot that this share of the records have is expected of all."""
+_NOTICE_WORDS = 4
+"""A record may say "Out of stock" in place of its price. An advert says more."""
+_ADVERT_CLASS = re.compile(
+    r"(?<![a-z])(?:ads?|advert[a-z]*|promo[a-z]*|sponsor[a-z]*|banner|cta|newsletter)(?![a-z])"
+)
+
+
+def rejections(problem: Problem, outcome: Outcome, source: int) -> Iterator[str]:
+    """For each of the source's entries; "" for a record."""
+    listing, records, fields = problem.listings[source], problem.records_of[source], outcome.fields
+    states = (
+        outcome.slots.states[records.start : records.stop] if outcome.slots else np.zeros((len(records), 1))
+    )
+    is_usual = (states == State.FIRM).mean(axis=0) >= _USUAL
+    shown = {label.record for label in problem.example_labels}
+    for number, (record, entry, screened) in enumerate(
+        zip(records, listing.entries, listing.screened, strict=True)
+    ):
+        is_firm, is_spoken_of = states[number] == State.FIRM, (record, 0) in problem.corrections
+        lacking = (states[number, is_usual] == State.ABSENT).sum()
+        if record in shown or is_spoken_of:
+            screened = screened and None
+        elif not screened and _names_columns(problem, entry, fields.spans[record].tolist()):
+            screened = HEADER
+        elif not screened and 2 * lacking >= is_usual.sum() > 0 and _is_notice(problem, source, number):
+            screened = NOTICE
+        fills_template = is_firm.any() and (screened == "" or (is_firm.sum() > 1 and is_firm[is_usual].all()))
+        if screened or fills_template or fields.probabilities[record].max() >= _LEAST_CONFIDENCE:
+            yield screened or ""
+        elif listing.choices[number].likeness < _UNLIKE:
+            yield "It is written unlike the other records."
+        else:
+            yield "Its text fits none of the columns."
+
+
+def _names_columns(problem: Problem, entry: Entry, spans: Sequence[Sequence[int]]) -> bool:
+    values = [
+        (name, entry.words[first:last])
+        for name, (first, last) in zip(problem.examples.columns, spans, strict=True)
+        if last
+    ]
+    return 2 * sum(tuple(words) == words_of(name) for name, words in values) > len(values)
+
+
+def _is_notice(problem: Problem, source: int, number: int) -> bool:
+    """Whether an entry that lacks its columns has text of its own in their place, or calls itself an advert."""
+    alignment = problem.listings[source].alignment
+    page, tree = alignment.page, alignment.tree(number)
+    nodes = list(tree.walk())
+    if any(
+        _ADVERT_CLASS.search(page.elements[node.element].classes.lower())
+        for node in nodes[:2]
+        if alignment.share(node.slot) < _USUAL or node is tree
+    ):
+        return True
+    strange = [node for node in nodes if node.tag == TEXT and alignment.share(node.slot) < 1 - _USUAL]
+    has_form = any(
+        node.tag in ("form", "input") and alignment.share(node.slot) < 1 - _USUAL for node in nodes
+    )
+    return (
+        has_form or sum(len(words_of(page.text[node.start : node.end])) for node in strange) >= _NOTICE_WORDS
+    )
