@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -26,6 +27,8 @@ _NO_ADDRESS = re.compile(r"#?$|(javascript|vbscript|data|blob|about):", re.IGNOR
 _LIKE_AN_ADDRESS = re.compile(r"[./]")
 _SAVED_FROM = re.compile(r"saved from url=\(\d+\)(\S+)")
 _MAX_LENGTH = 2_000
+_MAX_SOURCES = 30
+"""More than a picture has, so that one left open around a whole list is not searched for each image."""
 
 
 def stated_address(root: Node) -> str:
@@ -82,8 +85,8 @@ def image_addresses(
     lazy = [deferred[name] for name in sorted(deferred, key=lambda name: (name != "data-src", name))]
     lazy += [a for n, v in attributes.items() if n.endswith("-srcset") for a in _largest_first(v)]
     lazy += fallback
-    picture = node.parent
-    sources = [e for e in picture.iter() if e.tag == "source"] if picture and picture.tag == "picture" else []
+    beside = node.parent.iter() if node.parent and node.parent.tag == "picture" else ()
+    sources = [each for each in islice(beside, _MAX_SOURCES) if each.tag == "source"]
     lazy += [a for each in sources for a in _largest_first(attribute(each, "data-srcset"))]
     sets = [attribute(each, "srcset") for each in (node, *sources)]
     sizes = [address for text in sets for address in _largest_first(text)]

@@ -63,7 +63,7 @@ def _walk(root: Node, base: str, writer: PageWriter) -> dict[int, Node]:
             if written and is_visible and writer.elements[element].tag not in ("head", "body"):
                 writer.links.append(Link(element, True, writer.line is not None, base, written))
         elif tag == "template" and "shadowrootmode" in node.attrs:  # it shows in its parent's place
-            stack += [(child, is_visible) for child in _last_first(node.template_fragments()[0])]
+            stack += [(c, is_visible) for each in node.template_fragments()[:1] for c in _last_first(each)]
         elif not appearance.is_hidden(node, attributes := attributes_of(node)):
             is_visible = appearance.is_visible(tag, attributes, inherited=is_visible)
             writer.open(

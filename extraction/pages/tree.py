@@ -13,6 +13,7 @@ from extraction.pages.nodes import Node, ancestors, attribute, attributes_of, co
 _BARE_ROWS = re.compile(r"\s*(<meta[^<>]*>\s*)?<(tbody|thead|tr|td|th)[\s>]", re.IGNORECASE)
 _XHTML = re.compile(r"\s*<\?xml")
 _SELF_CLOSED = re.compile(rf"<(?!(?:{'|'.join(VOID)})[\s/])([a-z][\w:-]*+)([^<>]*)/>")
+_SELF_CLOSED_ANCHOR = re.compile(r"""<(a)(\s+(?:name|id)=["'][^"'<>]*["']\s*)/>""")
 _CONTAINERS = ("article", "div", "section")
 _TBODY = re.compile("<tbody", re.IGNORECASE)
 _MIN_RECORDS = 3
@@ -24,8 +25,9 @@ _BEYOND_LAYOUTS = 10
 
 def build_tree(markup: str, content_type: str) -> Node:
     """The `html` element. Raises SourceError for markup past the limits."""
-    if "xhtml" in content_type or _XHTML.match(markup):  # by HTML's rules, <script/> would swallow the page
-        markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
+    # By HTML's rules, <script/> would swallow the page, and <a name="top"/> wrap the records after it.
+    is_xhtml = "xhtml" in content_type or _XHTML.match(markup)
+    markup = (_SELF_CLOSED if is_xhtml else _SELF_CLOSED_ANCHOR).sub(r"<\1\2></\1>", markup)
     if _BARE_ROWS.match(markup):  # outside a table, pasted cells would run together
         markup = f"<table>{markup}"
     unended = check_markup(markup)

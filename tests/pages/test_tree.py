@@ -33,6 +33,10 @@ def test_one_record_left_open_does_not_hold_the_rest():
     assert top_level("".join(cards)) == [["Book", str(n)] for n in range(4)]
 
 
+def test_an_anchor_that_closes_itself_holds_nothing():
+    assert top_level('<a name="top" /><p>Emma<p>Kim') == [[], ["Emma"], ["Kim"]]
+
+
 def test_a_browsers_copy_of_records_left_open_is_repaired_too():
     assert top_level("<div class=card><h3>Book</h3>" * 12 + "</div>" * 12) == [["Book"]] * 12
 
@@ -50,6 +54,7 @@ def test_replies_and_wrappers_stay_nested(html):
         "<tr><td>Emma</td><td>Kim</td></tr>",
         '<?xml version="1.0"?><html><head><script src="a.js"/></head><body>Emma<br/>Kim</body></html>',
         "<div><template shadowrootmode=open><p>Emma<p>Kim</template></div>",
+        "<p>Emma<math><template shadowrootmode=open></template></math><p>Kim",
     ],
 )
 def test_bare_rows_xhtml_and_shadow_roots_are_read(html):
