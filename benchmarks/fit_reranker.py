@@ -88,9 +88,8 @@ def _write(collected: Sequence[Collected], path: Path) -> None:
         lines = ",\n".join(
             f"{json.dumps(own)}: {row}" for own, row in zip(fitted.features, rows, strict=True)
         )
-        parts.append(
-            f'"{name}": {{"features": {{\n{lines}}},\n"bias": {bias},\n"output": {fitted.output.round(4).tolist()}}}'
-        )
+        output = fitted.output.round(4).tolist()
+        parts.append(f'"{name}": {{"features": {{\n{lines}}},\n"bias": {bias},\n"output": {output}}}')
     path.write_text("{" + ",\n".join(parts) + "}\n", encoding="utf-8")
 
 

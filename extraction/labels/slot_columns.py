@@ -8,7 +8,6 @@ from typing import NamedTuple
 from extraction.labels.slot_values import (
     ColumnSlot,
     attributes_of,
-    name_of,
     read_slot,
     setting_of,
     stretch_of,
@@ -136,14 +135,15 @@ def _occurrences(listing: Listing, tree: Node, shown: Shown) -> Iterator[_Occurr
         spans = [Span(node.start, node.end) for node, _ in pairs if page.text[node.start : node.end] == value]
     for span in dict.fromkeys(spans):
         holders = [(n, p) for n, p in pairs if n.tag != TEXT and n.start <= span.start and span.end <= n.end]
-        for node, parent in holders:
-            inner = [
-                c for c in node.children if c.tag != TEXT and c.start <= span.start and span.end <= c.end
-            ]
-            rest = (c for c in node.children if c not in inner and not page.elements[c.element].is_struck)
-            is_alone = not any(TOKEN.search(page.text, child.start, child.end) for child in rest)
-            if not inner or (is_alone and (node.role or node.tag != "tr")):
-                yield _Occurrence(node, parent, "", span)
+        alone = holders[-1:]
+        for node, parent in reversed(holders[:-1]):
+            rest = (
+                c for c in node.children if c is not alone[0][0] and not page.elements[c.element].is_struck
+            )
+            if node.tag == "tr" or any(TOKEN.search(page.text, child.start, child.end) for child in rest):
+                break
+            alone.insert(0, (node, parent))
+        yield from (_Occurrence(node, parent, "", span) for node, parent in alone)
     pattern = re.compile(rf"(?<![^\W_])(?<!\d[.,]){re.escape(value)}(?![^\W_]|[.,]\d)", re.IGNORECASE)
     for node, parent in pairs:
         for attribute, text in attributes_of(page, node).items():
@@ -172,7 +172,6 @@ def _column_at(
     values = [example.shown.value for example in examples]
     column = ColumnSlot(
         seed.node.slot,
-        name_of(page, seed.node),
         seed.attribute,
         frozenset().union(*map(covered, chosen)),
         seen,

@@ -19,10 +19,9 @@ from extraction.types import Span
 
 _WELL_ALIGNED = 0.8
 """Where fewer of a slot's values are firm, the list is hand-typed, and none of them is trusted."""
-_FALLBACKS = 3
 
 ColumnSlots = list[list[ColumnSlot]]
-"""One source's, by column. A record that lacks the first slot may have the next."""
+"""One source's, by column. A record that lacks the first slot may have the next, which lies within it."""
 
 
 class State(IntEnum):
@@ -73,7 +72,8 @@ def choose_slots(records: RecordSet, labels: Sequence[Label]) -> list[ColumnSlot
             ]
             taken = [slots[0] for slots in columns if slots]
             slots = slots_for(listing, name, sorted(shown, key=lambda each: not each.value))
-            columns.append(([slot for slot in slots if slot not in taken] or slots)[:_FALLBACKS])
+            slots = [slot for slot in slots if slot not in taken] or slots
+            columns.append([slot for slot in slots if slot is slots[0] or slot.slot in slots[0].inside])
         found.append(columns)
     return found
 

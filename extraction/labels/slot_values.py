@@ -29,6 +29,7 @@ _IN_RUNNING_TEXT = {
 }
 _FOOTNOTE_MARKS = re.compile(r"(?<=\S)(?:\s?(?:\[(?:\d{1,3}|[a-z])\]|[†‡]))+$")
 _SEPARATORS = " ,;:|/·•–—-"
+_WORD = re.compile(r"(?<!\\)[^\W\d]+")
 _DIGIT = re.compile(r"\d")
 
 
@@ -37,8 +38,6 @@ class ColumnSlot:
     """Where one source has one column, as its examples show."""
 
     slot: int
-    name: str
-    """Its tag and classes, by which it is known in a record that wraps it otherwise."""
     attribute: str
     """Empty for the visible text."""
     inside: frozenset[int]
@@ -80,29 +79,27 @@ def with_parents(root: Node) -> Iterator[tuple[Node, Node]]:
 
 def read_slot(page: Page, root: Node, column: ColumnSlot) -> SlotValue | None:
     """None where the record lacks the slot, or has something else in it."""
-    pairs = list(with_parents(root))
-    found = [pair for pair in pairs if pair[0].slot == column.slot] or [
-        (node, parent)
-        for node, parent in pairs
-        if "." in column.name and node.slot not in column.seen and name_of(page, node) == column.name
-        if not page.elements[node.element].is_struck
-    ]
-    if len(found) != 1:
+    node, parent = next((pair for pair in with_parents(root) if pair[0].slot == column.slot), (None, root))
+    if not node:
         return None
-    node, parent = found[0]
     if column.attribute:
         text = attributes_of(page, node).get(column.attribute, "")
         pieces = [*text.split(), text] if column.attribute == "class" else [text]
         value = next((piece[slice(*bounds)] for piece in pieces if (bounds := _unwrap(piece, column))), "")
         return SlotValue(value, Span(node.start, node.end), f"{node.tag}[{column.attribute}]", True)
     span = Span(node.start, node.end) if node.start == node.end else stretch_of(page, node, column)
-    bounds = span and (_unwrap(page.text[span.start : span.end], column) if span.start < span.end else (0, 0))
-    if not span or not bounds:
+    if not span:
         return None
+    text = page.text[span.start : span.end]
+    bounds = _unwrap(text, column) if text else (0, 0)
+    is_firm = bool(bounds) and setting_of(page, node, parent, column) in column.settings
+    if not bounds and any(":" in prefix or "：" in prefix for prefix, _ in column.affixes):
+        return None  # it has another caption
+    bounds = bounds or _unwrap(text, column, any_words=True) or (0, len(text))
     span = Span(span.start + bounds[0], span.start + bounds[1])
     if not column.keeps_marks and (marks := _FOOTNOTE_MARKS.search(page.text[span.start : span.end])):
         span = Span(span.start, span.start + marks.start())
-    return SlotValue(page.quote(span), span, "", setting_of(page, node, parent, column) in column.settings)
+    return SlotValue(page.quote(span), span, "", is_firm)
 
 
 def setting_of(page: Page, node: Node, parent: Node, column: ColumnSlot) -> tuple[int, ...]:
@@ -143,9 +140,14 @@ def stretch_of(page: Page, node: Node, column: ColumnSlot, *, is_cell: bool = Fa
         if not 0 <= position < len(every) or every[position] not in free:
             return False
         child, inner = every[position], every[position - step]
+        if child.tag == TEXT and not is_cell and inner.tag != TEXT and page.text[child.start] in "([":
+            return False
         if child.tag == TEXT or name_of(page, child) == name_of(page, core[0]):
             return not column.is_numeric or is_cell or child.tag == TEXT
-        is_glued = max(child.start, inner.start) == min(child.end, inner.end)
+        between = page.text[min(child.end, inner.end) : max(child.start, inner.start)]
+        if "\n" in between:
+            return False
+        is_glued = not between
         if is_glued and not all(_DIGIT.search(page.text, n.start, n.end) for n in (child, inner)):
             return child.end - child.start == 1 or not _stands_apart(page, child)
         is_in_text = 0 <= beyond < len(every) and inner.tag == every[beyond].tag == TEXT
@@ -172,7 +174,7 @@ def stretch_of(page: Page, node: Node, column: ColumnSlot, *, is_cell: bool = Fa
 
 
 def _shown(page: Page, node: Node, column: ColumnSlot) -> list[Node]:
-    """The children with text. What is struck out counts only if the examples are, or no number is at stake."""
+    """The children with text. A struck one counts if an example's is, or if there are only struck words."""
     shown = [child for child in node.children if child.start < child.end]
     if page.elements[node.element].is_struck:
         return shown
@@ -187,19 +189,23 @@ def _stands_apart(page: Page, node: Node) -> bool:
     return element.is_block or element.is_struck or bool(element.classes) or node.tag in ("small", "button")
 
 
-def _unwrap(text: str, column: ColumnSlot) -> tuple[int, int] | None:
+def _unwrap(text: str, column: ColumnSlot, *, any_words: bool = False) -> tuple[int, int] | None:
     """The value's place between the examples' affixes. Mere punctuation may be missing, but no word."""
     for prefix, suffix in column.affixes:
-        if found := _pattern(prefix, suffix, is_numeric=column.is_numeric).fullmatch(text):
+        if found := _pattern(prefix, suffix, is_numeric=column.is_numeric, any_words=any_words).fullmatch(
+            text
+        ):
             return found.span(1)
     is_worded = any(c.isalnum() for pair in column.affixes for affix in pair for c in affix)
     return None if is_worded or column.attribute == "class" else (0, len(text))
 
 
 @lru_cache(maxsize=1_000)
-def _pattern(prefix: str, suffix: str, *, is_numeric: bool) -> re.Pattern[str]:
+def _pattern(prefix: str, suffix: str, *, is_numeric: bool, any_words: bool) -> re.Pattern[str]:
     """Any number may stand for one in an affix. The words after a number may change, as in "1 review"."""
-    before, after = (r"\d+".join(map(re.escape, re.split(r"\d+", affix))) for affix in (prefix, suffix))
+    before, after = (_DIGIT.sub(r"\\d+", re.escape(affix)) for affix in (prefix, suffix))
+    if any_words:
+        before, after = (_WORD.sub(r"\\w+", affix) for affix in (before, after))
     if is_numeric and suffix[:1] == " " and suffix[1:2].isalpha():
         return re.compile(rf"{before}(\S*\d\S*) {re.escape(suffix[1:3])}.*", re.DOTALL)
     return re.compile(f"{before}(.+?){after}", re.DOTALL)

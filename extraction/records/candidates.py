@@ -55,6 +55,11 @@ def _element_lists(page: Page) -> Iterator[tuple[str, list[Parts]]]:
             groups["styled", page.styled_paths[index]].append(index)
             if element.style:
                 groups[page.paths[index], element.style].append(index)
+            if element.style and element.is_block:
+                anywhere = groups["anywhere", element.tag, element.style]
+                if anywhere and page.elements[anywhere[-1]].last > element.first:
+                    anywhere.pop()  # of two that nest, the inner one
+                anywhere.append(index)
     for members in dict.fromkeys(map(tuple, groups.values())):
         members = tuple(index for index in members if page.elements[index].first < page.elements[index].last)
         elements = [page.elements[index] for index in members]

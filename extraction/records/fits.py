@@ -1,5 +1,6 @@
 """How well one candidate list holds the known rows: whole, and one row to a record."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,10 +22,16 @@ _LONE_CELL = 0.4
 _FAMILY_TRUST = {
     "counted lines": 0.85,
     "closed lines": 0.9,
-    "opened lines": 0.99,
+    "opened lines": 0.97,
     "split line": 0.9,
     TURNED: 0.9,
 }
+_LOOSE_FAMILY = re.compile("soft in .*|.* onward")
+_LOOSE_FAMILY_TRUST = 0.99
+_FURTHER_HEADING = 0.8
+"""Several kinds of line above each record are likelier the lines of a card."""
+_NO_HEADING = 0.5
+"""The worth of a value in a line that seems a part of the record, and no heading over several."""
 
 
 class Hit(NamedTuple):
@@ -79,22 +86,25 @@ def fit_list(outline: Outline, candidate: CandidateList, pairs: list[tuple[RowMa
             )
             form *= _LONE_CELL if is_lone else 1
             score += place * form * (hit.weight + trust * weight_above) ** 1.5
-    score *= _FAMILY_TRUST.get(candidate.family, 0.99 if candidate.family.endswith(" onward") else 1.0)
+    score *= _FAMILY_TRUST.get(
+        candidate.family, _LOOSE_FAMILY_TRUST if _LOOSE_FAMILY.fullmatch(candidate.family) else 1.0
+    )
     columns = frozenset(column for column, count in Counter(held).items() if 2 * count >= len(kept))
     return Fit(candidate, kept, headings, columns, score, example_weight)
 
 
 def _hit(row_match: RowMatch, record: int, parts: Parts) -> Hit:
     stretches = [own_bounds(parts), *[(p.first, p.last) for p in parts if p.borrowed]]
-    columns, covered = [], 0
+    columns, covered, weight = [], 0, 0.0
     for column, matches in enumerate(row_match.matches):
         for first, last in stretches if matches else ():
             if match := row_match.inside(column, first, last):
                 columns.append(column)
                 covered += match.last - match.first
+                weight += row_match.weights[column] * match.quality
                 break
     tightness = min(covered / sum([last - first for first, last in stretches]), 1.0)
-    return Hit(row_match, record, tuple(columns), tightness, sum([row_match.weights[c] for c in columns]))
+    return Hit(row_match, record, tuple(columns), tightness, weight)
 
 
 def _one_to_one(hits: list[Hit]) -> list[Hit]:
@@ -139,7 +149,7 @@ def _trust_in_headings(
     records = candidate.records
     wanted = {hit.record for hit in hits[:10]}
     look = Look.of(outline.traits(records[record]) for record in sorted(wanted))
-    trust = 1.15
+    trust = 1.15 * _FURTHER_HEADING ** (len(headings) - 1)
     for heading in headings:
         peers = {
             peer
@@ -152,13 +162,21 @@ def _trust_in_headings(
             above = [outline.line_above(heading, parts) for parts in records[:200]]
             peers = {r for r in range(1, len(above)) if above[r] is not None and above[r] == above[r - 1]}
         if peers:
-            alike = fmean(look.likeness(outline.traits(records[peer])) for peer in sorted(peers)[:20])
+            places = {outline.place_of(records[record]) for record in wanted}
+            alike = fmean(
+                look.likeness(outline.traits(records[peer])) * (outline.place_of(records[peer]) in places)
+                for peer in sorted(peers)[:20]
+            )
             trust = min(
                 trust,
-                0.5 if alike < ALIKE else 0.8 if _is_one_field(outline, records, heading, wanted) else trust,
+                _NO_HEADING
+                if alike < ALIKE
+                else 0.8
+                if _is_one_field(outline, records, heading, wanted)
+                else trust,
             )
         else:
-            trust = min(trust, 0.8)
+            trust = _NO_HEADING
     return trust
 
 

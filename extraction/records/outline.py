@@ -44,6 +44,10 @@ class Outline:
             self._traits[parts] = self._shared.setdefault(traits, traits)
         return self._traits[parts]
 
+    def place_of(self, parts: Parts) -> str:
+        """Equal for records that start in blocks of the same tags and classes."""
+        return self.page.styled_paths[self.page.lines[self.page.tokens.lines[own_bounds(parts)[0]]].block]
+
     @cached_property
     def _cell_positions(self) -> dict[int, tuple[int, int]]:
         counts: dict[int, int] = defaultdict(int)

@@ -8,6 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from extraction.arrays import Ints, Mask, spread_evenly
+from extraction.pages import Page
 from extraction.pages.model import CandidateList
 from extraction.records.choose import Pick
 from extraction.records.cuts import cohesion
@@ -16,6 +17,7 @@ from extraction.records.find import find_in_entry
 from extraction.records.fits import Fit, fit_list
 from extraction.records.outline import Outline
 from extraction.records.row_matches import RowMatch
+from extraction.records.tables import TURNED, headers_over
 
 _MAX_LISTS = 4
 _MAX_CONTENDERS = 60
@@ -32,13 +34,28 @@ def lists_holding(outline: Outline, row_matches: Sequence[RowMatch], taken: Mask
         if fit is None or not _is_wanted(fit, is_first=not style):
             break
         fit = _widen(outline, fit)
-        yield Pick(fit.candidate, style, fit.look(outline), fit.headings)
+        yield Pick(fit.candidate, style, fit.look(outline), fit.headings, _headers(outline.page, fit))
         seen = {hit.row_match.row for hit in fit.hits}
         row_matches = [
             each
             for each in row_matches
             if each.row not in seen and not any(taken[m.first] for m in each.anchors)
         ]
+
+
+def _headers(page: Page, fit: Fit) -> frozenset[tuple[int, str]]:
+    """Of the cells in which the hits' values stand. A row with a single known value may be a look-alike."""
+    most = max(len(hit.columns) for hit in fit.hits)
+    return frozenset(
+        header
+        for hit in fit.hits
+        if len(hit.columns) >= min(most, 2) and fit.candidate.family != TURNED
+        for header in headers_over(
+            page,
+            fit.candidate.records[hit.record],
+            [m.first for c in hit.columns for m in hit.row_match.matches[c]],
+        )
+    )
 
 
 def _is_wanted(fit: Fit, *, is_first: bool) -> bool:
@@ -51,9 +68,14 @@ def _is_wanted(fit: Fit, *, is_first: bool) -> bool:
 
 def _holders(candidate: CandidateList, firsts: Ints, lasts: Ints) -> Ints:
     """The record that holds each stretch of tokens, or -1."""
-    bounds = candidate.bounds
-    records = np.searchsorted(bounds[:, 0], firsts, side="right") - 1
-    return np.where((records >= 0) & (lasts <= bounds[records, 1]), records, -1)
+    bounds, owners = candidate.bounds, np.arange(len(candidate.records))
+    if candidate.family == TURNED:
+        cells = np.array(
+            sorted((*part[:2], n) for n, parts in enumerate(candidate.records) for part in parts)
+        )
+        bounds, owners = cells[:, :2], cells[:, 2]
+    places = np.searchsorted(bounds[:, 0], firsts, side="right") - 1
+    return np.where((places >= 0) & (lasts <= bounds[places, 1]), owners[places], -1)
 
 
 def _best_fit(outline: Outline, row_matches: Sequence[RowMatch], taken: Mask) -> Fit | None:

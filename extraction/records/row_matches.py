@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from extraction.pages import Page
 from extraction.records.find import Match, find_on_page, specificity
+from extraction.records.outline import Outline
 
 _MAX_ANCHORS = 8
 _MAX_ROWS = 60
 _LEAST_SHARE = 0.36
+_MENTION = 0.8
+"""The worth of a value amid other text, on a page where it also fills an element by itself."""
 
 Values = tuple[str, ...]
 
@@ -35,20 +37,25 @@ class RowMatch:
 
     def inside(self, column: int, first: int, last: int) -> Match | None:
         matches = self.matches[column]
-        place = bisect_left(matches, (first,))
-        return matches[place] if place < len(matches) and matches[place].last <= last else None
+        held = matches[bisect_left(matches, (first,)) : bisect_left(matches, (last,))]
+        return max((match for match in held if match.last <= last), key=lambda m: m.quality, default=None)
 
     def before(self, column: int, token: int) -> Match | None:
         place = bisect_left(self.matches[column], (token,))
         return self.matches[column][place - 1] if place else None
 
 
-def match_rows(page: Page, examples: Sequence[Values], learned: Sequence[Values]) -> list[RowMatch]:
+def match_rows(outline: Outline, examples: Sequence[Values], learned: Sequence[Values]) -> list[RowMatch]:
     """Examples may hold typos. Rows learned from other sources must match letter for letter."""
 
     @cache
     def find(value: str, forgive_typos: bool) -> list[Match]:
-        return find_on_page(page, value, forgive_typos=forgive_typos)
+        matches = find_on_page(outline.page, value, forgive_typos=forgive_typos)
+        fills = [bool(outline.cuts[match.first] and outline.cuts[match.last]) for match in matches]
+        return [
+            m._replace(quality=1.0 if own or not any(fills) else _MENTION)
+            for m, own in zip(matches, fills, strict=True)
+        ]
 
     found, found_learned = [], []
     for row, values in enumerate((*examples, *learned)):

@@ -13,8 +13,8 @@ NOTICE = "It is an advert or a notice."
 
 _NUMBER = re.compile(r"\D{0,4}?([-−]?\d[\d.,' ]*)\D{0,4}")
 _TOTAL_WORD = re.compile(
-    r"(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|suma|summa|gesamt|insgesamt|razem|celkem|итого|всего"
-    r"|合計|合计|总计|小計|합계)\b.{0,20}",
+    r"(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|suma|summa|gesamt|insgesamt|razem|celkem"
+    r"|итого|всего|合計|合计|总计|小計|합계)\b.{0,20}",
     re.IGNORECASE,
 )
 _LEAST_ADDENDS = 3
@@ -36,7 +36,7 @@ def screen(page: Page, choices: Sequence[Chosen]) -> Iterator[str | None]:
         is_plain = is_turned or (
             table.header and len(set(table.rows[place[1]].values())) >= len(table.header)
         )
-        yield reasons[table, is_turned].get(place[1 + is_turned], "" if is_plain else None)
+        yield reasons[table, is_turned].get(place[2] if is_turned else place[1], "" if is_plain else None)
 
 
 def _screen_table(table: Table, *, is_turned: bool) -> dict[int, str]:

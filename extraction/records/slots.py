@@ -6,7 +6,7 @@ programming, and a child that matches none becomes a new slot. So a badge shifts
 
 import re
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -34,6 +34,7 @@ _LEAST_SCORE = 0.6
 _CLASSES, _NO_CLASSES = 2.5, 0.7
 _WEIGHTS = {"shape": 0.5, "children": 0.4, "lead": 0.8, "follows": 0.8, "caption": 1.0}
 _USUAL = 0.3
+_LEAST_USUAL = 4
 
 
 class Traits(NamedTuple):
@@ -105,23 +106,35 @@ class Alignment:
         sample = [] if saved else [self._trees[record] for record in order[:_SAMPLE]]
         self.template = deepcopy(saved) if saved else Template([Slot("")], self._common_words(sample))
         self._common = frozenset(self.template.common)
-        self._known: dict[tuple[int, tuple[Traits, ...]], list[int]] = {}
+        self._matched: dict[tuple[int, tuple[Traits, ...]], list[int | None]] = {}
+        self._named: dict[tuple[str, ...], set[int]] = defaultdict(set)
+        for number, slot in enumerate(self.template.slots):
+            for classes in slot.traits.get("classes", ()):
+                self._named[slot.kind, classes].add(number)
         # Records of the commonest build go first, so that odd ones are aligned to them.
         builds = [tuple(node.tag for node in tree.walk()) for tree in sample]
         counts = Counter(builds)
         for number in sorted(range(len(sample)), key=lambda n: (-counts[builds[n]], -len(builds[n]))):
-            self.template.slots[0].count += 1
-            self._align(sample[number], 0, learns=True)
+            self._align(sample[number], learns=True)
 
     def tree(self, record: int) -> Node:
         """With the slot of each node."""
         root = self._trees[record]
-        self._align(root, 0, learns=False)
+        self._align(root, learns=False)
         return root
 
     def share(self, slot: int) -> float:
         """Of the records, those that fill it."""
-        return self.template.slots[slot].count / self.template.slots[0].count if slot >= 0 else 0.0
+        return self.template.slots[slot].count / max(self.template.slots[0].count, 1) if slot >= 0 else 0.0
+
+    def fit(self, record: int) -> float:
+        """The share of the usual slots that the record fills. A bare line has too few to tell."""
+        return len(self.summary[1][record] & self._usual) / max(len(self._usual), _LEAST_USUAL)
+
+    @cached_property
+    def _usual(self) -> frozenset[int]:
+        counts = Counter(slot for slots in self.summary[1] for slot in slots)
+        return frozenset(slot for slot, count in counts.items() if 2 * count > self._size)
 
     @cached_property
     def summary(self) -> tuple[Ints, list[frozenset[int]]]:
@@ -174,46 +187,72 @@ class Alignment:
             follows, open_caption = lead, (caption or lead) * (node.tag == "dt" or text.endswith((":", "：")))
         return tuple(found)
 
-    def _align(self, node: Node, slot: int, *, learns: bool) -> None:
-        node.slot = slot
-        if slot < 0 or not node.children:
-            return
-        key = slot, self._describe(node.children)
+    def _align(self, root: Node, *, learns: bool) -> None:
+        """Top down. A node that matches none of its parent's slots waits until the others have theirs."""
+        slots, root.slot, used = self.template.slots, 0, {0}
+        ready: list[Node] = [root]
+        waiting: deque[tuple[Node, int, Traits]] = deque()
+        while ready or waiting:
+            if ready:
+                parent = ready.pop()
+                key = parent.slot, self._describe(parent.children)
+                places = self._matched.get(key) or self._matched.setdefault(key, self._match(*key))
+                found = list(enumerate(zip(places, key[1], strict=True)))
+            else:
+                parent, position, traits = waiting.popleft()
+                found = [(position, (self._place(parent, position, traits, used), traits))]
+            for position, (slot, traits) in found:
+                child = parent.children[position]
+                if slot is None or slot in used:
+                    waiting.append((parent, position, traits))
+                elif slot >= 0:
+                    child.slot = slot
+                    used.add(slot)
+                    ready += [child] * bool(child.children)
+                    if learns or not slots[slot].count:
+                        slots[slot].add(traits)
+                        self._named[traits[:2]].add(slot)
         if learns:
-            places = self._match(*key)
-        else:
-            places = self._known.get(key) or self._known.setdefault(key, self._match(*key))
-        for child, place, traits in zip(node.children, places, key[1], strict=True):
-            if place >= 0 and (learns or not self.template.slots[place].count):
-                self.template.slots[place].add(traits)
-            self._align(child, place, learns=learns)
+            slots[0].count += 1
+            self._matched.clear()
 
-    def _match(self, parent: int, nodes: Sequence[Traits]) -> list[int]:
-        """The slot of each node, or -1 where the parent has no room for another."""
+    def _place(self, parent: Node, position: int, traits: Traits, used: set[int]) -> int:
+        """The one slot elsewhere with these classes, as when a wrapper comes or goes; or else a new one."""
+        slots, namesakes = self.template.slots, self._named[traits[:2]]
+        if (
+            traits.classes
+            and len(namesakes) == 1
+            and (slot := min(namesakes)) not in used
+            and slots[slot].score(traits) > 0
+        ):
+            return slot
+        known = slots[parent.slot].children
+        if len(known) >= _MAX_CHILDREN and " " not in traits.kind:
+            return -1
+        before = [child.slot for child in parent.children[:position] if child.slot in known]
+        known.insert(known.index(before[-1]) + 1 if before else 0, len(slots))
+        slots.append(Slot(traits.kind))
+        self._matched.clear()
+        return len(slots) - 1
+
+    def _match(self, parent: int, nodes: Sequence[Traits]) -> list[int | None]:
+        """The slot of each node among its parent's, so that the order holds and the scores add up to most."""
         slots, known = self.template.slots, self.template.slots[parent].children
+        gains = [[0.0] * len(known) for _ in nodes]
         best = [[0.0] * (len(known) + 1) for _ in range(len(nodes) + 1)]
         for i in reversed(range(len(nodes))):
+            namesakes = self._named[nodes[i][:2]] if nodes[i].classes else ()
             for j in reversed(range(len(known))):
-                score = slots[known[j]].score(nodes[i]) if slots[known[j]].count else 0.0
-                taken = best[i + 1][j + 1] + score + _USUAL * self.share(known[j]) if score > 0 else 0.0
-                best[i][j] = max(taken, best[i + 1][j], best[i][j + 1])
-        places, order, i, j = [], [], 0, 0
-        while i < len(nodes):
-            score = slots[known[j]].score(nodes[i]) if j < len(known) and slots[known[j]].count else 0.0
-            if score > 0 and best[i + 1][j + 1] + score + _USUAL * self.share(known[j]) >= best[i][j]:
-                places.append(known[j])
-                order.append(known[j])
-                i, j = i + 1, j + 1
-            elif j < len(known) and best[i][j + 1] >= best[i][j] > 0:
-                order.append(known[j])
-                j += 1
-            else:
-                has_room = " " in nodes[i].kind or len(order) + len(known) - j < _MAX_CHILDREN
-                places.append(len(slots) if has_room else -1)
-                order += [len(slots)] * has_room
-                slots += [Slot(nodes[i].kind)] * has_room
-                i += 1
-        slots[parent].children = order + known[j:]
+                is_elsewhere = namesakes and known[j] not in namesakes
+                if (score := slots[known[j]].score(nodes[i]) - _CLASSES / 2 * bool(is_elsewhere)) > 0:
+                    gains[i][j] = best[i + 1][j + 1] + score + _USUAL * self.share(known[j])
+                best[i][j] = max(gains[i][j], best[i + 1][j], best[i][j + 1])
+        places: list[int | None] = []
+        passed = 0
+        for own, totals in zip(gains, best, strict=False):
+            place = next((j for j in range(passed, len(known)) if own[j] == totals[passed] > 0), None)
+            places.append(None if place is None else known[place])
+            passed = passed if place is None else place + 1
         return places
 
 

@@ -27,7 +27,7 @@ def survey(examples: Examples, outlines: Sequence[Outline], read: QuickReader) -
 
     def choose(number: int, learned: dict[int, list[Values]]) -> Listing | None:
         rows = dict.fromkeys(row for source, rows in learned.items() if source != number for row in rows)
-        row_matches = match_rows(pages[number], examples.rows, spread_evenly(list(rows))[:_MAX_KNOWN_ROWS])
+        row_matches = match_rows(outlines[number], examples.rows, spread_evenly(list(rows))[:_MAX_KNOWN_ROWS])
         records = choose_records(outlines[number], partial(lists_holding, outlines[number], row_matches))
         return listing_of(pages[number], tuple(records)) if records else None
 

@@ -1,6 +1,7 @@
 """A page's tables as grids, and their rows and columns as records."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -32,7 +33,7 @@ class Table:
         return self.page.text[element.start : element.end]
 
     def headers_among(self, grids: dict[int, Grid]) -> list[int]:
-        """The first rows, or columns, if they name the others' cells: by markup, or as words above numbers."""
+        """The first rows, or columns, if they name the rest: by markup, or as words above numbers."""
         elements = self.page.elements
 
         def is_marked(row: int) -> bool:
@@ -110,6 +111,14 @@ def place_of(page: Page, parts: Parts) -> tuple[Table, int, int] | None:
             return table, element.parent, cell
         cell = element.parent
     return None
+
+
+def headers_over(page: Page, parts: Parts, tokens: Sequence[int]) -> list[tuple[int, str]]:
+    """The number and the name of each column in which a table's row has one of these tokens."""
+    table, row, _ = place_of(page, parts) or (None, 0, 0)
+    cells = ((column, page.elements[cell]) for column, cell in table.rows[row].items()) if table else ()
+    held = (column for column, cell in cells if any(cell.first <= token < cell.last for token in tokens))
+    return [(column, table.header[column]) for column in held if table and table.header.get(column)]
 
 
 def _read_tables(page: Page) -> dict[int, Table]:

@@ -27,7 +27,7 @@ class Candidates(NamedTuple):
 
 
 def propose(problem: Problem, last: Round, current: Fields) -> Candidates:
-    """The CRF's likeliest spans, its likeliest between delimiters, and what slots, labels and columns hold."""
+    """The CRF's likeliest spans, those between delimiters, and what slots, labels and other columns hold."""
     columns, span_odds, gap_kinds = current.spans.shape[1], last.beliefs[1], problem.gaps.kinds
     answered = _like_answers(problem)
     best = np.stack((current.spans, last.fields.spans), axis=2)

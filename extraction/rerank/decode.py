@@ -62,7 +62,7 @@ def _potentials(case: CandidateSet, probabilities: Floats, fields: Fields, recor
 
 
 def _is_misplaced(case: CandidateSet) -> Mask:
-    """Struck text where no label is struck, and the slots that the examples show to be no part of the column."""
+    """Struck text where no label is struck, and slots that the examples show to hold something else."""
     problem, (slots, is_struck) = case.problem, case.problem.token_slots
     table, offsets = case.round.label_table, problem.chains.layout.offsets
     takes_struck = (is_struck[offsets[:-1, None] + table.spans[..., 0]] & (table.qualities > 0)).any(axis=0)

@@ -17,6 +17,7 @@ _LEAST_CONFIDENCE = 0.4
 _UNLIKE = 0.6
 _USUAL = 0.6
 """A column or a slot that this share of the records have is expected of all."""
+_WHOLE = 0.8
 _NOTICE_WORDS = 4
 """A record may say "Out of stock" in place of its price. An advert says more."""
 _ADVERT_CLASS = re.compile(
@@ -43,7 +44,10 @@ def rejections(problem: Problem, outcome: Outcome, source: int) -> Iterator[str]
             screened = HEADER
         elif not screened and 2 * lacking >= is_usual.sum() > 0 and _is_notice(problem, source, number):
             screened = NOTICE
-        fills_template = is_firm.any() and (screened == "" or (is_firm.sum() > 1 and is_firm[is_usual].all()))
+        fills_template = is_firm.sum() > 1 or (
+            is_firm.any()
+            and (screened == "" or (not entry.roles[-1] and listing.alignment.fit(number) >= _USUAL))
+        )
         if screened or fills_template or fields.probabilities[record].max() >= _LEAST_CONFIDENCE:
             yield screened or ""
         elif listing.choices[number].likeness < _UNLIKE:
@@ -62,7 +66,7 @@ def _names_columns(problem: Problem, entry: Entry, spans: Sequence[Sequence[int]
 
 
 def _is_notice(problem: Problem, source: int, number: int) -> bool:
-    """Whether an entry that lacks its columns has text of its own in their place, or calls itself an advert."""
+    """Whether an entry that lacks its columns has text of its own instead, or calls itself an advert."""
     alignment = problem.listings[source].alignment
     page, tree = alignment.page, alignment.tree(number)
     nodes = list(tree.walk())
@@ -72,6 +76,8 @@ def _is_notice(problem: Problem, source: int, number: int) -> bool:
         if alignment.share(node.slot) < _USUAL or node is tree
     ):
         return True
+    if alignment.fit(number) >= _WHOLE:
+        return False
     strange = [node for node in nodes if node.tag == TEXT and alignment.share(node.slot) < 1 - _USUAL]
     has_form = any(
         node.tag in ("form", "input") and alignment.share(node.slot) < 1 - _USUAL for node in nodes

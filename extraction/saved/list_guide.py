@@ -127,7 +127,7 @@ class SavedListGuide:
                 fit = self._best(style, contenders)
                 if not fit or (is_further and fit.likeness < ALIKE):
                     break
-                yield Pick(fit.candidate, number, style.look, headings)
+                yield Pick(fit.candidate, number, style.look, headings, frozenset())
                 family = fit.candidate.family
                 contenders = [
                     c for c in contenders if c.candidate.family == family and c.candidate is not fit.candidate
