@@ -33,8 +33,8 @@ def check_options(
 
 
 def for_text_columns(options: Options, rules: str, text: Examples) -> Options:
-    """Rules number the columns, so they are read again without those that hold addresses."""
+    """Rules number the columns, so they are read again without those that hold addresses or sections."""
     try:
         return replace(options, rules=parse_rules(rules, text.columns))
     except RuleError as error:
-        raise InputError(f"Rules cannot speak of a column of links or images. {error}") from None
+        raise InputError(f"Rules cannot speak of a column of links, images or sections. {error}") from None

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, BinaryIO, Unpack
 
 from extraction.checks.advice import advise
-from extraction.checks.notes import example_notes
-from extraction.corrections import Correction
+from extraction.checks.notes import example_notes, inclusion_notes
+from extraction.corrections import ChooseRegion, Correction
 from extraction.labels.corrections import pin_corrections
 from extraction.loading.reading import read_page
 from extraction.loading.sources import Fetching, Source, load_pages
@@ -16,6 +17,7 @@ from extraction.reading import read_table
 from extraction.rerank.auto import train
 from extraction.resolve.addresses.columns import split_columns
 from extraction.resolve.assembly import Frame
+from extraction.resolve.sections import regions_named
 from extraction.saved.cache import RunCache
 from extraction.saved.run import FinishedRun
 from extraction.types import (
@@ -34,6 +36,9 @@ def extract(
     method: str = "auto",
     key: Sequence[str] = (),
     links: Sequence[str] = (),
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    section_column: str = "",
     rules: str = "",
     cliques: str = "segments",
     strength: float | None = None,
@@ -46,9 +51,10 @@ def extract(
     A source that fails is reported in the result. If nothing can be extracted the result has no rows, and
     its notes and its sources' errors say why. Raises InputError for an unusable option.
     """
-    examples = examples.with_links([links] if isinstance(links, str) else links)
+    examples = examples.with_links(_names(links)).with_section(section_column)
     check_options(examples, method, key, rules, cliques, strength)
-    run = learn(
+    learn_under = partial(
+        learn,
         examples,
         load_pages(sources, progress=progress, **fetching),
         method=method,
@@ -56,22 +62,52 @@ def extract(
         rules=rules,
         cliques=cliques,
         strength=strength,
-        progress=progress,
+        cache=RunCache() if include or exclude else None,
     )
+    run = learn_under(progress=progress)
+    chosen, notes = _chosen(run.table, include, included=True), inclusion_notes(_names(include), run.table)
+    if chosen:  # first, since a list brings its own sections
+        run = learn_under(corrections=chosen)
+    if excluded := _chosen(run.table, exclude, included=False):
+        run = learn_under(corrections=chosen + excluded)
     if model_file and run.table.rows:
         model_file.write(run.model_file())
-    return run.table
+    return replace(run.table, notes=run.table.notes + notes)
 
 
 def apply(
-    model: bytes, sources: Sequence[Source], *, progress: Progress | None = None, **fetching: Unpack[Fetching]
+    model: bytes,
+    sources: Sequence[Source],
+    *,
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    section_column: str = "",
+    progress: Progress | None = None,
+    **fetching: Unpack[Fetching],
 ) -> Extraction:
     """Read `sources` with a model that `extract` saved. Raises InputError for a file that is no model."""
     # Imported here, since pydantic is slow to load.
     from extraction.saved.apply import apply_model
     from extraction.saved.file import read_model
 
-    return apply_model(read_model(model), load_pages(sources, progress=progress, **fetching))
+    saved = read_model(model)
+    saved = replace(saved, examples=saved.examples.with_section(section_column))
+    pages = load_pages(sources, progress=progress, **fetching)
+    table = apply_model(saved, pages)
+    chosen = _chosen(table, include, included=True) + _chosen(table, exclude, included=False)
+    notes = inclusion_notes(_names(include), table)
+    table = apply_model(saved, pages, chosen) if chosen else table
+    return replace(table, notes=table.notes + notes)
+
+
+def _names(given: Sequence[str]) -> Sequence[str]:
+    return [given] if isinstance(given, str) else given
+
+
+def _chosen(table: Extraction, names: Sequence[str], *, included: bool) -> list[ChooseRegion]:
+    """Where no source was read, their errors say more than a name that was not found."""
+    wanted = _names(names) if any(source.regions for source in table.sources) else ()
+    return [choice for name in wanted for choice in regions_named(name, table.sources, included=included)]
 
 
 def extract_pages(examples: Examples, pages: Sequence[Page | FailedSource], **options: Any) -> Extraction:
@@ -99,9 +135,9 @@ def learn(
         *sorted((tuple(map(str.strip, r)), n) for n, r in enumerate(examples.rows)), strict=True
     )
     readable = [page for page in pages if isinstance(page, Page)]
-    text, addresses = split_columns(replace(examples, rows=rows), readable)
-    options = for_text_columns(options, rules, text) if addresses else options
-    frame = Frame(examples.columns, text, addresses, options.key, pages)
+    text, addresses = split_columns(replace(examples, rows=rows).without_section(), readable)
+    options = for_text_columns(options, rules, text) if text.columns != examples.columns else options
+    frame = Frame(examples.columns, text, addresses, options.key, pages, section=examples.section_column)
 
     report("match", "Finding the lists that hold the examples")
     kept = cache or RunCache()

@@ -12,6 +12,7 @@ from extraction.checks.rule_reports import report_rules
 from extraction.labels.corrections import PinnedCorrections
 from extraction.resolve.addresses.reader import Patterns
 from extraction.resolve.assembly import Frame, assemble
+from extraction.resolve.sections import with_sections
 from extraction.resolve.sources import Places, read_records, unread
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
@@ -39,6 +40,9 @@ def read_table(
     gives the user's position of each: a saved model's need not be true of today's pages.
     """
     read, places = read_records(problem, outcome, excluded) if outcome else ({}, {})
+    for number, listing in zip(excluded, problem.listings, strict=True):
+        if frame.section and number in read:
+            read[number] = with_sections(read[number], listing, frame.section)
     results = {number: read.get(number) or unread(page) for number, page in frame.readable.items()}
     table, patterns = assemble(frame, results, corrections, patterns)
     notes = rule_notes(problem.options.rules, table.sources) + length_notes(problem.listings) + table.notes

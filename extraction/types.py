@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Literal
 
 METHODS = (
@@ -60,6 +61,8 @@ class Examples:
     rows: tuple[tuple[str, ...], ...]
     link_columns: tuple[tuple[str, str], ...] = ()
     """Columns that need no examples, each with the text column whose link it holds."""
+    section_column: str = ""
+    """A column that needs no examples either: it holds the heading above each record."""
 
     def __post_init__(self) -> None:
         names = [name.strip().casefold() for name in self.columns]
@@ -83,6 +86,25 @@ class Examples:
                 raise InputError(
                     f"“{name}” cannot hold the link of “{text_column}”, which is no text column."
                 )
+        if self.section_column and self.section_column not in set(self.columns).difference(
+            *self.link_columns
+        ):
+            raise InputError(f"“{self.section_column}” cannot hold the sections.")
+
+    def with_section(self, name: str) -> "Examples":
+        """With a last column of this name for the records' sections, if a name is given."""
+        if not (name := name.strip()) or name == self.section_column:
+            return self
+        if self.section_column:
+            raise InputError(f"The column “{self.section_column}” holds the sections already.")
+        return Examples(
+            (*self.columns, name), tuple((*row, "") for row in self.rows), self.link_columns, name
+        )
+
+    def without_section(self) -> "Examples":
+        kept = [name != self.section_column for name in self.columns]
+        columns, *rows = (tuple(compress(row, kept)) for row in (self.columns, *self.rows))
+        return Examples(columns, tuple(rows), self.link_columns)
 
     def with_links(self, columns: Sequence[str]) -> "Examples":
         """With a column after each of these, for the address that its text links to."""
@@ -93,7 +115,7 @@ class Examples:
             pairs.append((names[place], column))
             for row in rows:
                 row.insert(place, "")
-        return Examples(tuple(names), tuple(map(tuple, rows)), tuple(pairs))
+        return Examples(tuple(names), tuple(map(tuple, rows)), tuple(pairs), self.section_column)
 
     def column_named(self, name: str) -> str:
         """As the examples spell it."""

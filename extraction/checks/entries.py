@@ -13,18 +13,9 @@ from extraction.records.candidates import MAX_RECORD_TOKENS
 from extraction.records.entries import Entry, lay_out
 from extraction.records.listing import Listing
 from extraction.records.looks import Look, traits_of
-from extraction.resolve.amendments import BY_USER
-from extraction.resolve.sources import EXCLUDED
+from extraction.resolve.rejection import UNFIT, UNLIKE
 from extraction.types import Alert, Record, SourceResult
 
-_RIGHTLY_REJECTED = (
-    BY_USER,
-    EXCLUDED,
-    "It is a table's header.",
-    "It is a total of the other rows.",
-    "It is an advert or a notice.",
-    "It adds nothing to the heading or the row above it.",
-)
 _SAMPLE = 40
 # The likeness to the used records under which an entry among them is mostly a caption or a remark. Markup
 # that makes it an item of their list vouches for it, which a paragraph or a line does not.
@@ -49,7 +40,7 @@ def left_out(listing: Listing, source: int, result: SourceResult) -> Iterator[Su
     suspects: list[tuple[Entry, int | None]] = [
         (entries[record.ref], number)
         for number, record in enumerate(result.rejected)
-        if record.reason not in _RIGHTLY_REJECTED and record.ref in entries
+        if record.reason in (UNLIKE, UNFIT)
     ]
     suspects += [
         (lay_out(page, (Part(*bounds),)), None)

@@ -9,8 +9,9 @@ from rapidfuzz import fuzz, process, utils
 from extraction.pages import Page
 from extraction.records.candidates import MAX_RECORD_TOKENS
 from extraction.records.listing import Listing
+from extraction.resolve.sections import regions_named
 from extraction.rules import Rule
-from extraction.types import Examples, SourceResult
+from extraction.types import Examples, Extraction, SourceResult
 
 _QUOTED = 120
 
@@ -51,6 +52,16 @@ def rule_notes(rules: Sequence[Rule], sources: Sequence[SourceResult]) -> tuple[
             f"The rule on line {rule.line} did nothing: no source's name has “{rule.source}”."
             for rule in idle
         ),
+    )
+
+
+def inclusion_notes(names: Sequence[str], table: Extraction) -> tuple[str, ...]:
+    """Whoever includes a section that is read anyway probably wants no other."""
+    read = {(source.name, each.name) for source in table.sources for each in source.regions if each.included}
+    return tuple(
+        f"“{name}” is read anyway. To read nothing else, exclude the other sections."
+        for name in names
+        if read and {(c.source, c.name) for c in regions_named(name, table.sources, included=True)} <= read
     )
 
 

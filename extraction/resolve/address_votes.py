@@ -1,7 +1,7 @@
 """A row's link or image, from the addresses that its records give."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from extraction.resolve.addresses.columns import AddressColumn, host_of, plain_address
 from extraction.resolve.linkage import Group
@@ -38,15 +38,19 @@ class AddressElection:
         )
 
 
-def part_by_link(
-    group: Group, records: Sequence[Record], column: str, joined: Collection[int]
+def page_address(address: str) -> str:
+    return plain_address(address).partition("#")[0]
+
+
+def part_by(
+    group: Group, records: Sequence[Record], column: str, joined: Collection[int], form: Callable[[str], str]
 ) -> Iterator[Group]:
-    """Records of one source that read alike but lead to different pages are different things."""
+    """Records of one source that read alike are different things if their links or sections differ."""
     parts: dict[tuple[str, str] | None, list[int]] = defaultdict(list)
     first: dict[str, str] = {}
     for number in group.records:
         source, cell = records[number].ref.source, records[number].cells.get(column)
-        address = plain_address(cell.value).partition("#")[0] if cell and number not in joined else ""
-        is_other = address and first.setdefault(source, address) != address
-        parts[(source, address) if is_other else None].append(number)
+        value = form(cell.value) if cell and number not in joined else ""
+        is_other = value and first.setdefault(source, value) != value
+        parts[(source, value) if is_other else None].append(number)
     return (group._replace(records=part) for part in parts.values())

@@ -45,6 +45,8 @@ class Frame:
     pages: Sequence[Page | FailedSource]
     other_lists: Mapping[int, tuple[Region, ...]] = field(default_factory=dict)
     """By source, the lists that were not chosen, which the user may include."""
+    section: str = ""
+    """The column that holds each record's heading, if any."""
 
     def __post_init__(self) -> None:
         check_words(sum(len(page.tokens) for page in self.pages if isinstance(page, Page)))
@@ -79,8 +81,10 @@ def assemble(
         else SourceResult(page.name, error=page.error)
         for number, page in enumerate(frame.pages)
     ]
-    rows, key = merge(frame.text, sources, list(frame.readable), frame.key, pinned.found, frame.addresses)
-    if frame.addresses:
+    rows, key = merge(
+        frame.text, sources, list(frame.readable), frame.key, pinned.found, frame.addresses, frame.section
+    )
+    if frame.addresses or frame.section:
         rows = tuple(row for row in _in_order(rows, frame.columns) if row.cells)
         sources = [replace(source, records=_in_order(source.records, frame.columns)) for source in sources]
     rows, lost = amend_rows(rows, sources, frame.columns, pinned.found)
@@ -95,7 +99,7 @@ def assemble(
         rows,
         tuple(sources),
         key=tuple(name for name in key if name in frame.columns),
-        notes=_page_notes(frame) + _empty_page_notes(sources) + _address_notes(frame, rows),
+        notes=_page_notes(frame) + _empty_page_notes(sources) + _column_notes(frame, rows),
         lost_corrections=tuple(sorted({*lost, *pinned.lost, *reader.lost()})),
         address_columns={column.name: column.kind for column in frame.addresses},
     )
@@ -121,8 +125,10 @@ def empty_pages(source: SourceResult) -> str:
     return f"no record was found on page{'s' * (len(empty) > 1)} {', '.join(empty)}" if empty else ""
 
 
-def _address_notes(frame: Frame, rows: Sequence[Row]) -> tuple[str, ...]:
+def _column_notes(frame: Frame, rows: Sequence[Row]) -> tuple[str, ...]:
     notes = []
+    if rows and frame.section and not any(frame.section in row.cells for row in rows):
+        notes.append(f"“{frame.section}” is empty: no record stands under a heading.")
     for column in frame.addresses if rows else ():
         values = [row.cells[column.name].value for row in rows if column.name in row.cells]
         if not values and column.link_of:

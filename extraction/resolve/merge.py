@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from hashlib import blake2b
 
 from extraction.corrections import Correction
-from extraction.resolve.address_votes import AddressElection, part_by_link
+from extraction.resolve.address_votes import AddressElection, page_address, part_by
 from extraction.resolve.addresses.columns import AddressColumn, plain_address
 from extraction.resolve.amendments import links_of
 from extraction.resolve.key import Listed, infer_key
@@ -23,30 +23,38 @@ def merge(
     key: Sequence[str],
     corrections: Sequence[Correction] = (),
     addresses: Sequence[AddressColumn] = (),
+    section: str = "",
 ) -> tuple[tuple[Row, ...], tuple[str, ...]]:
     """The rows in order of first appearance, and the key. Ties follow `order`, not the order given.
 
-    `examples` has the text columns. Each site has its own addresses, so they identify only as a chosen key.
+    `examples` has the text columns. Each site has its own addresses and sections, so across sources they
+    identify only as a chosen key.
     """
-    columns = (*examples.columns, *(column.name for column in addresses if column.name in key))
+    others = (*(column.name for column in addresses), section)
+    columns = (*examples.columns, *(name for name in others if name in key))
     places = [(source, record) for source in order for record in range(len(sources[source].records))]
     if not places:
         return (), tuple(key)
     records = [sources[source].records[record] for source, record in places]
-    values = [tuple(_identity(r, c, is_text=c in examples.columns) for c in columns) for r in records]
+    values = [
+        tuple(_identity(r, c, is_text=c in (*examples.columns, section)) for c in columns) for r in records
+    ]
     listed = Listed(values, [source for source, _ in places])
     key_columns = tuple(map(columns.index, key)) or infer_key(listed)
     links = list(links_of(corrections, {record.ref: number for number, record in enumerate(records)}))
     groups = group_records(listed, key_columns, links, key_is_chosen=bool(key))
+    joined = {record for a, b, is_one in links if is_one for record in (a, b)}
     if not key and (link := next((column.name for column in addresses if column.kind == "link"), None)):
-        joined = {record for a, b, is_one in links if is_one for record in (a, b)}
-        groups = [part for group in groups for part in part_by_link(group, records, link, joined)]
+        groups = [part for group in groups for part in part_by(group, records, link, joined, page_address)]
+    if not key and section:
+        groups = [part for group in groups for part in part_by(group, records, section, joined, str)]
     witnesses = find_witnesses(listed, [group.records for group in groups], [r.text for r in records])
     elections: dict[str, Election | AddressElection] = {
         name: Election(own, witnesses)
         for name, own in zip(examples.columns, zip(*examples.rows, strict=True), strict=True)
     }
     elections |= {column.name: AddressElection(column) for column in addresses}
+    elections |= {section: Election((), witnesses)} if section else {}
     rows = []
     for group, may_be_duplicate in groups:
         cells, trust = {}, _DUPLICATE_TRUST if may_be_duplicate else 1.0

@@ -13,6 +13,9 @@ from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
 from extraction.values.words import words_of
 
+UNLIKE = "It is written unlike the other records."
+UNFIT = "Its text fits none of the columns."
+
 _LEAST_CONFIDENCE = 0.4
 _UNLIKE = 0.6
 _USUAL = 0.6
@@ -51,9 +54,9 @@ def rejections(problem: Problem, outcome: Outcome, source: int) -> Iterator[str]
         if screened or fills_template or fields.probabilities[record].max() >= _LEAST_CONFIDENCE:
             yield screened or ""
         elif listing.choices[number].likeness < _UNLIKE:
-            yield "It is written unlike the other records."
+            yield UNLIKE
         else:
-            yield "Its text fits none of the columns."
+            yield UNFIT
 
 
 def _names_columns(problem: Problem, entry: Entry, spans: Sequence[Sequence[int]]) -> bool:

@@ -19,7 +19,7 @@ from extraction.types import (
 
 _NO_LIST = "No list on the page holds an example, or a row of another source."
 _NO_RECORDS = "None of the records in its list could be read."
-EXCLUDED = "You excluded its section."
+_EXCLUDED = "You excluded its section."
 
 
 Places = dict[int, tuple[int, int, bool]]
@@ -42,7 +42,7 @@ def read_records(
                 flag = outcome.findings.flags.get(number)
                 used.append(replace(record, flag=flag) if flag else record)
             else:
-                if record.reason != EXCLUDED:
+                if record.reason != _EXCLUDED:
                     places.setdefault(number, (position, len(rejected), True))
                 rejected.append(record)
         sections = Counter(listing.sections).items()
@@ -69,7 +69,7 @@ def _amended(
         records, reader.read(source), listing.refs, listing.sections, strict=True
     ):
         if section in excluded:
-            yield number, RejectedRecord(rows[0].text, rows[0].spans, EXCLUDED, ref)
+            yield number, RejectedRecord(rows[0].text, rows[0].spans, _EXCLUDED, ref)
             continue
         for row, read in enumerate(rows):
             record = replace(read, ref=replace(ref, row=row))

@@ -62,6 +62,7 @@ def _check_agreement(model: SavedModel) -> None:
     """The kernels don't check their bounds, so every size is checked here."""
     columns = len(model.text.columns)
     names = [*model.text.columns, *(column.name for column in model.addresses)]
+    names += filter(None, [model.examples.section_column])
     if len(set(names)) < len(names) or not set(model.key) <= set(model.examples.columns) <= set(names):
         raise ValueError("its columns don't agree.")
     if len(parse_rules(model.rules, model.text.columns)) != len(model.penalties):

@@ -11,7 +11,16 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from extraction.formats import write_csv
-from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, as_table, csv_rows, serve_both
+from tests.support.novels import (
+    COLUMNS,
+    EXAMPLES,
+    NOVELS,
+    as_list,
+    as_shelves,
+    as_table,
+    csv_rows,
+    serve_both,
+)
 from tests.support.site import LOOPBACK, Site
 from webextract.cli import main
 
@@ -255,3 +264,24 @@ def test_evaluate_scores_each_method_on_the_rows_that_are_not_examples(capsys, o
     header, auto, clique = capsys.readouterr().out.splitlines()
     assert header == "method,precision,recall,f1,seconds,converged"
     assert (auto.startswith(f"auto,{figures},"), clique.startswith("clique,")) == (True, True)
+
+
+def test_sections_are_listed_excluded_and_added_as_a_column(extract):
+    Path("shelves.html").write_text(as_shelves(), encoding="utf-8")
+    listed = csv_rows(extract("--list-sections", "--exclude", "lent", "shelves.html").stdout)
+    assert listed == [
+        ["source", "name", "kind", "size", "included"],
+        ["shelves.html", "Read", "section", "5", "true"],
+        ["shelves.html", "Lent", "section", str(len(NOVELS) - 5), "false"],
+    ]
+    table = extract("--section-column", "Shelf", "--exclude", "Lent", "shelves.html")
+    assert csv_rows(table.stdout) == [[*COLUMNS, "Shelf"], *([*row, "Read"] for row in NOVELS[:5])]
+
+    wrong = extract("--include", "Sold", "shelves.html")
+    assert (wrong.status, wrong.stdout) == (2, b"")
+    assert "No section or list is named “Sold”. Choose from “Read”, “Lent”." in wrong.stderr
+
+
+def test_an_example_that_is_not_given_back_is_told_on_standard_error(extract):
+    write_seeds([[*EXAMPLES[0][:2], "1234"], *EXAMPLES[1:]])
+    assert f"list.html: Example 1 has “1234” for “{COLUMNS[2]}”" in extract("list.html").stderr

@@ -97,10 +97,11 @@ def test_json_keeps_its_documented_keys():
         {
             "text": "1. Émile",
             "spans": [{"start": 0, "end": 8}],
-            "cells": {"title": {"value": "Émile", "confidence": 0.9, "span": span}},
+            "cells": {"title": {"value": "Émile", "confidence": 0.9, "span": span, "place": ""}},
             "ref": ref,
             "flag": "",
             "addresses": [],
+            "blanks": {},
         }
     ]
     assert read["rejected"] == [

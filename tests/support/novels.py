@@ -18,9 +18,9 @@ NOVELS = [
 EXAMPLES = NOVELS[:3]
 
 
-def as_list(novels):
+def as_list(novels, heading="Novels"):
     items = "".join(f"<li><i>{title}</i> by {author} ({year})</li>" for title, author, year in novels)
-    return f"<h1>Novels</h1><ul>{items}</ul>"
+    return f"<h1>{heading}</h1><ul>{items}</ul>"
 
 
 def as_table(novels):
@@ -45,3 +45,7 @@ def form_fields(urls=(), columns=COLUMNS, examples=EXAMPLES, **others):
 
 def csv_rows(body):
     return list(csv.reader(io.StringIO(body.decode("utf-8-sig"))))
+
+
+def as_shelves():
+    return as_list(NOVELS[:5], "Read") + as_list(NOVELS[5:], "Lent")

@@ -14,8 +14,13 @@ from extraction.types import Examples, InputError
 from webextract.api.common import Answer, Body, Number
 from webextract.api.runs import RunOut, run_out
 from webextract.jobs.scheduling import start_run
+from webextract.projects.derived_columns import (
+    add_link_column,
+    add_section_column,
+    remove_link_column,
+    remove_section_column,
+)
 from webextract.projects.editing import draft_of, example_rows, save_project
-from webextract.projects.links import add_link_column, remove_link_column
 from webextract.projects.models import Project, Run
 from webextract.web.views.overview import locked_project
 
@@ -30,6 +35,8 @@ class ColumnIn(Body):
     """The stored column that this one continues, so that its corrections follow a new name."""
     link_of: Number | None = None
     """Ignored, so that what GET gives can be sent back."""
+    is_section: bool = False
+    """Likewise."""
 
 
 class ColumnOut(Answer):
@@ -37,6 +44,8 @@ class ColumnOut(Answer):
     name: str
     link_of: int | None = Field(validation_alias="link_of_id")
     """The id of the text column whose links it holds."""
+    is_section: bool
+    """Whether it holds the heading above each record."""
 
 
 class ExamplesIn(Body):
@@ -96,6 +105,23 @@ def remove_link(request: HttpRequest, project_id: int, column_id: int) -> Any:
     project = locked_project(project_id)
     text_column = get_object_or_404(project.columns, pk=column_id)
     remove_link_column(project, get_object_or_404(project.columns, link_of=text_column))
+    return run_out(start_run(project, cause=Run.Cause.LINK))
+
+
+@router.put("/{int:project_id}/section-column", response={202: RunOut})
+@transaction.atomic
+def add_section(request: HttpRequest, project_id: int) -> Any:
+    """Adds a column with the heading above each record."""
+    project = locked_project(project_id)
+    add_section_column(project)
+    return run_out(start_run(project, cause=Run.Cause.LINK))
+
+
+@router.delete("/{int:project_id}/section-column", response={202: RunOut})
+@transaction.atomic
+def remove_section(request: HttpRequest, project_id: int) -> Any:
+    project = locked_project(project_id)
+    remove_section_column(project)
     return run_out(start_run(project, cause=Run.Cause.LINK))
 
 

@@ -5,7 +5,13 @@ from pathlib import Path
 
 from extraction.types import MAX_MODEL_BYTES
 from webextract.cli.console import guarded, show_progress
-from webextract.cli.inputs import add_source_arguments, fetching_of, read_file
+from webextract.cli.inputs import (
+    add_section_arguments,
+    add_source_arguments,
+    fetching_of,
+    read_file,
+    sections_of,
+)
 from webextract.cli.outputs import add_output_arguments, check_output, deliver, report
 
 NO_LONGER_FITS = 3
@@ -22,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_source_arguments(parser)
     add_output_arguments(parser)
+    add_section_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -34,7 +41,7 @@ def _apply(arguments: argparse.Namespace) -> int:
 
     from extraction import apply
 
-    extraction = apply(model, arguments.sources, progress=show_progress, **fetching)
+    extraction = apply(model, arguments.sources, progress=show_progress, **sections_of(arguments), **fetching)
     report(extraction, arguments)
     has_misfit = any(source.misfit for source in extraction.sources)
     return deliver(extraction, arguments) or NO_LONGER_FITS * (arguments.strict and has_misfit)

@@ -6,7 +6,14 @@ from pathlib import Path
 
 from extraction.types import CLIQUE_KINDS, METHODS, InputError
 from webextract.cli.console import DONE, NO_TABLE, guarded, say, show_progress
-from webextract.cli.inputs import add_input_arguments, fetching_of, read_rules, read_seeds
+from webextract.cli.inputs import (
+    add_input_arguments,
+    add_section_arguments,
+    fetching_of,
+    read_rules,
+    read_seeds,
+    sections_of,
+)
 from webextract.cli.outputs import add_output_arguments, check_output, check_writable, deliver, report
 
 
@@ -30,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--save-model", type=Path, metavar="FILE", help="save what was learned, for webextract apply"
     )
     add_output_arguments(parser)
+    add_section_arguments(parser)
     advanced = parser.add_argument_group("advanced")
     advanced.add_argument(
         "--method",
@@ -75,6 +83,7 @@ def _extract(arguments: argparse.Namespace) -> int:
         strength=arguments.strength,
         model_file=model if path else None,
         progress=show_progress,
+        **sections_of(arguments),
         **fetching,
     )
     report(extraction, arguments)

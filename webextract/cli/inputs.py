@@ -4,7 +4,7 @@ import argparse
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 from extraction.types import MAX_PAGES, Examples, InputError, Render
 
@@ -29,6 +29,29 @@ def add_source_arguments(parser: argparse.ArgumentParser) -> None:
         default="auto",
         help="when to run a page's scripts in Chromium (default: auto, where it is an empty shell)",
     )
+
+
+def add_section_arguments(parser: argparse.ArgumentParser) -> None:
+    sections = parser.add_argument_group("sections and other lists")
+    sections.add_argument(
+        "--list-sections",
+        action="store_true",
+        help="print their names on standard output, in place of the table",
+    )
+    for flag, effect in (("--include", "read one that is left out"), ("--exclude", "leave one out")):
+        sections.add_argument(
+            flag, action="append", default=[], metavar="NAME", help=f"{effect}; repeat it for several"
+        )
+    sections.add_argument(
+        "--section-column",
+        default="",
+        metavar="COLUMN",
+        help="add a column with the heading above each record",
+    )
+
+
+def sections_of(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in ("include", "exclude", "section_column")}
 
 
 def _page_count(text: str) -> int:

@@ -87,6 +87,8 @@ def report(extraction: Extraction, arguments: argparse.Namespace) -> None:
 
 def deliver(extraction: Extraction, arguments: argparse.Namespace) -> int:
     """Returns the exit status."""
+    if arguments.list_sections and _list_sections(extraction) and not arguments.output:
+        return DONE
     if not extraction.rows:
         say("error: Nothing could be extracted.")
         return NO_TABLE
@@ -94,6 +96,20 @@ def deliver(extraction: Extraction, arguments: argparse.Namespace) -> int:
     if left_out := len(extraction.rows) - len(rows):
         say(f"The filters left out {left_out:,} of {len(extraction.rows):,} rows.")
     return _write(replace(extraction, rows=rows), arguments)
+
+
+def _list_sections(extraction: Extraction) -> bool:
+    """False if there are none."""
+    from extraction.formats import write_csv
+
+    lines = [
+        [source.name, region.name, region.kind, str(region.size), str(region.included).lower()]
+        for source in extraction.sources
+        for region in source.regions
+    ]
+    if lines:
+        print_bytes(write_csv(["source", "name", "kind", "size", "included"], lines, for_spreadsheet=False))
+    return bool(lines)
 
 
 def _is_wanted(row: Row, arguments: argparse.Namespace) -> bool:

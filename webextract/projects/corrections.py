@@ -39,6 +39,8 @@ def reread(record: Record, spans: Mapping[int, tuple[int, int]]) -> Correction:
         if str(column_id) in record.source.run.address_columns:
             raise InputError("That column holds addresses. Choose one of the record’s.")
         value = _value(record.source.run, column_id, record.text[start:end])
+        if all(column["id"] != column_id for column in record.source.run.text_columns):
+            raise InputError("That column holds the heading above the record. Set its value in the row.")
         correction.values[str(column_id)] = value
         correction.occurrences[str(column_id)] = _fold(record.text[:start]).count(value) if value else 0
     return correction

@@ -25,7 +25,7 @@ class Draft:
     name: str
     """Empty to have it named after its columns."""
     examples: types.Examples | None
-    """None until the user has marked the first one on a page. Its link columns are added to those stored."""
+    """None until the user has marked one on a page. Its link and section columns join those stored."""
     bare_columns: Sequence[str] = ()
     """The columns' names while there are no examples."""
     column_ids: Sequence[int | None] = ()
@@ -133,6 +133,8 @@ def _save_columns(project: Project, draft: Draft) -> list[int]:
     ids = dict(zip(draft.columns, column_ids, strict=True))
     for name, text_column in draft.examples.link_columns if draft.examples else ():
         project.columns.filter(pk=ids[name]).update(link_of=ids[text_column])
+    if draft.examples and draft.examples.section_column:
+        project.columns.filter(pk=ids[draft.examples.section_column]).update(is_section=True)
     return column_ids
 
 

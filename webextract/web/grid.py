@@ -15,7 +15,7 @@ BLANK_SIZE = 3
 class GridColumn:
     name: str = ""
     id: int | None = None
-    is_link: bool = False
+    needs_no_example: bool = False
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,13 @@ class Grid:
         if not columns:
             return cls.blank()
         rows = example_rows(project, columns) or [[""] * len(columns)]
-        return cls([GridColumn(column.name, column.pk, bool(column.link_of_id)) for column in columns], rows)
+        return cls(
+            [
+                GridColumn(column.name, column.pk, bool(column.link_of_id) or column.is_section)
+                for column in columns
+            ],
+            rows,
+        )
 
     @classmethod
     def of_form(cls, data: QueryDict) -> "Grid":

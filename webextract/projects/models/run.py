@@ -32,13 +32,12 @@ class Run(EngineOptions):
         CORRECTION = "correction", "Correction"
         UNDO = "undo", "Correction undone"
         RULES = "rules", "Rules changed"
-        LINK = "link", "Link column added or removed"
-        SECTION = "section", "Section column added or removed"
+        LINK = "link", "Link or section column added or removed"
         REFRESH = "refresh", "Refresh"
         SCHEDULE = "schedule", "Scheduled refresh"
 
     ACTIVE_STATES = (State.QUEUED, State.RUNNING)
-    RETRAINING_CAUSES = (Cause.CORRECTION, Cause.UNDO, Cause.RULES, Cause.LINK, Cause.SECTION)
+    RETRAINING_CAUSES = (Cause.CORRECTION, Cause.UNDO, Cause.RULES, Cause.LINK)
     REFRESH_CAUSES = (Cause.REFRESH, Cause.SCHEDULE)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
@@ -103,7 +102,7 @@ class Run(EngineOptions):
 
     @property
     def text_columns(self) -> list[dict[str, Any]]:
-        return [column for column in self.columns if str(column["id"]) not in self.address_columns]
+        return [c for c in self.columns if str(c["id"]) not in self.address_columns and "is_section" not in c]
 
     @property
     def is_applied(self) -> bool:
@@ -112,7 +111,8 @@ class Run(EngineOptions):
     def examples_for_engine(self) -> Examples:
         names = {column["id"]: column["name"] for column in self.columns}
         links = tuple((each["name"], names[each["link_of"]]) for each in self.columns if "link_of" in each)
-        return Examples(self.column_names, tuple(map(tuple, self.examples)), links)
+        section = next((each["name"] for each in self.columns if "is_section" in each), "")
+        return Examples(self.column_names, tuple(map(tuple, self.examples)), links, section)
 
 
 class RunSource(StoredPages):

@@ -57,6 +57,7 @@ class ColumnData(_Data):
     is_key: bool = False
     link_of: int | None = None
     """The position of the text column whose links it holds."""
+    is_section: bool = False
 
 
 class SnapshotData(_Data):
@@ -132,9 +133,19 @@ class ProjectData(_Data, Advanced):
 
     @model_validator(mode="after")
     def _has_usable_links(self) -> Self:
-        texts = {None, *(position for position, each in enumerate(self.columns) if each.link_of is None)}
+        texts = {
+            None,
+            *(
+                position
+                for position, each in enumerate(self.columns)
+                if each.link_of is None and not each.is_section
+            ),
+        }
         if not texts.issuperset(column.link_of for column in self.columns):
             raise ValueError("a link column names no text column")
+        sections = [column for column in self.columns if column.is_section]
+        if len(sections) > 1 or any(column.link_of is not None for column in sections):
+            raise ValueError("only one column, which holds no links, can hold the sections")
         return self
 
     @model_validator(mode="after")
@@ -176,7 +187,12 @@ def describe(project: Project) -> tuple[ProjectData, SnapshotReader]:
     data = ProjectData(
         name=project.name[:MAX_NAME_LENGTH],
         columns=[
-            ColumnData(name=each.name, is_key=each.is_key, link_of=positions.get(str(each.link_of_id)))
+            ColumnData(
+                name=each.name,
+                is_key=each.is_key,
+                link_of=positions.get(str(each.link_of_id)),
+                is_section=each.is_section,
+            )
             for each in columns
         ],
         examples=example_rows(project, columns),
@@ -200,7 +216,13 @@ def restore(data: ProjectData, read_snapshot: SnapshotReader) -> Project:
     """A new project, for which the caller starts a run."""
     project = Project.objects.create(name=data.name, revision=1, rules=data.rules, **advanced_of(data))
     columns = Column.objects.bulk_create(
-        Column(project=project, position=position, name=column.name, is_key=column.is_key)
+        Column(
+            project=project,
+            position=position,
+            name=column.name,
+            is_key=column.is_key,
+            is_section=column.is_section,
+        )
         for position, column in enumerate(data.columns)
     )
     ids = {column.position: str(column.pk) for column in columns}

@@ -1,4 +1,4 @@
-"""Adding and removing the column of a text column's links."""
+"""Adding and removing the column of a text column's links, and that of the sections."""
 
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -6,7 +6,12 @@ from django.views.decorators.http import require_POST
 
 from extraction.types import InputError
 from webextract.jobs.scheduling import start_run
-from webextract.projects.links import add_link_column, remove_link_column
+from webextract.projects.derived_columns import (
+    add_link_column,
+    add_section_column,
+    remove_link_column,
+    remove_section_column,
+)
 from webextract.projects.models import Run
 from webextract.web.views.overview import locked_project
 
@@ -20,6 +25,19 @@ def change_link(request: HttpRequest, project_id: int, column_id: int) -> HttpRe
         if not (column := project.columns.filter(pk=column_id).first()):
             raise InputError("That column has been removed. Load the page again.")
         change(project, column)
+    except InputError as error:
+        return JsonResponse({"error": str(error)})
+    start_run(project, cause=Run.Cause.LINK)
+    return JsonResponse({})
+
+
+@require_POST
+@transaction.atomic
+def change_section(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = locked_project(project_id)
+    change = remove_section_column if request.POST.get("act") == "remove" else add_section_column
+    try:
+        change(project)
     except InputError as error:
         return JsonResponse({"error": str(error)})
     start_run(project, cause=Run.Cause.LINK)

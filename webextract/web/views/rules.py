@@ -41,7 +41,7 @@ def rule_list(request: HttpRequest, project_id: int) -> HttpResponse:
         "kinds": KINDS,
         "columns": [
             column.name
-            for column in project.columns.filter(link_of=None)
+            for column in project.columns.filter(link_of=None, is_section=False)
             if not table or str(column.pk) not in table.address_columns
         ],
         "source_names": project.sources.values_list("name", flat=True),

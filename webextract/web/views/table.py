@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from webextract.projects.filters import TableFilter, filtered_rows
-from webextract.projects.models import Cell, Record, Row, Run
+from webextract.projects.models import Cell, Record, Row, Run, RunSource
 from webextract.projects.refresh.freshness import is_stale
 from webextract.projects.summaries import BIN_PERCENT, confidence_histogram, flag_counts
 from webextract.web.views.overview import Overview
@@ -38,6 +38,7 @@ class Heading:
     """For the order that follows: ascending, descending, none."""
     link_act: str = ""
     """Whether a column of its links can be added, or it is such a column and can be removed."""
+    is_section: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def table(request: HttpRequest, project_id: int) -> HttpResponse:
         page = Paginator(rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
         counts, sources = (
             flag_counts(run),
-            list(run.sources.filter(used_count__gt=0).only("run", "position", "name")),
+            list(run.sources.filter(used_count__gt=0).only("run", "position", "name", "regions")),
         )
         context |= {
             "page": page,
@@ -76,6 +77,7 @@ def table(request: HttpRequest, project_id: int) -> HttpResponse:
             ],
             "table_sources": sources,
             "only_sources": [source for source in sources if source.position in wanted.only],
+            "offers_sections": _offers_sections(run, sources),
             "bins": _bins(run),
         }
     return render(request, "table/table.html", context)
@@ -98,8 +100,30 @@ def _column_headings(run: Run, wanted: TableFilter) -> Iterator[Heading]:
     linked = {column.get("link_of") for column in run.columns}
     for column in run.columns:
         can_add = column in run.text_columns and column["id"] not in linked
-        act = "" if run.is_applied else "remove" if "link_of" in column else "add" if can_add else ""
-        yield replace(_heading(str(column["id"]), column["name"], wanted), link_act=act)
+        act = (
+            ""
+            if run.is_applied
+            else "remove"
+            if column.keys() & {"link_of", "is_section"}
+            else "add"
+            if can_add
+            else ""
+        )
+        yield replace(
+            _heading(str(column["id"]), column["name"], wanted),
+            link_act=act,
+            is_section="is_section" in column,
+        )
+
+
+def _offers_sections(run: Run, sources: Sequence[RunSource]) -> bool:
+    """Whether a column of the sections would tell some rows from others."""
+    counts = (
+        sum(each["kind"] == "section" and each["included"] for each in source.regions) for source in sources
+    )
+    return (
+        not run.is_applied and not any("is_section" in c for c in run.columns) and max(counts, default=0) > 1
+    )
 
 
 def _heading(key: str, label: str, wanted: TableFilter) -> Heading:
