@@ -12,18 +12,18 @@ BY_USER = "You rejected it."
 
 
 def amend_record(
-    record: Record | RejectedRecord, answer: RecordCorrection, page: Page, columns: Sequence[str]
+    record: Record | RejectedRecord, correction: RecordCorrection, page: Page, columns: Sequence[str]
 ) -> Record | RejectedRecord:
     cells, blanks = (dict(record.cells), record.blanks) if isinstance(record, Record) else ({}, {})
-    for column, span in answer.spans.items():
+    for column, span in correction.spans.items():
         cells.pop(columns[column], None)
         if span:
             cells[columns[column]] = Reading(page.quote(span), 1.0, span)
-    if answer.is_rejected or (answer.spans and not cells):
+    if correction.is_rejected or (correction.spans and not cells):
         return RejectedRecord(record.text, record.spans, BY_USER, record.ref)
     if not cells:
         return record
-    blanks = blanks | {columns[column]: 1.0 for column, match in answer.places.items() if not match}
+    blanks = blanks | {columns[column]: 1.0 for column, match in correction.places.items() if not match}
     in_order = {c: cells[c] for c in columns if c in cells}
     blanks = {c: blanks[c] for c in columns if c in blanks and c not in cells}
     return Record(record.text, record.spans, in_order, record.ref, blanks=blanks)

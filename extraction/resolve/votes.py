@@ -57,7 +57,7 @@ class Election:
 
     def __init__(self, examples: Sequence[str], witnesses: Witnesses) -> None:
         self.examples = [value.strip() for value in examples if value.strip()]
-        self.habits = Counter(trait for value in self.examples for trait in _form_of(value))
+        self.usual_forms = Counter(trait for value in self.examples for trait in _form_of(value))
         self.witnesses = witnesses
         self.has_company = len(set(witnesses.values())) > 1
 
@@ -111,7 +111,7 @@ class Election:
 
     def _typicality(self, value: str) -> float:
         traits = _form_of(value)
-        return sum(self.habits[trait] for trait in traits) / (len(traits) * max(len(self.examples), 1))
+        return sum(self.usual_forms[trait] for trait in traits) / (len(traits) * max(len(self.examples), 1))
 
     def _spelling(self, ballots: Sequence[Ballot]) -> str:
         counts = Counter(ballot.value for ballot in ballots)

@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 
 from tests.support import prize
 from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, as_table
-from webextract.jobs import cache as recall
+from webextract.jobs import cache
 from webextract.projects.models import Cell
 from webextract.projects.refresh import pruning
 from webextract.projects.runs import last_table
@@ -268,7 +268,7 @@ def test_a_correction_that_makes_no_sense_is_refused_with_a_reason(client, creat
 
 
 def test_another_worker_learns_a_correction_from_the_checkpoint(monkeypatch, project, set_year, work):
-    recall.forget()
+    cache.clear()
     monkeypatch.delattr("extraction.training.objective.minimize")
     set_year("Kim", "1899")
     work()

@@ -126,7 +126,7 @@ def raising(error):
 
 
 def test_a_fault_in_the_engine_goes_to_the_log_and_not_to_the_user(caplog, learn_job, monkeypatch, run, view):
-    monkeypatch.setattr(steps, "learn", raising(ZeroDivisionError("private detail")))
+    monkeypatch.setattr(steps, "learn_run", raising(ZeroDivisionError("private detail")))
     tasks.learn(learn_job.pk)
     page = view(run.project).text
     assert "internal error" in page

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from extraction.pages import load_page, storage
 from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, as_table, csv_rows, serve_both
 from tests.support.prize import SHORTLISTED
-from webextract.jobs import cache as recall
+from webextract.jobs import cache
 from webextract.projects.models import Cell, Project, Record, Snapshot
 
 
@@ -108,7 +108,7 @@ def test_a_page_that_failed_on_a_refetch_is_tried_again(client, edit, project, s
 
 def test_a_cache_of_another_version_is_rebuilt_from_the_snapshot(client, monkeypatch, project, site, work):
     monkeypatch.setattr(storage, "FORMAT_VERSION", storage.FORMAT_VERSION + 1)
-    recall.forget()
+    cache.clear()
     site.requests.clear()
     client.post(f"/projects/{project.pk}/run/")
     work()

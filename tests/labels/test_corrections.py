@@ -137,7 +137,7 @@ def test_a_page_alone_offers_its_main_list_first():
     assert likely_lists(read_page(snapshots([page])[0]))[0] == [" ".join(book) for book in BOOKS]
 
 
-def test_a_shared_groundwork_trains_once_and_changes_no_table(monkeypatch):
+def test_a_shared_cache_trains_once_and_changes_no_table(monkeypatch):
     pages, examples = list(map(read_page, snapshots(TWO))), Examples(COLUMNS, tuple(BOOKS[:3]))
     run = partial(extract_pages, examples, pages, rules="soft: year is a year")
     first = run()

@@ -23,11 +23,13 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
 
-class Answer(BaseModel):
+class Out(BaseModel):
+    """What the API sends."""
+
     model_config = ConfigDict(from_attributes=True, use_attribute_docstrings=True)
 
 
-class Page(Answer, Generic[Item]):
+class Page(Out, Generic[Item]):
     count: int
     """Of all pages."""
     items: list[Item]

@@ -10,7 +10,7 @@ from ninja import Query, Router, Status
 from pydantic import Field, RootModel
 
 from extraction.types import InputError
-from webextract.api.common import Answer, Body, Number, Page, Paging, table_of
+from webextract.api.common import Body, Number, Out, Page, Paging, table_of
 from webextract.api.runs import RunOut, run_out
 from webextract.jobs.scheduling import correct, uncorrect
 from webextract.projects import corrections
@@ -125,7 +125,7 @@ class NewCorrection(RootModel[Any]):
     ]
 
 
-class CorrectionOut(Answer):
+class CorrectionOut(Out):
     id: int
     kind: Correction.Kind
     subject: str
@@ -137,7 +137,7 @@ class CorrectionOut(Answer):
     created_at: datetime
 
 
-class Corrected(Answer):
+class Corrected(Out):
     correction: int
     run: RunOut
 

@@ -11,7 +11,7 @@ from ninja.errors import HttpError
 from pydantic import Field
 
 from extraction.types import Examples, InputError
-from webextract.api.common import Answer, Body, Number
+from webextract.api.common import Body, Number, Out
 from webextract.api.runs import RunOut, run_out
 from webextract.jobs.scheduling import start_run
 from webextract.projects.derived_columns import (
@@ -39,7 +39,7 @@ class ColumnIn(Body):
     """Likewise."""
 
 
-class ColumnOut(Answer):
+class ColumnOut(Out):
     id: int
     name: str
     link_of: int | None = Field(validation_alias="link_of_id")
@@ -57,7 +57,7 @@ class ExamplesIn(Body):
     """As it was read. If the project has been saved since, the answer is 409."""
 
 
-class ExamplesOut(Answer):
+class ExamplesOut(Out):
     columns: list[ColumnOut]
     rows: Rows
     key: list[str]

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.http import HttpRequest
 from ninja import Router, Status
 
-from webextract.api.common import Answer
+from webextract.api.common import Out
 from webextract.projects.refresh.feeds import revoke_token
 from webextract.web.views.overview import locked_project
 from webextract.web.views.refresh import new_feed_address
@@ -14,7 +14,7 @@ from webextract.web.views.refresh import new_feed_address
 router = Router(tags=["Exports"])
 
 
-class FeedOut(Answer):
+class FeedOut(Out):
     url: str
     """Gives the current table as CSV. It cannot be asked for again."""
 

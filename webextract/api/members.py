@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Router, Status
 
-from webextract.api.common import Answer, Body, Page
+from webextract.api.common import Body, Out, Page
 from webextract.projects.access import share, unshare
 from webextract.projects.models import Project
 from webextract.web.views.overview import locked_project
@@ -19,7 +19,7 @@ class Grant(Body):
     role: Literal["view", "edit"]
 
 
-class MemberOut(Answer):
+class MemberOut(Out):
     username: str
     role: Literal["view", "edit"]
 

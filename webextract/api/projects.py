@@ -11,7 +11,7 @@ from ninja import Query, Router, Status
 from pydantic import ConfigDict, Field, StringConstraints
 
 from extraction.types import MAX_SOURCES, InputError
-from webextract.api.common import Answer, Body, Page, Paging
+from webextract.api.common import Body, Out, Page, Paging
 from webextract.api.examples import Rows, checked_examples, set_key
 from webextract.api.sources import NewSource, add_sources
 from webextract.jobs.refreshing import set_schedule
@@ -69,7 +69,7 @@ class NewProject(Options):
     sources: list[NewSource] = Field(default_factory=list, max_length=MAX_SOURCES)
 
 
-class ProjectOut(Answer):
+class ProjectOut(Out):
     id: int
     name: str
     owner: str | None = Field(validation_alias="owner_name")

@@ -9,7 +9,7 @@ from ninja import Query, Router, Schema
 from pydantic import Field
 
 from extraction.types import MAX_SOURCES, InputError
-from webextract.api.common import Answer, Number, Page, Paging, table_of
+from webextract.api.common import Number, Out, Page, Paging, table_of
 from webextract.projects.filters import TableFilter, filtered_rows
 from webextract.projects.models import Cell, Project, Record, Row, Run
 from webextract.projects.refresh.freshness import is_stale, stale_sources
@@ -43,12 +43,12 @@ class RowFilter(Schema):
         return TableFilter.from_query(self.model_dump())
 
 
-class AlternativeOut(Answer):
+class AlternativeOut(Out):
     value: str
     support: float
 
 
-class CellOut(Answer):
+class CellOut(Out):
     value: str
     confidence: float
     origin: Cell.Origin
@@ -56,7 +56,7 @@ class CellOut(Answer):
     """The values that lost the vote."""
 
 
-class RowOut(Answer):
+class RowOut(Out):
     id: int
     """Each run has its own rows and records, with new ids."""
     run: int
@@ -74,7 +74,7 @@ class RowOut(Answer):
     """Only sources whose newest fetch failed list it."""
 
 
-class ReadingOut(Answer):
+class ReadingOut(Out):
     value: str
     confidence: float
     start: int
@@ -84,7 +84,7 @@ class ReadingOut(Answer):
     """Where the value stands if not in the text, as in `a[title]`. The stretch is then its element's."""
 
 
-class RecordOut(Answer):
+class RecordOut(Out):
     id: int
     row: int | None
     source: int

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Status
 from ninja.errors import HttpError
 
-from webextract.api.common import Answer, Page, Paging
+from webextract.api.common import Out, Page, Paging
 from webextract.jobs import scheduling
 from webextract.projects.models import Project, Run, RunSource
 from webextract.web.views.overview import locked_project
@@ -17,7 +17,7 @@ from webextract.web.views.overview import locked_project
 router = Router(tags=["Runs"])
 
 
-class RunOut(Answer):
+class RunOut(Out):
     id: int
     state: Run.State
     is_active: bool
@@ -31,14 +31,14 @@ class RunOut(Answer):
     """Messages for the user; for a failed run, why."""
 
 
-class RegionOut(Answer):
+class RegionOut(Out):
     name: str
     kind: Literal["section", "list"]
     size: int
     included: bool
 
 
-class PagesOut(Answer):
+class PagesOut(Out):
     max_pages: int
     always_render: bool
     page_count: int
@@ -51,7 +51,7 @@ class PagesOut(Answer):
     """Why the newest fetch could not be used. If there is one, the pages are the last good copy."""
 
 
-class SheetOut(Answer):
+class SheetOut(Out):
     url: str
 
 
@@ -75,7 +75,7 @@ class RunSourceOut(PagesOut):
     """A next page that was not followed."""
 
 
-class RuleReportOut(Answer):
+class RuleReportOut(Out):
     text: str
     line: int
     penalty: float | None
@@ -86,19 +86,19 @@ class RuleReportOut(Answer):
     """The ids of the records that still break it."""
 
 
-class SuggestionOut(Answer):
+class SuggestionOut(Out):
     text: str
     obeyed: float
     """The share of the records that obey it."""
 
 
-class TrainingOut(Answer):
+class TrainingOut(Out):
     clusters: int
     cliques_per_record: float
     converged: bool
 
 
-class ChangeOut(Answer):
+class ChangeOut(Out):
     kind: Literal["added", "changed", "removed"]
     row: str
     """Its values."""
@@ -107,7 +107,7 @@ class ChangeOut(Answer):
     now: str | None = None
 
 
-class ChangesOut(Answer):
+class ChangesOut(Out):
     added: int
     removed: int
     cells: int

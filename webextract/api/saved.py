@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from ninja import File, Form, Router, Status, UploadedFile
 from ninja.errors import HttpError
 
-from webextract.api.common import Answer, table_of
+from webextract.api.common import Out, table_of
 from webextract.api.exports import gives
 from webextract.api.projects import ProjectOut, started
 from webextract.jobs.scheduling import start_teaching
@@ -23,7 +23,7 @@ from webextract.web.views.overview import locked_project
 router = Router(tags=["Saved models"])
 
 
-class ModelOut(Answer):
+class ModelOut(Out):
     state: Literal["none", "saving", "ready", "failed"]
     error: str
 

@@ -23,7 +23,7 @@ MAX_WORDS = 200_000
 
 
 @dataclass(frozen=True)
-class Recalled:
+class CachedProject:
     inputs: str
     pages: list[Page | FailedSource]
     cache: RunCache
@@ -39,10 +39,10 @@ class Recalled:
                 Checkpoint.objects.update_or_create(project_id=lease.job.run.project_id, defaults=values)
 
 
-_kept: OrderedDict[int, Recalled] = OrderedDict()
+_projects: OrderedDict[int, CachedProject] = OrderedDict()
 
 
-def recall(run: Run, load_pages: Callable[[Run], list[Page | FailedSource]]) -> Recalled:
+def cached_for(run: Run, load_pages: Callable[[Run], list[Page | FailedSource]]) -> CachedProject:
     """Learn jobs run one at a time in a process, so this needs no lock."""
     sources = [
         (each.name, each.snapshot_ids, each.state == each.State.FAILED and each.error)
@@ -51,17 +51,17 @@ def recall(run: Run, load_pages: Callable[[Run], list[Page | FailedSource]]) -> 
     # The time tells this project from one that had its id before a restore.
     given = [str(run.project.created_at), run.columns, run.examples, run.rules, advanced_of(run), sources]
     inputs = sha256(json.dumps(given).encode()).hexdigest()
-    if (known := _kept.pop(run.project_id, None)) is None or known.inputs != inputs:
+    if (known := _projects.pop(run.project_id, None)) is None or known.inputs != inputs:
         freed, known = known.words if known else 0, None
-        while len(_kept) >= MAX_PROJECTS or sum(each.words for each in _kept.values()) > MAX_WORDS:
-            freed += _kept.popitem(last=False)[1].words
+        while len(_projects) >= MAX_PROJECTS or sum(each.words for each in _projects.values()) > MAX_WORDS:
+            freed += _projects.popitem(last=False)[1].words
         if freed > MAX_WORDS // 10:
             gc.collect()
         stored = Checkpoint.objects.filter(project=run.project_id, inputs=inputs).first()
-        known = Recalled(inputs, load_pages(run), RunCache(bytes(stored.body) if stored else b""))
-    _kept[run.project_id] = known
+        known = CachedProject(inputs, load_pages(run), RunCache(bytes(stored.body) if stored else b""))
+    _projects[run.project_id] = known
     return known
 
 
-def forget() -> None:
-    _kept.clear()
+def clear() -> None:
+    _projects.clear()

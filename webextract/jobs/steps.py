@@ -1,41 +1,34 @@
-"""What the learn, teach and compare jobs do: call the engine, and store what it returns."""
+"""What the learn, teach and compare jobs do: load a run, call the engine, and store what it returns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from extraction.evaluation import evaluate
 from extraction.loading.joining import join_pages
 from extraction.pages import Page
-from extraction.pipeline import learn
 from extraction.preview import lists_to_mark
 from extraction.resolve.assembly import check_words
 from extraction.saved.apply import apply_model
-from extraction.saved.cache import RunCache
-from extraction.saved.file import read_model
-from extraction.saved.run import FinishedRun
-from extraction.types import MAX_CELL_LENGTH, Extraction, FailedSource, InputError, Progress, SourceError
-from webextract.jobs import empty_pages
-from webextract.jobs.cache import Recalled, recall
+from extraction.types import FailedSource, SourceError
+from webextract.jobs.cache import cached_for
 from webextract.jobs.leases import Lease, LeaseLostError
 from webextract.jobs.scheduling import record_method
-from webextract.projects.advanced import advanced_of
 from webextract.projects.answers import answers_for
 from webextract.projects.applying import model_of
 from webextract.projects.engine_corrections import EngineCorrections
 from webextract.projects.models import Run, RunSource, Snapshot, TaughtModel
 from webextract.projects.paging import parsed
-from webextract.projects.refresh import renewal
+from webextract.projects.refresh import empty_pages, recovery, renewal
 from webextract.projects.refresh.anchors import follow_rewording
-from webextract.projects.results import store_extraction
+from webextract.projects.results import store_extraction, store_pages
 from webextract.projects.runs import end_run, last_table
-
-OFFERED_RECORDS = 50
+from webextract.projects.training import learn_run
 
 
 def learn_table(lease: Lease) -> None:
     run = lease.job.run
     lease.report("match")
-    recalled = recall(run, _pages_of)
-    pages = recalled.pages
+    cached = cached_for(run, _pages_of)
+    pages = cached.pages
     if not run.examples:
         _offer_lists(lease, pages)
         return
@@ -43,12 +36,15 @@ def learn_table(lease: Lease) -> None:
     if run.is_applied:
         extraction = apply_model(model_of(run.project_id, run.chosen_key), pages, corrections.for_engine)
     else:
-        extraction = _learn(run, recalled, corrections, lease.report).table
-        recalled.save(lease)
+        extraction = learn_run(run, pages, corrections, cached.cache, lease.report).table
+        cached.save(lease)
         table = last_table(run.project)
         if table and not table.is_applied and (lost := renewal.losses(table, run, extraction)):
-            if _make_up_for(lease, lost, table, pages, extraction):
-                return
+            if read := recovery.read_as_before(table, _pages_of(table), pages):
+                with lease.writing():
+                    if recovery.recover(table, run, pages, extraction, read, lost):
+                        lease.start_over()
+                        return
             run.notes = renewal.loss_notes(extraction, lost)
     with lease.writing():
         if empty_pages.restore_lost_lists(run, pages, extraction) or follow_rewording(
@@ -59,57 +55,18 @@ def learn_table(lease: Lease) -> None:
     lists = lists_to_mark(pages, extraction)
     texts = ["" if isinstance(page, FailedSource) else page.text for page in pages]
     with lease.ending():
-        _store_pages(run, pages, lists)
+        store_pages(run, pages, lists)
         store_extraction(run, extraction, texts, corrections)
         empty_pages.explain_shells(run, pages, extraction)
-
-
-def _make_up_for(
-    lease: Lease, lost: Iterable[int], table: Run, pages: Sequence[Page | FailedSource], learned: Extraction
-) -> bool:
-    """The last table's model needs no examples, so it shows whether they are at fault, or the pages.
-
-    True if the run starts over.
-    """
-    try:
-        model = _learn(
-            table, Recalled("", _pages_of(table), RunCache()), EngineCorrections.of(table)
-        ).model_file()
-    except InputError:
-        return False
-    run, read = lease.job.run, apply_model(read_model(model), pages)
-    fitting = [source for source in lost if not read.sources[source].misfit]
-    with lease.writing():
-        is_mended = bool(fitting) and (
-            empty_pages.restore_lost_lists(run, pages, read)
-            or renewal.renew_examples(table, run, learned, read, fitting)
-        )
-        if is_mended:
-            lease.start_over()
-        return is_mended
 
 
 def save_model(lease: Lease) -> None:
     """Learns the table again, from the checkpoint if that is still the table's."""
     run = lease.job.run
-    body = _learn(run, recall(run, _pages_of), EngineCorrections.of(run)).model_file()
+    cached = cached_for(run, _pages_of)
+    body = learn_run(run, cached.pages, EngineCorrections.of(run), cached.cache).model_file()
     with lease.ending():
         TaughtModel.objects.filter(run=run).update(body=body)
-
-
-def _learn(
-    run: Run, recalled: Recalled, corrections: EngineCorrections, progress: Progress | None = None
-) -> FinishedRun:
-    return learn(
-        run.examples_for_engine(),
-        recalled.pages,
-        key=run.chosen_key,
-        rules=run.rules,
-        corrections=corrections.for_engine,
-        cache=recalled.cache,
-        progress=progress,
-        **advanced_of(run),
-    )
 
 
 def try_method(lease: Lease) -> None:
@@ -132,23 +89,11 @@ def _offer_lists(lease: Lease, pages: Sequence[Page | FailedSource]) -> None:
     """All that a run can do before there is an example."""
     lists = lists_to_mark(pages, None)
     with lease.ending():
-        _store_pages(lease.job.run, pages, lists)
+        store_pages(lease.job.run, pages, lists)
         if any(lists):
             end_run(lease.job.run, Run.State.LISTED)
         else:
             end_run(lease.job.run, Run.State.FAILED, ["No source shows a list to mark an example in."])
-
-
-def _store_pages(run: Run, pages: Sequence[Page | FailedSource], lists: Sequence[list[list[str]]]) -> None:
-    for source, page, own in zip(run.sources.all(), pages, lists, strict=True):
-        if isinstance(page, Page):
-            source.lists = [
-                {"size": len(texts), "texts": [text[:MAX_CELL_LENGTH] for text in texts[:OFFERED_RECORDS]]}
-                for texts in own
-            ]
-            source.sheets = list(map(vars, page.sheets)) if source.later_ids else []
-            source.next_url = page.next_url if source.checked_at else ""
-            source.save(update_fields=["lists", "sheets", "next_url"])
 
 
 def _pages_of(run: Run) -> list[Page | FailedSource]:

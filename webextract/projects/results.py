@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from extraction import types
 from extraction.loading.joining import page_of
+from extraction.pages import Page
+from extraction.types import MAX_CELL_LENGTH, FailedSource
 from webextract.projects.bulk import insert
 from webextract.projects.engine_corrections import EngineCorrections
 from webextract.projects.keys import digest_of, search_form, sort_key
@@ -12,6 +14,7 @@ from webextract.projects.refresh.changes import Changes, compare
 from webextract.projects.runs import end_run, fail_source, last_table
 
 MAX_QUESTIONS = 200
+OFFERED_RECORDS = 50
 
 RecordPlace = tuple[int, int]
 """The engine's name for a record: the positions of its source, and of it in that source."""
@@ -81,6 +84,19 @@ def store_extraction(
     misfits = {f"{source.name}: {source.misfit}" for source in extraction.sources}
     notes = run.notes + [note for note in extraction.notes if note not in misfits]
     end_run(run, Run.State.DONE if rows else Run.State.FAILED, notes)
+
+
+def store_pages(run: Run, pages: Sequence[Page | FailedSource], lists: Sequence[list[list[str]]]) -> None:
+    """`lists` has, by source, the lists in which the user may mark an example."""
+    for source, page, own in zip(run.sources.all(), pages, lists, strict=True):
+        if isinstance(page, Page):
+            source.lists = [
+                {"size": len(texts), "texts": [text[:MAX_CELL_LENGTH] for text in texts[:OFFERED_RECORDS]]}
+                for texts in own
+            ]
+            source.sheets = list(map(vars, page.sheets)) if source.later_ids else []
+            source.next_url = page.next_url if source.checked_at else ""
+            source.save(update_fields=["lists", "sheets", "next_url"])
 
 
 def _store_reports(run: Run, extraction: types.Extraction, records: Mapping[RecordPlace, Record]) -> None:
@@ -215,5 +231,8 @@ def _questions(
     extraction: types.Extraction, records: Mapping[RecordPlace, Record]
 ) -> Iterator[tuple[int, float]]:
     for question in extraction.questions[:MAX_QUESTIONS]:
-        used = len(extraction.sources[question.source].records)
-        yield records[question.source, question.record + used * question.is_rejected].pk, question.gain
+        place = question.source, question.record
+        yield (
+            (_rejected(extraction, records, *place) if question.is_rejected else records[place]).pk,
+            question.gain,
+        )

@@ -1,0 +1,38 @@
+"""A refresh that has emptied a column. Only workers import this, since it loads the kernels.
+
+The last table's model needs no examples, so it shows whether they are at fault, or the pages.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from extraction.pages import Page
+from extraction.saved.apply import apply_model
+from extraction.saved.cache import RunCache
+from extraction.saved.file import read_model
+from extraction.types import Extraction, FailedSource, InputError
+from webextract.projects.engine_corrections import EngineCorrections
+from webextract.projects.models import Run
+from webextract.projects.refresh.empty_pages import restore_lost_lists
+from webextract.projects.refresh.renewal import renew_examples
+from webextract.projects.training import learn_run
+
+Pages = Sequence[Page | FailedSource]
+
+
+def read_as_before(table: Run, old_pages: Pages, pages: Pages) -> Extraction | None:
+    """The new pages, as the model of `table` reads them. None if it gives no model."""
+    try:
+        model = learn_run(table, old_pages, EngineCorrections.of(table), RunCache()).model_file()
+    except InputError:
+        return None
+    return apply_model(read_model(model), pages)
+
+
+def recover(
+    table: Run, run: Run, pages: Pages, learned: Extraction, read: Extraction, lost: Iterable[int]
+) -> bool:
+    """True if it has changed the run's pages or examples. The caller holds the project's lock."""
+    fitting = [source for source in lost if not read.sources[source].misfit]
+    return bool(fitting) and (
+        restore_lost_lists(run, pages, read) or renew_examples(table, run, learned, read, fitting)
+    )
