@@ -63,7 +63,7 @@ def collect(trial: Trial, reranker: network.Reranker | None) -> tuple[list[Sampl
         right = np.array(
             [not rows.get(r, {}).get(names[c]) for r, c in zip(records, columns, strict=True)], bool
         )
-        is_settled = case.problem.slots.settled(case.problem, {})[records, columns]
+        is_settled = case.problem.slots.is_settled[records, columns]
         asked = np.flatnonzero(
             np.isin(records, list(rows)) & fields.filled[records].any(axis=1) & ~is_settled
         )

@@ -2,13 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
 
-from extraction.arrays import Ints, Mask
+from extraction.arrays import Ints, Mask, offsets_of
 from extraction.labels.corrections import RecordCorrection
+from extraction.labels.fields import Fields
 from extraction.labels.label import Label
 from extraction.labels.slot_columns import Shown, slots_for
 from extraction.labels.slot_values import ColumnSlot, SlotValue, read_slot
@@ -44,17 +45,34 @@ class SlotFields:
     spans: Ints
     """First and last token, or (0, 0) for a value that has none."""
     values: dict[tuple[int, int], SlotValue]
+    is_foreign: Mask
+    """By token and column: where a record lacks the slot, what the examples show to be something else."""
 
-    def settled(self, records: RecordSet, corrections: Mapping[tuple[int, int], RecordCorrection]) -> Mask:
-        """The cells that their slots decide. A correction that differs unsettles its source's column."""
-        found = np.asarray((self.states == State.FIRM) | (self.states == State.EMPTY))
+    @property
+    def is_settled(self) -> Mask:
+        return np.asarray((self.states == State.FIRM) | (self.states == State.EMPTY))
+
+    def under(
+        self, records: RecordSet, corrections: Mapping[tuple[int, int], RecordCorrection]
+    ) -> "SlotFields":
+        """A correction that differs from a slot shows that it cannot decide its column alone."""
+        states = self.states.copy()
         for (record, _), said in corrections.items():
-            own = records.records_of[records.sources[record]]
+            own = np.array(records.records_of[records.sources[record]])
             for column, match in said.places.items():
                 if self.spans[record, column].tolist() != list(match[:2] if match else (0, 0)):
-                    found[own.start : own.stop, column] &= self.spans[own.start : own.stop, column, 1] == 0
-                    found[record, column] = False
-        return found
+                    states[own[self.spans[own, column, 1] > 0], column] = states[record, column] = State.LOOSE
+        return replace(self, states=states)
+
+    def imposed_on(self, fields: Fields, offsets: Ints) -> Fields:
+        """For a reading made without the slots. Their values are sure, and no other may overlap one."""
+        is_settled, (firsts, lasts) = self.is_settled, fields.spans.transpose(2, 0, 1)
+        clashes = self.is_foreign[offsets[:-1, None] + firsts, np.arange(firsts.shape[1])]
+        for first, last in (self.spans * is_settled[:, :, None]).transpose(1, 2, 0):
+            clashes |= (firsts < last[:, None]) & (first[:, None] < lasts)
+        kept = fields.only(~clashes)
+        sure = np.where(is_settled, self.spans[:, :, 1] > 0, kept.probabilities)
+        return Fields(np.where(is_settled[:, :, None], self.spans, kept.spans), sure)
 
 
 def choose_slots(records: RecordSet, labels: Sequence[Label]) -> list[ColumnSlots]:
@@ -80,7 +98,9 @@ def choose_slots(records: RecordSet, labels: Sequence[Label]) -> list[ColumnSlot
 
 def read_slots(records: RecordSet, columns: list[ColumnSlots]) -> SlotFields:
     shape = len(records.entries), len(records.examples.columns)
-    read = SlotFields(columns, np.zeros(shape, np.int64), np.zeros((*shape, 2), np.int64), {})
+    offsets = offsets_of(list(map(len, records.entries)))
+    is_foreign = np.zeros((offsets[-1], shape[1]), bool)
+    read = SlotFields(columns, np.zeros(shape, np.int64), np.zeros((*shape, 2), np.int64), {}, is_foreign)
     for listing, own, slots_of in zip(records.listings, records.records_of, columns, strict=True):
         page, states = listing.page, read.states[own.start : own.stop]
         for number, record in enumerate(own if any(slots_of) else ()):
@@ -97,6 +117,12 @@ def read_slots(records: RecordSet, columns: list[ColumnSlots]) -> SlotFields:
         is_typical = np.array([choice.likeness >= TYPICAL for choice in listing.choices])[:, None]
         firm, filled = (((states >= least) & is_typical).sum(axis=0) for least in (State.FIRM, State.LOOSE))
         states[(states == State.FIRM) & (firm < _WELL_ALIGNED * filled)] = State.LOOSE
+        for number, column in np.argwhere(
+            (states == State.ABSENT) & (states == State.FIRM).any(axis=0)
+        ).tolist():
+            foreign = slots_of[column][0].seen - slots_of[column][0].inside - {0}
+            held = listing.alignment.summary[0][listing.entries[number].tokens].tolist()
+            is_foreign[offsets[own[number]] : offsets[own[number] + 1], column] = [s in foreign for s in held]
     return read
 
 

@@ -10,7 +10,6 @@ from extraction.pages.model import Page
 from extraction.records.trees import TEXT, Node
 from extraction.types import Span
 
-NUMBER = re.compile(r"[-+−]?\d+(?:[.,]\d+)*")
 _IN_RUNNING_TEXT = {
     TEXT,
     "a",
@@ -30,7 +29,7 @@ _IN_RUNNING_TEXT = {
 _FOOTNOTE_MARKS = re.compile(r"(?<=\S)(?:\s?(?:\[(?:\d{1,3}|[a-z])\]|[†‡]))+$")
 _SEPARATORS = " ,;:|/·•–—-"
 _WORD = re.compile(r"(?<!\\)[^\W\d]+")
-_DIGIT = re.compile(r"\d")
+_DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ class SlotValue(NamedTuple):
 
 def name_of(page: Page, node: Node) -> str:
     classes = "" if node.tag == TEXT else page.elements[node.element].classes
-    return f"{node.tag}.{_DIGIT.sub('', classes)}" if classes else node.tag
+    return f"{node.tag}.{_DIGITS.sub('', classes)}" if classes else node.tag
 
 
 def attributes_of(page: Page, node: Node) -> dict[str, str]:
@@ -128,7 +127,7 @@ def stretch_of(page: Page, node: Node, column: ColumnSlot, *, is_cell: bool = Fa
     free = [child for child in shown if child.slot in column.inside or child.slot not in column.seen]
     core = [child for child in free if child.slot in column.inside]
     if not core:
-        fitting = [c for c in free if not column.is_numeric or _DIGIT.search(page.text, c.start, c.end)]
+        fitting = [c for c in free if not column.is_numeric or _DIGITS.search(page.text, c.start, c.end)]
         plain = [child for child in fitting if not _stands_apart(page, child)]
         core = (plain or fitting)[:1] or free[:1] * is_cell
     if not core:
@@ -148,7 +147,7 @@ def stretch_of(page: Page, node: Node, column: ColumnSlot, *, is_cell: bool = Fa
         if "\n" in between:
             return False
         is_glued = not between
-        if is_glued and not all(_DIGIT.search(page.text, n.start, n.end) for n in (child, inner)):
+        if is_glued and not all(_DIGITS.search(page.text, n.start, n.end) for n in (child, inner)):
             return child.end - child.start == 1 or not _stands_apart(page, child)
         is_in_text = 0 <= beyond < len(every) and inner.tag == every[beyond].tag == TEXT
         is_running = is_cell or (inner.tag == TEXT and (is_glued or not column.is_numeric))
@@ -203,9 +202,9 @@ def _unwrap(text: str, column: ColumnSlot, *, any_words: bool = False) -> tuple[
 @lru_cache(maxsize=1_000)
 def _pattern(prefix: str, suffix: str, *, is_numeric: bool, any_words: bool) -> re.Pattern[str]:
     """Any number may stand for one in an affix. The words after a number may change, as in "1 review"."""
-    before, after = (_DIGIT.sub(r"\\d+", re.escape(affix)) for affix in (prefix, suffix))
+    before, after = (_DIGITS.sub(r"\\d+", re.escape(affix)) for affix in (prefix, suffix))
     if any_words:
-        before, after = (_WORD.sub(r"\\w+", affix) for affix in (before, after))
+        before, after = (_WORD.sub(r"[^\\W\\d]+", affix) for affix in (before, after))
     if is_numeric and suffix[:1] == " " and suffix[1:2].isalpha():
         return re.compile(rf"{before}(\S*\d\S*) {re.escape(suffix[1:3])}.*", re.DOTALL)
     return re.compile(f"{before}(.+?){after}", re.DOTALL)

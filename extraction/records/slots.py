@@ -23,6 +23,7 @@ from extraction.records.trees import TEXT, Node, Trees
 _SAMPLE = 60
 """So many records make the template. The rest add a slot only for what is new."""
 _MAX_CHILDREN = 60
+_MAX_SAVED_CHILDREN = 2_000
 _COMMON = 0.15
 """A word that opens a line in this share of the records may be the template's, as a caption is."""
 _LEAD = re.compile(r"\W{0,3}([^\W\d]+)")
@@ -87,6 +88,16 @@ class Template:
     """The first is the record itself."""
     common: list[str]
     """The leads and captions that many records have."""
+
+    @property
+    def is_whole(self) -> bool:
+        """For one that was read from a file."""
+        return bool(self.slots) and all(
+            all(0 < child < len(self.slots) for child in slot.children)
+            and len(slot.children) <= _MAX_SAVED_CHILDREN
+            and (not number or (slot.count > 0 and all(map(slot.traits.get, ("classes", *_WEIGHTS)))))
+            for number, slot in enumerate(self.slots)
+        )
 
 
 @lru_cache(maxsize=20_000)

@@ -35,7 +35,7 @@ def train(problem: Problem, draft: Draft | None = None) -> Outcome:
     rulebook = Rulebook(problem)
     rulebook.findings = deepcopy(findings)
     fields = rerank(problem, last, known, rulebook, is_last=True)
-    return Outcome(fields, last.trained.converged, rulebook.findings, problem.slots)
+    return Outcome(fields, last.trained.converged, rulebook.findings, problem.corrected_slots)
 
 
 def make_draft(problem: Problem) -> Draft:

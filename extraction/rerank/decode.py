@@ -8,7 +8,6 @@ import numpy as np
 from extraction.arrays import Floats, Mask, logit
 from extraction.labels.fields import Fields, FieldValue
 from extraction.labels.label import labels_of
-from extraction.labels.slot_fields import State
 from extraction.rerank.features import CandidateSet
 from extraction.rules.decoder import Potentials
 from extraction.rules.view import Run
@@ -62,25 +61,17 @@ def _potentials(case: CandidateSet, probabilities: Floats, fields: Fields, recor
 
 
 def _is_misplaced(case: CandidateSet) -> Mask:
-    """Struck text where no label is struck, and slots that the examples show to hold something else."""
-    problem, (slots, is_struck) = case.problem, case.problem.token_slots
-    table, offsets = case.round.label_table, problem.chains.layout.offsets
+    """Text in a foreign slot; and struck text, unless a label is struck or most of the record is."""
+    table, is_struck = case.round.label_table, case.problem.token_slots[1]
+    offsets = case.problem.chains.layout.offsets
     takes_struck = (is_struck[offsets[:-1, None] + table.spans[..., 0]] & (table.qualities > 0)).any(axis=0)
-    struck_before = np.append(0, np.cumsum(is_struck))
-    is_void = np.diff(struck_before[offsets]) * 2 > np.diff(offsets)
-    found = (is_struck[case.firsts] | is_struck[case.lasts - 1]) & ~takes_struck[case.columns]
-    is_foreign, count = np.zeros((slots.max() + 1, len(takes_struck)), bool), 0
-    for listing, columns, own in zip(
-        problem.listings, problem.slots.columns, problem.records_of, strict=True
-    ):
-        for column in np.flatnonzero((problem.slots.states[own.start : own.stop] == State.FIRM).any(axis=0)):
-            foreign = columns[column][0].seen.difference(*(slot.inside for slot in columns[column]))
-            is_foreign[[count + s for s in foreign if 0 < s < len(is_foreign) - count], column] = True
-        count += len(listing.alignment.template.slots)
-    is_absent = problem.slots.states[case.records, case.columns] == State.ABSENT
-    return np.asarray(
-        (found & ~is_void[case.records]) | (is_absent & is_foreign[slots[case.firsts], case.columns])
+    is_void = 2 * np.add.reduceat(is_struck, offsets[:-1], dtype=int) > np.diff(offsets)
+    found = (
+        (is_struck[case.firsts] | is_struck[case.lasts - 1])
+        & ~takes_struck[case.columns]
+        & ~is_void[case.records]
     )
+    return np.asarray(found | case.problem.slots.is_foreign[case.firsts, case.columns])
 
 
 def choose_values(case: CandidateSet, probabilities: Floats) -> Fields:
@@ -95,7 +86,7 @@ def choose_values(case: CandidateSet, probabilities: Floats) -> Fields:
             np.reshape(said, (-1, 2)) if said else last.fields.spans[label.record, found]
         )
         fields.probabilities[label.record, found] = _EXAMPLE_PROBABILITY
-    is_settled = case.problem.slots.settled(case.problem, case.problem.corrections)
+    is_settled = case.problem.corrected_slots.is_settled
     is_taken = (case.problem.slots.spans[records, columns] == np.column_stack((firsts, lasts))).all(axis=1)
     fields.spans[is_settled] = case.problem.slots.spans[is_settled]
     own = is_taken & is_settled[records, columns]

@@ -25,9 +25,7 @@ class RecordReader:
     def __init__(self, problem: Problem, outcome: Outcome) -> None:
         fields, slots = outcome.fields, outcome.slots
         self.problem, self.outcome, self.fields = problem, outcome, fields
-        self.is_settled = (
-            slots.settled(problem, problem.corrections) if slots else np.zeros_like(fields.filled)
-        )
+        self.is_settled = slots.is_settled if slots else np.zeros_like(fields.filled)
         blanks = np.full(fields.filled.shape, _UNJUDGED_BLANK) if fields.blanks is None else fields.blanks
         self.blanks = np.where(self.is_settled, _WORDLESS_TRUST, blanks)
         self.conventions = [Convention.of(values) for values in zip(*problem.examples.rows, strict=True)]

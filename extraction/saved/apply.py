@@ -15,10 +15,11 @@ from extraction.crf.model import Weights, score_effects
 from extraction.crf.templates import GAP_TEMPLATES, TOKEN_TEMPLATES, Template
 from extraction.labels.corrections import pin_corrections
 from extraction.labels.fields import Fields
+from extraction.labels.slot_fields import ColumnSlots, read_slots
 from extraction.options import Options
 from extraction.pages import Page
 from extraction.reading import read_table
-from extraction.records.choose import choose_records
+from extraction.records.choose import choose_records, under_headers
 from extraction.records.listing import Listing
 from extraction.resolve.addresses.columns import host_of
 from extraction.resolve.assembly import Frame, empty_pages
@@ -35,6 +36,7 @@ _NO_FIT = "The saved model does not fit this page: no list on it is like those t
 _USUAL_LIKENESS = 0.85
 _UNSURE = 0.8
 _LEAST_JUDGED = 4
+_UNLIKE_TRUST = 0.35
 
 
 class _Match(NamedTuple):
@@ -46,6 +48,14 @@ class _Match(NamedTuple):
     def likeness(self) -> float:
         """Of the list's better records to those that were taught: it may hold other entries too."""
         return sorted(choice.likeness for choice in self.listing.choices)[3 * len(self.listing.choices) // 4]
+
+    @property
+    def has_headers(self) -> bool:
+        """False for a table that now names a wanted column otherwise: another may have taken its place."""
+        choices, page = self.listing.choices, self.listing.page
+        return any(
+            under_headers(page, [c.parts], frozenset(self.site.lists[c.style].headers)) for c in choices
+        )
 
 
 def apply_model(
@@ -83,7 +93,7 @@ def _match(model: SavedModel, page: Page) -> _Match | None:
         fits, key=lambda pair: (pair[0].name == page.name, pair[1].likeness + 0.1 * pair[1].has_classes)
     )
     choices = choose_records(guide.outline, partial(guide.lists_like, site.lists))
-    return _Match(site, fit, Listing(page, choices, site.habits)) if choices else None
+    return _Match(site, fit, Listing(page, choices, site.habits, site.template)) if choices else None
 
 
 def _decode(model: SavedModel, problem: Problem, matches: Sequence[_Match]) -> tuple[Outcome, Floats]:
@@ -112,10 +122,20 @@ def _decode(model: SavedModel, problem: Problem, matches: Sequence[_Match]) -> t
     is_alike[[record for record, _ in problem.corrections]] = True
     rulebook = Rulebook(problem)
     rulebook.findings.penalties = [inf if penalty is None else penalty for penalty in model.penalties]
-    fields = rulebook.enforce(fields.only(is_alike[:, None]), partial(chain_potentials, layout, scores))
+    nothing: ColumnSlots = [[]] * (labels - 1)
+    slots = read_slots(
+        problem, [m.site.slots if m.site.slots and m.has_headers else nothing for m in matches]
+    )
+    fields = slots.imposed_on(fields.only(is_alike[:, None]), layout.offsets)
+    # A slot that an unlike record happens to fill is no proof that it is wanted.
+    fields = replace(
+        fields,
+        probabilities=np.where(is_alike[:, None], fields.probabilities, fields.probabilities * _UNLIKE_TRUST),
+    )
+    fields = rulebook.enforce(fields, partial(chain_potentials, layout, scores))
     trust = np.array([np.multiply(m.site.trust, min(m.likeness / _USUAL_LIKENESS, 1)) for m in matches])
     trusted = Fields(fields.spans, fields.probabilities * trust[layout.sources].clip(0.5))
-    return Outcome(trusted, findings=rulebook.findings), fields.certainty
+    return Outcome(trusted, findings=rulebook.findings, slots=slots), fields.certainty
 
 
 def _look_up(
@@ -147,6 +167,8 @@ def _misfit(model: SavedModel, match: _Match, result: SourceResult, sureness: Fl
     host = host_of(page.sheets[0].url)
     if host and site.host and host != site.host:
         signs.append(f"the model was not taught on {host}")
+    if not match.has_headers:
+        signs.append("its table has other headers")
     if match.likeness < _USUAL_LIKENESS:
         signs.append("its records are written otherwise")
     elif not match.fit.has_classes:

@@ -13,7 +13,8 @@ from extraction.saved.model import SavedModel
 from extraction.types import MAX_MODEL_BYTES, InputError
 
 FORMAT = "webextract-model"
-VERSION = 1
+VERSION = 2
+"""Version 2 added the slots and the headers, so a file of version 1 is read as one that has none."""
 
 
 @cache
@@ -40,7 +41,7 @@ def read_model(body: bytes) -> SavedModel:
         data = None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise InputError("This is not a WebExtract model file, or it is cut short.")
-    if data.get("version") != VERSION:
+    if data.get("version") not in (1, VERSION):
         raise InputError(f"The model has format version {data.get('version')!r:.20}. Upgrade WebExtract.")
     try:
         model = _adapter().validate_python(data)
@@ -82,5 +83,9 @@ def _check_agreement(model: SavedModel) -> None:
             set(site.habits.commonness.values()) <= {1, 2, 3} and all(p.trust for p in site.patterns.values())
         ):
             raise ValueError("a number is out of range.")
+        if site.slots is not None and not (
+            len(site.slots) == columns and site.template and site.template.is_whole
+        ):
+            raise ValueError("its slots don't match its template.")
         for style in site.lists:
             hash((*style.look.counts, frozen(style.headings)))

@@ -12,6 +12,7 @@ from extraction.pages.model import CandidateList, Element, Parts, own_bounds
 from extraction.records.choose import Chosen, Pick
 from extraction.records.looks import ALIKE, Look
 from extraction.records.outline import Heading, Outline
+from extraction.records.tables import TURNED, headers_over
 from extraction.saved.model import ListStyle
 
 _STEPS = 5
@@ -54,13 +55,18 @@ class Routes:
         return (route, kind[1]) if isinstance(kind[0], str) else ((route, kind[0][1]), kind[1])
 
 
-def describe_lists(outline: Outline, choices: Sequence[Chosen], is_used: Sequence[bool]) -> list[ListStyle]:
+def describe_lists(
+    outline: Outline, choices: Sequence[Chosen], values: Sequence[list[int] | None]
+) -> list[ListStyle]:
+    """`values` has the first token of each value, by record, or None for one that was rejected."""
     routes = Routes(outline)
     groups: dict[tuple[int, str], list[Chosen]] = defaultdict(list)
-    for choice, used in zip(choices, is_used, strict=True):
-        groups[choice.style, choice.family] += [choice] * used
+    headers: dict[tuple[int, str], set[tuple[int, str]]] = defaultdict(set)
+    for choice, tokens in zip(choices, values, strict=True):
+        groups[choice.style, choice.family] += [choice] * (tokens is not None)
+        headers[choice.style, choice.family].update(headers_over(outline.page, choice.parts, tokens or ()))
     styles = []
-    for _, records in sorted(groups.items()):
+    for group, records in sorted(groups.items()):
         if not records:
             continue
         own = [tuple(p for p in record.parts if not p.role.startswith("heading")) for record in records]
@@ -77,6 +83,7 @@ def describe_lists(outline: Outline, choices: Sequence[Chosen], is_used: Sequenc
                 round(look.usual, 4),
                 round(min(_LEAST_LIKENESS, 0.9 * min(map(look.likeness, traits))), 4),
                 [(routes.portable(heading.kind), heading.reach) for heading in records[0].headings],
+                tuple(sorted(headers[group])) if records[0].family != TURNED else (),
             )
         )
     return styles
@@ -127,7 +134,7 @@ class SavedListGuide:
                 fit = self._best(style, contenders)
                 if not fit or (is_further and fit.likeness < ALIKE):
                     break
-                yield Pick(fit.candidate, number, style.look, headings, frozenset())
+                yield Pick(fit.candidate, number, style.look, headings, frozenset(style.headers))
                 family = fit.candidate.family
                 contenders = [
                     c for c in contenders if c.candidate.family == family and c.candidate is not fit.candidate

@@ -8,8 +8,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from extraction.arrays import frozen
+from extraction.labels.slot_fields import ColumnSlots
 from extraction.records.delimiter_stats import DelimiterStats
 from extraction.records.looks import Look
+from extraction.records.slots import Template
 from extraction.resolve.addresses.columns import AddressColumn
 from extraction.resolve.addresses.patterns import Pattern
 from extraction.types import MAX_SOURCES, Examples
@@ -37,6 +39,8 @@ class ListStyle:
     """Below it, an entry is not a record."""
     headings: list[tuple[Any, Annotated[int, Field(ge=0, le=1000)]]]
     """The kind and the reach of each line that its records borrow."""
+    headers: tuple[tuple[int, str], ...] = ()
+    """The number and the name of each table column that its values stood in."""
 
     @cached_property
     def look(self) -> Look:
@@ -62,6 +66,9 @@ class Site:
     patterns: dict[str, Pattern]
     addressed: tuple[str, ...] = ()
     """The columns of links and images that most records filled."""
+    template: Template | None = None
+    slots: ColumnSlots | None = None
+    """By text column, the template's slots that hold it. Without any, the CRF reads alone."""
 
     @cached_property
     def effects(self) -> tuple[dict[str, dict[Hashable, list[float]]], ...]:

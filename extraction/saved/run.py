@@ -31,7 +31,7 @@ class FinishedRun:
         if not self.outcome or not self.table.rows:
             raise InputError("A run that made no table has no model to save.")
         sites = [
-            teach_site(self.problem, self.outcome.fields, source, result, self.patterns[position])
+            teach_site(self.problem, self.outcome, source, result, self.patterns[position])
             for source, position in enumerate(self.positions)
             if (result := self.table.sources[position]).records
         ]

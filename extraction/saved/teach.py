@@ -1,4 +1,4 @@
-"""Sums up a source of a finished run in one CRF.
+"""Sums up a source of a finished run in its slots and one CRF.
 
 A run's reading of a source draws on the other sources, the reranker, rules and corrections. A new page comes
 alone, so the site's CRF is fitted to that reading, as if the user had labelled every record so.
@@ -10,18 +10,20 @@ from itertools import islice
 
 import numpy as np
 
-from extraction.arrays import Floats, spread_evenly
+from extraction.arrays import Floats, Ints, spread_evenly
 from extraction.crf.features import Coded, build_chains, features_of
 from extraction.crf.model import Model
 from extraction.crf.templates import GAP_TEMPLATES, TOKEN_TEMPLATES, Template
 from extraction.labels.fields import Fields
 from extraction.labels.label import Label, labels_of
+from extraction.labels.slot_fields import ColumnSlots, State
 from extraction.records.outline import Outline
 from extraction.resolve.addresses.columns import host_of
 from extraction.resolve.addresses.reader import Patterns
 from extraction.saved.list_guide import describe_lists
 from extraction.saved.model import Effects, Site
 from extraction.training.objective import fit
+from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
 from extraction.types import SourceResult
 
@@ -29,12 +31,13 @@ _MAX_LABELS = 300
 _ITERATIONS = 80
 _ANSWER_WEIGHT = 3.0
 _LEAST_EFFECT = 0.02
+_FOLLOWED = 0.95
 
 
 def teach_site(
-    problem: Problem, fields: Fields, source: int, result: SourceResult, patterns: Patterns
+    problem: Problem, outcome: Outcome, source: int, result: SourceResult, patterns: Patterns
 ) -> Site:
-    listing, records = problem.listings[source], problem.records_of[source]
+    listing, records, fields = problem.listings[source], problem.records_of[source], outcome.fields
     used_refs = {record.ref for record in result.records}
     is_used = np.array([ref in used_refs for ref in listing.refs])
     excluded = sorted(r.name for r in result.regions if r.kind == "section" and not r.included)
@@ -47,10 +50,15 @@ def teach_site(
     effects = model.effects(model.flatten(weights))
     own = np.array(records)[is_used]
     filled = fields.filled[own]
+    values = [
+        [entry.tokens[first] for first, last in spans if last] if used else None
+        for entry, spans, used in zip(listing.entries, fields.spans[records].tolist(), is_used, strict=True)
+    ]
+    slots = _followed_slots(outcome, source, own)
     return Site(
         result.name,
         host_of(listing.page.sheets[0].url or result.name),
-        describe_lists(Outline(listing.page), listing.choices, is_used.tolist()),
+        describe_lists(Outline(listing.page), listing.choices, values),
         excluded,
         listing.delimiter_stats,
         _by_template(features_of(listing).tokens, TOKEN_TEMPLATES, effects.tokens),
@@ -64,7 +72,20 @@ def teach_site(
             for column, count in Counter(name for record in result.records for name in record.cells).items()
             if column not in problem.examples.columns and 2 * count >= len(result.records)
         ),
+        listing.alignment.template if slots else None,
+        slots,
     )
+
+
+def _followed_slots(outcome: Outcome, source: int, records: Ints) -> ColumnSlots | None:
+    """Without those that corrections or rules overruled, and those that decided nothing."""
+    if not (slots := outcome.slots):
+        return None
+    is_firm = slots.states[records] == State.FIRM
+    is_followed = is_firm & (slots.spans[records] == outcome.fields.spans[records]).all(axis=2)
+    is_kept = is_followed.sum(axis=0) > _FOLLOWED * is_firm.sum(axis=0)
+    kept = [own if keep else [] for own, keep in zip(slots.columns[source], is_kept, strict=True)]
+    return kept if any(kept) else None
 
 
 def _labels(
