@@ -8,6 +8,7 @@ from typing import NamedTuple
 from extraction.labels.slot_values import (
     ColumnSlot,
     attributes_of,
+    read_above,
     read_slot,
     setting_of,
     stretch_of,
@@ -86,9 +87,20 @@ def slots_for(listing: Listing, name: str, shown: Sequence[Shown]) -> list[Colum
                 not any(map(any, column.affixes)),
                 round(listing.alignment.share(column.slot), 1),
             )
+    if not proposals and not any(example.shown.match for example in stated):
+        return _above(page, stated)
     ranked = sorted(ranks, key=ranks.__getitem__, reverse=True)
     is_visible = _is_visible(listing, stated)
     return [c for c in ranked if ranks[c][0] == ranks[ranked[0]][0] and not (c.attribute and is_visible)]
+
+
+def _above(page: Page, stated: Sequence[_Example]) -> list[ColumnSlot]:
+    """For values that their records don't hold: an attribute of a group, such as its date."""
+    for tag, attribute in page.bearers if stated else ():
+        read = (read_above(page, example.tree.start, tag, attribute) for example in stated)
+        if all(own and _is_same(e.shown.value, own.value) for e, own in zip(stated, read, strict=True)):
+            return [ColumnSlot(-1, attribute, frozenset(), frozenset(), (), frozenset(), False, False, tag)]
+    return []
 
 
 def _is_visible(listing: Listing, stated: Sequence[_Example]) -> bool:

@@ -1,6 +1,7 @@
 """The value that a record has in a column's slot."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -50,6 +51,8 @@ class ColumnSlot:
     is_numeric: bool
     keeps_marks: bool
     """Whether an example ends in what would otherwise be a footnote mark."""
+    above: str = ""
+    """In place of a slot: the tag of the nearest element above the record that has the attribute."""
 
 
 class SlotValue(NamedTuple):
@@ -76,8 +79,21 @@ def with_parents(root: Node) -> Iterator[tuple[Node, Node]]:
     yield from ((child, node) for node in root.walk() for child in node.children)
 
 
+def read_above(page: Page, start: int, tag: str, attribute: str) -> SlotValue | None:
+    """The attribute that speaks for the records after it, as a heading does."""
+    bearers = page.bearers.get((tag, attribute), [])
+    if not (count := bisect_right(bearers, start, key=lambda element: element.start)):
+        return None
+    element = bearers[count - 1]
+    return SlotValue(
+        dict(element.attributes)[attribute], Span(element.start, element.start), f"{tag}[{attribute}]", True
+    )
+
+
 def read_slot(page: Page, root: Node, column: ColumnSlot) -> SlotValue | None:
     """None where the record lacks the slot, or has something else in it."""
+    if column.above:
+        return read_above(page, root.start, column.above, column.attribute)
     node, parent = next((pair for pair in with_parents(root) if pair[0].slot == column.slot), (None, root))
     if not node:
         return None

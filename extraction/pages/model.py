@@ -197,6 +197,15 @@ class Page:
     def styled_paths(self) -> list[str]:
         return self._name_paths(with_style=True)
 
+    @cached_property
+    def bearers(self) -> dict[tuple[str, str], list[Element]]:
+        """By tag and attribute, the elements that have it."""
+        found: dict[tuple[str, str], list[Element]] = {}
+        for element in self.elements:
+            for name, _ in element.attributes:
+                found.setdefault((element.tag, name), []).append(element)
+        return found
+
     def _name_paths(self, *, with_style: bool) -> list[str]:
         # Numbered, not spelled out: a path's text would grow with the depth of nesting.
         known: dict[tuple[str, str, str], str] = {}

@@ -12,6 +12,7 @@ from extraction.values.words import shape_of
 MAX_RECORD_TOKENS = 600
 # How often each must stand in a line for that line to be a list. At 0, lines without it are records too.
 _SEPARATORS = dict.fromkeys(";；|•", 0) | dict.fromkeys(("·", ",", "，", "、", "/", ". ", "。"), 3)
+_TITLED = 0.9
 _PERIODS = (2, 3, 4)
 
 Range = tuple[int, int]
@@ -95,13 +96,21 @@ def _runs(page: Page, reaches: list[Range]) -> list[Range]:
     """Cut each run where a heading above its rank begins, or where it grows far past the others."""
     lines = [(page.tokens.lines[first], page.tokens.lines[last - 1] + 1) for first, last in reaches]
     usual = median(end - start for start, end in lines)
+    tags = [
+        {page.elements[line.block].tag for line in page.lines[start + 1 : min(end, start + 9)]}
+        for start, end in lines
+    ]
+    # A heading that most runs have is each one's title.
+    titles = {
+        tag for tag in HEADINGS if sum(tag in own for own in tags) > _TITLED * len(tags) and len(tags) > 2
+    }
     runs = []
     for (first, last), (start, end) in zip(reaches, lines, strict=True):
         longest = int(usual if (first, last) == reaches[-1] else usual * 2) + 2
         own_tag = page.elements[page.lines[start].block].tag
         for number in range(start + 1, end):
             tag = page.elements[page.lines[number].block].tag
-            outranks = tag in HEADINGS and (own_tag not in HEADINGS or tag < own_tag)
+            outranks = tag in HEADINGS - titles and (own_tag not in HEADINGS or tag < own_tag)
             if outranks or number - start >= longest:
                 last = page.lines[number].first
                 break

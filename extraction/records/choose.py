@@ -89,6 +89,8 @@ def claim(records: Sequence[Parts], taken: Mask) -> list[Parts]:
 def _kin(outline: Outline, pick: Pick, taken: Mask) -> list[Parts]:
     """Records cut the same way elsewhere on the page, such as one level deeper, that look the same."""
     page, family, look = outline.page, pick.candidate.family, pick.look
+    # The known records may all be full ones, so go by the whole list as well.
+    looks = (look, Look.of(map(outline.traits, spread_evenly(pick.candidate.records)[:_SAMPLE])))
     kin = []
     for candidate in page.lists if not family.endswith((" lines", "split line")) else ():
         if candidate.family == family:
@@ -100,6 +102,9 @@ def _kin(outline: Outline, pick: Pick, taken: Mask) -> list[Parts]:
             ]
             free = under_headers(page, free, pick.headers)
             sample = spread_evenly(free)[:_SAMPLE]
-            if free and median(look.likeness(outline.traits(parts)) for parts in sample) >= _KIN:
+            if free and any(
+                median(own.likeness(outline.traits(parts)) for parts in sample) >= least
+                for own, least in zip(looks, (_KIN, ALIKE), strict=True)
+            ):
                 kin += claim(free, taken)
     return kin

@@ -30,6 +30,8 @@ _LOOSE_FAMILY = re.compile("soft in .*|.* onward")
 _LOOSE_FAMILY_TRUST = 0.99
 _FURTHER_HEADING = 0.8
 """Several kinds of line above each record are likelier the lines of a card."""
+_LEAST_SHARING = 0.22
+"""So is a line that seldom stands over more than one record."""
 _NO_HEADING = 0.5
 """The worth of a value in a line that seems a part of the record, and no heading over several."""
 
@@ -150,7 +152,10 @@ def _trust_in_headings(
     wanted = {hit.record for hit in hits[:10]}
     look = Look.of(outline.traits(records[record]) for record in sorted(wanted))
     trust = 1.15 * _FURTHER_HEADING ** (len(headings) - 1)
+    places = {outline.place_of(records[record]) for record in wanted}
     for heading in headings:
+        above = [outline.line_above(heading, parts) for parts in records[:200]]
+        sharing = {r for r in range(1, len(above)) if above[r] is not None and above[r] == above[r - 1]}
         peers = {
             peer
             for record in wanted
@@ -158,25 +163,14 @@ def _trust_in_headings(
             if peer != record
             and outline.line_above(heading, records[peer]) == outline.line_above(heading, records[record])
         }
-        if not peers:
-            above = [outline.line_above(heading, parts) for parts in records[:200]]
-            peers = {r for r in range(1, len(above)) if above[r] is not None and above[r] == above[r - 1]}
-        if peers:
-            places = {outline.place_of(records[record]) for record in wanted}
-            alike = fmean(
-                look.likeness(outline.traits(records[peer])) * (outline.place_of(records[peer]) in places)
-                for peer in sorted(peers)[:20]
-            )
-            trust = min(
-                trust,
-                _NO_HEADING
-                if alike < ALIKE
-                else 0.8
-                if _is_one_field(outline, records, heading, wanted)
-                else trust,
-            )
-        else:
-            trust = _NO_HEADING
+        alike = [
+            look.likeness(outline.traits(records[peer])) * (outline.place_of(records[peer]) in places)
+            for peer in sorted(peers or sharing)[:20]
+        ]
+        if not alike or fmean(alike) < ALIKE:
+            return _NO_HEADING
+        if len(sharing) < _LEAST_SHARING * len(above) or _is_one_field(outline, records, heading, wanted):
+            trust = min(trust, _FURTHER_HEADING)
     return trust
 
 

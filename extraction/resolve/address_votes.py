@@ -1,8 +1,10 @@
 """A row's link or image, from the addresses that its records give."""
 
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
+from extraction.pages import Page
 from extraction.resolve.addresses.columns import AddressColumn, host_of, plain_address
 from extraction.resolve.linkage import Group
 from extraction.resolve.votes import Ballot, mentions_of
@@ -42,15 +44,26 @@ def page_address(address: str) -> str:
     return plain_address(address).partition("#")[0]
 
 
+def own_links(page: Page, records: Sequence[Record]) -> list[str]:
+    """For each record, the address of the first link on or around its text."""
+    links = [(page.elements[link.element], link) for link in page.links if not link.is_image]
+    links = [(element, link) for element, link in links if element.start < element.end]
+    found = []
+    for span in (max(record.spans, key=lambda span: span.end) for record in records):
+        place = bisect_right(links, span.start, key=lambda pair: pair[0].end)
+        is_own = place < len(links) and links[place][0].start < span.end
+        found.append(page_address(links[place][1].written[0]) if is_own else "")
+    return found
+
+
 def part_by(
-    group: Group, records: Sequence[Record], column: str, joined: Collection[int], form: Callable[[str], str]
+    group: Group, sources: Sequence[int], marks: Sequence[str], joined: Collection[int]
 ) -> Iterator[Group]:
-    """Records of one source that read alike are different things if their links or sections differ."""
-    parts: dict[tuple[str, str] | None, list[int]] = defaultdict(list)
-    first: dict[str, str] = {}
+    """Records of one source that read alike but have different marks, such as links, are different things."""
+    parts: dict[tuple[int, str] | None, list[int]] = defaultdict(list)
+    first: dict[int, str] = {}
     for number in group.records:
-        source, cell = records[number].ref.source, records[number].cells.get(column)
-        value = form(cell.value) if cell and number not in joined else ""
-        is_other = value and first.setdefault(source, value) != value
-        parts[(source, value) if is_other else None].append(number)
+        source, mark = sources[number], marks[number] if number not in joined else ""
+        is_other = mark and first.setdefault(source, mark) != mark
+        parts[(source, mark) if is_other else None].append(number)
     return (group._replace(records=part) for part in parts.values())

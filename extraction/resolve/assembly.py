@@ -9,6 +9,7 @@ from extraction.corrections import ChooseRegion
 from extraction.labels.corrections import PinnedCorrections
 from extraction.loading.joining import page_of
 from extraction.pages import Page
+from extraction.resolve.address_votes import own_links
 from extraction.resolve.addresses.columns import AddressColumn
 from extraction.resolve.addresses.reader import AddressReader, Patterns
 from extraction.resolve.amendments import amend_rows
@@ -81,8 +82,16 @@ def assemble(
         else SourceResult(page.name, error=page.error)
         for number, page in enumerate(frame.pages)
     ]
+    leads = {number: own_links(page, sources[number].records) for number, page in frame.readable.items()}
     rows, key = merge(
-        frame.text, sources, list(frame.readable), frame.key, pinned.found, frame.addresses, frame.section
+        frame.text,
+        sources,
+        list(frame.readable),
+        frame.key,
+        pinned.found,
+        frame.addresses,
+        frame.section,
+        leads,
     )
     if frame.addresses or frame.section:
         rows = tuple(row for row in _in_order(rows, frame.columns) if row.cells)

@@ -1,6 +1,6 @@
 """One table from the records of all sources."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import blake2b
 
 from extraction.corrections import Correction
@@ -24,11 +24,12 @@ def merge(
     corrections: Sequence[Correction] = (),
     addresses: Sequence[AddressColumn] = (),
     section: str = "",
+    leads: Mapping[int, Sequence[str]] | None = None,
 ) -> tuple[tuple[Row, ...], tuple[str, ...]]:
     """The rows in order of first appearance, and the key. Ties follow `order`, not the order given.
 
     `examples` has the text columns. Each site has its own addresses and sections, so across sources they
-    identify only as a chosen key.
+    identify only as a chosen key. `leads` has, by source, where each record links to.
     """
     others = (*(column.name for column in addresses), section)
     columns = (*examples.columns, *(name for name in others if name in key))
@@ -44,10 +45,11 @@ def merge(
     links = list(links_of(corrections, {record.ref: number for number, record in enumerate(records)}))
     groups = group_records(listed, key_columns, links, key_is_chosen=bool(key))
     joined = {record for a, b, is_one in links if is_one for record in (a, b)}
-    if not key and (link := next((column.name for column in addresses if column.kind == "link"), None)):
-        groups = [part for group in groups for part in part_by(group, records, link, joined, page_address)]
-    if not key and section:
-        groups = [part for group in groups for part in part_by(group, records, section, joined, str)]
+    link = next((column.name for column in addresses if column.kind == "link"), "")
+    own = [page_address(r.cells[link].value) if link in r.cells else "" for r in records] if link else None
+    headings = [r.cells[section].value if section in r.cells else "" for r in records]
+    for marks in () if key else (own or [leads[s][r] if leads else "" for s, r in places], headings):
+        groups = [part for group in groups for part in part_by(group, listed.sources, marks, joined)]
     witnesses = find_witnesses(listed, [group.records for group in groups], [r.text for r in records])
     elections: dict[str, Election | AddressElection] = {
         name: Election(own, witnesses)
