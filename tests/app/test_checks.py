@@ -65,7 +65,7 @@ def test_a_doubtful_blank_is_marked_found_and_exported(client, evidence, get, pr
 def titled(create, site, work):
     """The years stand only in an attribute."""
     cards = "".join(
-        f'<div class="card"><h3><a href="/{n}" title="{year}">{title}</a></h3><p class="by">{author}</p></div>'
+        f'<div><h3><a href="/{n}" title="{year}">{title}</a></h3><p class="by">{author}</p></div>'
         for n, (title, author, year) in enumerate(NOVELS)
     )
     project = create([site.page("/cards", f"<main>{cards}</main>")])
