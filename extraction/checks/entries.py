@@ -93,7 +93,7 @@ def _goes_on(before: Record, record: Record, columns: Sequence[str], names: set[
     both = [column for column in columns if column in before.cells and column in record.cells]
     own = {column for column in both if before.cells[column].span != record.cells[column].span}
     is_copy = 2 * len(own) < len(both) and columns[0] not in own and own.isdisjoint(names)
-    return bool(record.ref.row) or not both or is_copy
+    return (record.ref.row > 0 and record.text == before.text) or not both or is_copy
 
 
 def _entries(count: int) -> str:

@@ -1,7 +1,7 @@
 """Whether the table gives the user's examples back."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, takewhile
+from itertools import chain, combinations, islice, takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -14,6 +14,9 @@ from extraction.resolve.sources import Places
 from extraction.training.problem import Problem
 from extraction.types import Alert, Extraction, Record
 from extraction.values.compare import Likeness, likeness
+
+_MAX_PEERS = 8
+"""So many other examples outvote a swapped one. Comparing hundreds in pairs would be slow."""
 
 
 class _Holder(NamedTuple):
@@ -44,23 +47,31 @@ class _Holder(NamedTuple):
         return entry.roles[first], entry.blocks[first], entry.inlines[first], edges
 
 
+_Groups = dict[int, list[_Holder]]
+
+
 def check_examples(
     table: Extraction, problem: Problem, places: Places, numbers: Sequence[int], settled: set[Address]
 ) -> Iterator[Suspicion]:
     """`numbers` gives the user's position of each of the problem's examples."""
     holders = list(_holders(table, problem, places, numbers, settled))
     yield from _rejected(table, problem, places, numbers, {holder.number for holder in holders})
-    swaps = list(_swaps(table, holders))
+    copies: _Groups = {}
+    by_source: _Groups = {}
+    for holder in holders:
+        copies.setdefault(holder.number, []).append(holder)
+        by_source.setdefault(holder.source, []).append(holder)
+    swaps = list(_swaps(table, copies, by_source))
     yield from swaps
     explained = settled.union(*(cells for _, cells in swaps))
-    for source in sorted({holder.source for holder in holders}):
+    for held in by_source.values():
         for column in problem.examples.columns:
-            own = {h.number: h for h in reversed(holders) if h.source == source and column in h.typed}
+            own = {h.number: h for h in reversed(held) if column in h.typed}
             missed = [
                 holder
                 for _, holder in sorted(own.items())
-                if explained.isdisjoint((source, record, column) for record in holder.rows)
-                and _is_missed(holder, column, [other for other in holders if other.number == holder.number])
+                if explained.isdisjoint((holder.source, record, column) for record in holder.rows)
+                and _is_missed(holder, column, copies[holder.number])
             ]
             if missed:
                 yield _not_given_back(table, column, missed, len(own))
@@ -119,26 +130,28 @@ def _not_given_back(table: Extraction, column: str, missed: Sequence[_Holder], c
         message += "that column is empty on this source."
     message += " Type the value as the page writes it, or correct the row."
     # One example may be mistyped. Where most fail, the column has not been learned.
-    is_lost = 2 * len(missed) > count and (len(missed) > 1 or len(table.sources) == 1)
+    is_lost = 2 * len(missed) > count and (
+        len(missed) > 1 or sum(bool(s.records) for s in table.sources) == 1
+    )
     rows = range(len(records)) if is_lost else [record for holder in missed for record in holder.rows]
     return Suspicion(Alert("example", source, message), [(source, record, column) for record in rows])
 
 
-def _swaps(table: Extraction, holders: Sequence[_Holder]) -> Iterator[Suspicion]:
+def _swaps(table: Extraction, copies: _Groups, by_source: _Groups) -> Iterator[Suspicion]:
     told = set()
-    for holder in holders:
+    for holder in chain(*by_source.values()):
+        others = chain(by_source[holder.source], *(held[:1] for held in copies.values()))
+        peers = list(islice((peer for peer in others if peer.number != holder.number), _MAX_PEERS))
         for one, other in combinations(holder.matches, 2):
-            peers = [h for h in holders if h.number != holder.number and {one, other} <= h.matches.keys()]
-            votes = [vote for peer in peers if (vote := _disagreement(holder, peer, one, other))]
-            is_read_so = holder.gives(one, other) and holder.gives(other, one) and not holder.gives(one)
+            votes = (_disagreement(holder, p, one, other) for p in peers if {one, other} <= p.matches.keys())
+            is_read_so = not holder.gives(one) and holder.gives(one, other) and holder.gives(other, one)
             if (sum(votes) > 0 or is_read_so) and (holder.number, one, other) not in told:
                 told.add((holder.number, one, other))
                 message = (
                     f"Example {holder.number} seems to have “{one}” and “{other}” swapped: its “{one}” is "
                     f"“{shorten(holder.typed[one])}”. Check the order of its cells."
                 )
-                copies = [h for h in holders if h.number == holder.number]
-                rows = {(h.source, record) for h in copies for record in h.rows}
+                rows = {(h.source, record) for h in copies[holder.number] for record in h.rows}
                 if not is_read_so:  # then the records that were read in its order have learned its mistake
                     order = holder.matches[one] < holder.matches[other]
                     rows |= {

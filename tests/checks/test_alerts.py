@@ -104,14 +104,15 @@ def test_a_header_and_what_the_user_left_out_are_no_cause_for_alarm():
     assert (len(table.sources[0].rejected), table.alerts) == (6, ())
 
 
-def test_an_entry_that_became_two_rows_is_told_until_the_user_confirms_one():
+def test_an_entry_that_became_two_rows_is_told_until_the_user_confirms_or_rejects_one():
     page = bullets(SHELF, "<i>{}</i> by {} ({})").replace("Persuasion</i>", "Persuasion</i>, <i>Emma</i>")
     table = read_as([(page, SHELF)])
     assert table.notes[0].startswith("page 1: 1 entry became 2 rows: “Persuasion, Emma by Jane Austen")
     assert {row for row, _ in doubted(table)} == {6, 7}
 
     confirm = Confirm(table.sources[0].records[6].ref, tuple(zip(COLUMNS, SHELF[6], strict=True)))
-    assert not read_as([(page, SHELF)], corrections=[confirm]).alerts
+    for correction in (confirm, Reject(confirm.record)):
+        assert not read_as([(page, SHELF)], corrections=[correction]).alerts
 
 
 def test_an_entry_whose_lines_became_rows_is_told():
