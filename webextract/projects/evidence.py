@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from extraction.pages import load_page
+from extraction.pages.storage import load_text
 from webextract.projects.models import Cell, Record, Row, Run, Snapshot
 
 MAX_QUOTES = 120
@@ -130,21 +130,23 @@ def evidence_for(row: Row, cell: Cell | None) -> Evidence:
 
 
 def passage_of(snapshot: Snapshot, record: Record | None, start: int) -> Passage | None:
-    """Around a record of this page, or from `start`. None until this version of the engine has read it."""
-    page = load_page(bytes(snapshot.page)) if snapshot.page else None
-    if page is None:
+    """Around a record of this page, or from `start`. None until a run has read it."""
+    if not snapshot.page:
         return None
+    text = load_text(bytes(snapshot.page))
     first = last = start
     if record:
         # A heading that the record draws on comes before its own text.
         first, own = record.excerpts[-1]
         first -= record.source.sheets[record.page]["start"] if record.source.sheets else 0
+        if not text.startswith(own, first):  # a newer engine has read the page since
+            first, own = (text.find(own), own) if own in text else (first, "")
         last, start = first + len(own), max(first - PASSAGE_LENGTH // 2, 0)
     end = max(start + PASSAGE_LENGTH, last)
     return Passage(
-        page.text[start:first],
-        page.text[first:last],
-        page.text[last:end],
+        text[start:first],
+        text[first:last],
+        text[last:end],
         max(start - PASSAGE_LENGTH, 0) if start else None,
-        end if end < len(page.text) else None,
+        end if end < len(text) else None,
     )
