@@ -30,6 +30,8 @@ _DRAWS = ((5, 3), (6, 3), (7, 3), (8, 5))
 _MADE_UP = {"lists": (write_task, 160), "sites": (write_site_task, 140)}
 _WEIGHTS = {"lists": 1.0, "pages": 1.0, "sites": 0.5, "made-up": 0.4}
 """The sites are many and the made-up tasks easy, and neither should drown the rest."""
+# Each network's units and weight decay, chosen by held-out log loss. Blanks are few, and soon overfitted.
+_VALUES, _BLANKS = (16, 3e-3), (4, 2.5e-2)
 
 Collected = tuple[Trial, list[Samples], list[Samples]]
 
@@ -70,7 +72,7 @@ def _fit(collected: Sequence[Collected]) -> network.Reranker:
         ]
         for kind in range(2)
     )
-    return network.Reranker(fit_network(join(values), 16), fit_network(join(blanks), 4))
+    return network.Reranker(fit_network(join(values), *_VALUES), fit_network(join(blanks), *_BLANKS))
 
 
 def _write(collected: Sequence[Collected], path: Path) -> None:

@@ -7,20 +7,19 @@ from benchmarks.samples import Samples
 from extraction.rerank.network import Network
 
 SEEDS = (0, 1, 2)
-_STEPS = 2500
+_STEPS = 1500
 _BATCH = 512
 _RATE = 0.01
-_DECAY = 3e-4
 _DROPOUT = 0.1
 
 
-def fit_network(samples: Samples, width: int) -> Network:
+def fit_network(samples: Samples, width: int, decay: float) -> Network:
     """The mean of several small networks' log-odds, which is one wider network."""
     mean, spread = samples.features.mean(axis=0), np.maximum(samples.features.std(axis=0), 0.2)
     features = np.column_stack(((samples.features - mean) / spread, np.ones(len(samples.right)))).astype(
         np.float32
     )
-    members = [_descend(features, samples, width, seed) for seed in SEEDS]
+    members = [_descend(features, samples, width, decay, seed) for seed in SEEDS]
     hidden = np.hstack([hidden for hidden, _ in members]).astype(float)
     hidden[:-1] /= spread[:, None]
     hidden[-1] -= mean @ hidden[:-1]
@@ -30,7 +29,7 @@ def fit_network(samples: Samples, width: int) -> Network:
     return Network(samples.names, hidden, output.astype(float) / len(SEEDS))
 
 
-def _descend(features: np.ndarray, samples: Samples, width: int, seed: int) -> list[np.ndarray]:
+def _descend(features: np.ndarray, samples: Samples, width: int, decay: float, seed: int) -> list[np.ndarray]:
     random = np.random.default_rng(seed)
     weights = [
         random.normal(0, 0.1, shape).astype(np.float32) for shape in ((features.shape[1], width), width + 1)
@@ -49,7 +48,7 @@ def _descend(features: np.ndarray, samples: Samples, width: int, seed: int) -> l
             np.append(errors @ units, errors.sum()),
         )
         for array, gradient, (first, second) in zip(weights, gradients, moments, strict=True):
-            gradient += _DECAY * array
+            gradient += decay * array
             first += 0.1 * (gradient - first)
             second += 0.01 * (gradient**2 - second)
             array -= _RATE * (1 - step / _STEPS) * first / (np.sqrt(second / (1 - 0.99**step)) + 1e-8)

@@ -1,6 +1,7 @@
 """What the columns' slots hold in every record of a run."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -14,7 +15,7 @@ from extraction.labels.label import Label
 from extraction.labels.slot_columns import Shown, slots_for
 from extraction.labels.slot_values import ColumnSlot, SlotValue, read_slot
 from extraction.records.entries import Entry
-from extraction.records.listing import TYPICAL
+from extraction.records.listing import TYPICAL, Listing
 from extraction.records.record_set import RecordSet
 from extraction.types import Span
 
@@ -111,12 +112,13 @@ def read_slots(records: RecordSet, columns: list[ColumnSlots]) -> SlotFields:
                     states[number, column] = State.EMPTY if value else State.ABSENT * bool(slots)
                     continue
                 read.values[record, column] = value
-                states[number, column] = State.FIRM if value.is_firm else State.LOOSE
+                states[number, column] = State.LOOSE
                 if not value.place:
                     read.spans[record, column] = _tokens_of(listing.entries[number], value.span)
-        is_typical = np.array([choice.likeness >= TYPICAL for choice in listing.choices])[:, None]
-        firm, filled = (((states >= least) & is_typical).sum(axis=0) for least in (State.FIRM, State.LOOSE))
-        states[(states == State.FIRM) & (firm < _WELL_ALIGNED * filled)] = State.LOOSE
+        for column in range(shape[1]):
+            filled = np.flatnonzero(states[:, column] == State.LOOSE).tolist()
+            settings = {number: read.values[own[number], column].setting for number in filled}
+            states[_firm(listing, settings), column] = State.FIRM
         for number, column in np.argwhere(
             (states == State.ABSENT) & (states == State.FIRM).any(axis=0)
         ).tolist():
@@ -124,6 +126,14 @@ def read_slots(records: RecordSet, columns: list[ColumnSlots]) -> SlotFields:
             held = listing.alignment.summary[0][listing.entries[number].tokens].tolist()
             is_foreign[offsets[own[number]] : offsets[own[number] + 1], column] = [s in foreign for s in held]
     return read
+
+
+def _firm(listing: Listing, settings: Mapping[int, tuple[int, ...] | None]) -> list[int]:
+    """The records whose value markup sets off, or that have the list's usual setting, if those are most."""
+    typical = Counter(own for number, own in settings.items() if listing.choices[number].likeness >= TYPICAL)
+    trusted = {(), *(own for own, _ in typical.most_common(1) if own)}
+    is_aligned = sum(typical[own] for own in trusted) >= _WELL_ALIGNED * typical.total()
+    return [number for number, own in settings.items() if is_aligned and own in trusted]
 
 
 def _tokens_of(entry: Entry, span: Span) -> tuple[int, int]:

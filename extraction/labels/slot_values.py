@@ -60,8 +60,8 @@ class SlotValue(NamedTuple):
     """Empty where the slot is."""
     span: Span
     place: str
-    is_firm: bool
-    """Whether markup alone sets it off, or its setting is an example's."""
+    setting: tuple[int, ...] | None = ()
+    """As in `ColumnSlot.settings`: empty where markup sets the value off, None if it is no example's."""
 
 
 def name_of(page: Page, node: Node) -> str:
@@ -86,7 +86,7 @@ def read_above(page: Page, start: int, tag: str, attribute: str) -> SlotValue | 
         return None
     element = bearers[count - 1]
     return SlotValue(
-        dict(element.attributes)[attribute], Span(element.start, element.start), f"{tag}[{attribute}]", True
+        dict(element.attributes)[attribute], Span(element.start, element.start), f"{tag}[{attribute}]"
     )
 
 
@@ -101,20 +101,21 @@ def read_slot(page: Page, root: Node, column: ColumnSlot) -> SlotValue | None:
         text = attributes_of(page, node).get(column.attribute, "")
         pieces = [*text.split(), text] if column.attribute == "class" else [text]
         value = next((piece[slice(*bounds)] for piece in pieces if (bounds := _unwrap(piece, column))), "")
-        return SlotValue(value, Span(node.start, node.end), f"{node.tag}[{column.attribute}]", True)
+        return SlotValue(value, Span(node.start, node.end), f"{node.tag}[{column.attribute}]")
     span = Span(node.start, node.end) if node.start == node.end else stretch_of(page, node, column)
     if not span:
         return None
     text = page.text[span.start : span.end]
     bounds = _unwrap(text, column) if text else (0, 0)
-    is_firm = bool(bounds) and setting_of(page, node, parent, column) in column.settings
+    setting = setting_of(page, node, parent, column)
+    known = setting if bounds and (not setting or setting in column.settings) else None
     if not bounds and any(":" in prefix or "：" in prefix for prefix, _ in column.affixes):
         return None  # it has another caption
     bounds = bounds or _unwrap(text, column, any_words=True) or (0, len(text))
     span = Span(span.start + bounds[0], span.start + bounds[1])
     if not column.keeps_marks and (marks := _FOOTNOTE_MARKS.search(page.text[span.start : span.end])):
         span = Span(span.start, span.start + marks.start())
-    return SlotValue(page.quote(span), span, "", is_firm)
+    return SlotValue(page.quote(span), span, "", known)
 
 
 def setting_of(page: Page, node: Node, parent: Node, column: ColumnSlot) -> tuple[int, ...]:

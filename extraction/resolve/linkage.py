@@ -68,11 +68,17 @@ def group_records(
             parted = [(x, y) for x, y, is_same in said[:n] if not is_same]
             join(a, b, is_forced=True)
     sources = {name: {listed.sources[record] for record in group} for name, group in groups.items()}
+
+    def is_repeat(a: int, b: int) -> bool:
+        """Whether one source has a name twice that the others have once."""
+        few, many = sorted((sources[group_of[a]], sources[group_of[b]]), key=len)
+        return len(few) == 1 < len(many) and judge.levels(a, b).get(judge.name) == Likeness.SAME
+
     doubted = {
         min(group_of[a], group_of[b], key=lambda name: (len(groups[name]), -name))
         for a, b in _each(candidates)
         if group_of[a] != group_of[b]
-        and sources[group_of[a]].isdisjoint(sources[group_of[b]])
+        and (sources[group_of[a]].isdisjoint(sources[group_of[b]]) or is_repeat(a, b))
         and judge.is_near(a, b)
     }
     return [Group(sorted(group), name in doubted) for name, group in groups.items()]

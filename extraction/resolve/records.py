@@ -91,11 +91,7 @@ class RecordReader:
     def _series(self, source: int) -> dict[int, list[FieldValue]]:
         """Further names, by record. What nearly every record has beside its name is some other column."""
         column, found = self.naming_column, {}
-        records = [
-            r
-            for r in self.problem.records_of[source]
-            if self.fields.spans[r, column, 1] and not self.is_settled[r, column]
-        ]
+        records = [r for r in self.problem.records_of[source] if self.fields.spans[r, column, 1]]
         for record in records:
             spans = series_around(self.problem.entries[record], *self.fields.spans[record, column].tolist())
             probability = _SERIES_TRUST * float(self.fields.probabilities[record, column])
