@@ -31,7 +31,7 @@ _MADE_UP = {"lists": (write_task, 160), "sites": (write_site_task, 140)}
 _WEIGHTS = {"lists": 1.0, "pages": 1.0, "sites": 0.5, "made-up": 0.4}
 """The sites are many and the made-up tasks easy, and neither should drown the rest."""
 # Each network's units and weight decay, chosen by held-out log loss. Blanks are few, and soon overfitted.
-_VALUES, _BLANKS = (16, 3e-3), (4, 2.5e-2)
+_VALUES, _BLANKS = (16, 2e-3), (4, 2.5e-2)
 
 Collected = tuple[Trial, list[Samples], list[Samples]]
 

@@ -30,7 +30,7 @@ def report_rules(problem: Problem, outcome: Outcome, places: Places) -> list[Rul
             rule.text,
             rule.line,
             None if rule.is_hard else findings.penalties[number],
-            len(findings.changed[number]),
+            len(findings.changed[number] & used.keys()),
             tuple(used[record] for record in sorted(findings.violating[number]) if record in used),
         )
         for number, rule in enumerate(problem.options.rules)

@@ -90,6 +90,8 @@ def pin_corrections(
             if not isinstance(correction, ChooseRegion):
                 record, ref = locate(correction.record)
                 correction = replace(correction, record=ref)
+                if ref.row:
+                    pinned.by_row.setdefault((record, ref.row), RecordCorrection())
                 if isinstance(correction, Join | Separate):
                     correction = replace(correction, other=locate(correction.other)[1])
                 elif isinstance(correction, Confirm | Reject) or (

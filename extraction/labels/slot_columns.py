@@ -210,6 +210,10 @@ def _affixes(page: Page, column: ColumnSlot, chosen: Sequence[_Occurrence]) -> t
             prefix, suffix = prefix.rpartition(" ")[2], suffix.partition(" ")[0]
         found.add((re.sub(r"\d+", "0", prefix), re.sub(r"\d+", "0", suffix)))
     wordings = {(words_of(prefix), tuple(w[:2] for w in words_of(suffix))) for prefix, suffix in found}
-    if len(wordings) > 1 or any(len(affix) > _LONGEST_AFFIX for pair in found for affix in pair):
+    if (
+        found == {("", "")}
+        or len(wordings) > 1
+        or any(len(affix) > _LONGEST_AFFIX for pair in found for affix in pair)
+    ):
         return ()
-    return tuple(sorted(found - {("", "")}, key=lambda pair: (-len("".join(pair)), pair)))
+    return tuple(sorted(found, key=lambda pair: (-len("".join(pair)), pair)))

@@ -122,10 +122,18 @@ def read_slots(records: RecordSet, columns: list[ColumnSlots]) -> SlotFields:
         for number, column in np.argwhere(
             (states == State.ABSENT) & (states == State.FIRM).any(axis=0)
         ).tolist():
-            foreign = slots_of[column][0].seen - slots_of[column][0].inside - {0}
-            held = listing.alignment.summary[0][listing.entries[number].tokens].tolist()
-            is_foreign[offsets[own[number]] : offsets[own[number] + 1], column] = [s in foreign for s in held]
+            tokens = slice(offsets[own[number]], offsets[own[number] + 1])
+            is_foreign[tokens, column] = _foreign(listing, number, slots_of[column][0])
     return read
+
+
+def _foreign(listing: Listing, record: int, column: ColumnSlot) -> list[bool]:
+    """The tokens in the template's other slots; and for a column of numbers, those in a slot with none."""
+    entry, alignment = listing.entries[record], listing.alignment
+    held = alignment.summary[0][entry.tokens].tolist()
+    numbered = {slot for slot, shape in zip(held, entry.shapes, strict=True) if shape[0] == "9"}
+    others = {slot for slot in column.seen - column.inside if slot and alignment.share(slot) >= _WELL_ALIGNED}
+    return [slot in others or (column.is_numeric and slot not in numbered) for slot in held]
 
 
 def _firm(listing: Listing, settings: Mapping[int, tuple[int, ...] | None]) -> list[int]:

@@ -5,11 +5,13 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from extraction.pages.model import Page
 from extraction.records.trees import TEXT, Node
 from extraction.types import Span
+from extraction.values.words import words_of
 
 _IN_RUNNING_TEXT = {
     TEXT,
@@ -108,7 +110,12 @@ def read_slot(page: Page, root: Node, column: ColumnSlot) -> SlotValue | None:
     text = page.text[span.start : span.end]
     bounds = _unwrap(text, column) if text else (0, 0)
     setting = setting_of(page, node, parent, column)
-    known = setting if bounds and (not setting or setting in column.settings) else None
+    known = (
+        setting
+        if (bounds or (node.role and not any(map(words_of, chain(*column.affixes)))))
+        and (not setting or setting in column.settings)
+        else None
+    )
     if not bounds and any(":" in prefix or "：" in prefix for prefix, _ in column.affixes):
         return None  # it has another caption
     bounds = bounds or _unwrap(text, column, any_words=True) or (0, len(text))
@@ -206,14 +213,13 @@ def _stands_apart(page: Page, node: Node) -> bool:
 
 
 def _unwrap(text: str, column: ColumnSlot, *, any_words: bool = False) -> tuple[int, int] | None:
-    """The value's place between the examples' affixes. Mere punctuation may be missing, but no word."""
+    """The value's place between the examples' affixes."""
     for prefix, suffix in column.affixes:
         if found := _pattern(prefix, suffix, is_numeric=column.is_numeric, any_words=any_words).fullmatch(
             text
         ):
             return found.span(1)
-    is_worded = any(c.isalnum() for pair in column.affixes for affix in pair for c in affix)
-    return None if is_worded or column.attribute == "class" else (0, len(text))
+    return None if column.affixes or column.attribute == "class" else (0, len(text))
 
 
 @lru_cache(maxsize=1_000)

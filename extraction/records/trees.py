@@ -100,7 +100,9 @@ class Trees:
         return node
 
     def _cells(self, grid: Grid, depth: int) -> list[Node]:
-        return [self._whole(cell, depth + 1, f"column {column}") for column, cell in sorted(grid.items())]
+        """A cell across the whole row is no column's but the first's."""
+        cells = sorted(grid.items())[: 1 if len(set(grid.values())) == 1 else None]
+        return [self._whole(cell, depth + 1, f"column {column}") for column, cell in cells]
 
     def _node(self, index: int, start: int, end: int, depth: int) -> Node:
         elements, children, passed = self.page.elements, [], start

@@ -8,6 +8,7 @@ import numpy as np
 from extraction.arrays import Floats, Mask, logit
 from extraction.labels.fields import Fields, FieldValue
 from extraction.labels.label import labels_of
+from extraction.records.gaps import GapKind
 from extraction.rerank.features import CandidateSet
 from extraction.rules.decoder import Potentials
 from extraction.rules.view import Run
@@ -15,6 +16,7 @@ from extraction.training.rulebook import Rulebook
 
 _LEAST_PROBABILITY = 0.3
 _LEAST_REPEAT = 0.5
+_LEAST_OWED = 0.001
 _EXAMPLE_PROBABILITY = 0.99
 _SURE = 0.9
 # A span that the reranker hasn't seen has these log-odds, and a part of the CRF's log-probability.
@@ -60,6 +62,24 @@ def _potentials(case: CandidateSet, probabilities: Floats, fields: Fields, recor
     )
 
 
+def _settle(case: CandidateSet, probabilities: Floats) -> tuple[Mask, Mask]:
+    """The cells that their slots decide, and the candidates that are those slots' values.
+
+    A slot yields where it more likely holds a column that has no slot in the record: the two then share it.
+    """
+    records, columns, firsts, lasts = case.candidates
+    spans, is_settled = case.problem.slots.spans, case.problem.corrected_slots.is_settled
+    is_own = (spans[records, columns] == np.column_stack((firsts, lasts))).all(axis=1)
+    bars = np.full(is_settled.shape, _LEAST_REPEAT)
+    np.maximum.at(bars, (records[is_own], columns[is_own]), probabilities[is_own])
+    rivals = np.flatnonzero(~is_settled[records, columns] & (probabilities > _LEAST_REPEAT))
+    held = spans[records[rivals]]
+    overlaps = (firsts[rivals, None] < held[..., 1]) & (held[..., 0] < lasts[rivals, None])
+    rival, column = np.nonzero(overlaps & (probabilities[rivals, None] > bars[records[rivals]]))
+    is_settled[records[rivals[rival]], column] = False
+    return is_settled, is_own & is_settled[records, columns]
+
+
 def _is_misplaced(case: CandidateSet) -> Mask:
     """Text in a foreign slot; and struck text, unless a label is struck or most of the record is."""
     table, is_struck = case.round.label_table, case.problem.token_slots[1]
@@ -86,17 +106,20 @@ def choose_values(case: CandidateSet, probabilities: Floats) -> Fields:
             np.reshape(said, (-1, 2)) if said else last.fields.spans[label.record, found]
         )
         fields.probabilities[label.record, found] = _EXAMPLE_PROBABILITY
-    is_settled = case.problem.corrected_slots.is_settled
-    is_taken = (case.problem.slots.spans[records, columns] == np.column_stack((firsts, lasts))).all(axis=1)
+    is_settled, own = _settle(case, probabilities)
     fields.spans[is_settled] = case.problem.slots.spans[is_settled]
-    own = is_taken & is_settled[records, columns]
     np.maximum.at(fields.probabilities, (records[own], columns[own]), probabilities[own])
     probabilities = probabilities * ~(is_settled[records, columns] | _is_misplaced(case))
+    # A correction of an entry's second row says that it has one, so no value runs over its separators.
+    further_rows = dict(sorted(key for key in case.problem.corrections if key[1]))
+    is_split = np.isin(records, list(further_rows))
+    cuts = np.cumsum(case.problem.gaps.kinds >= GapKind.BRACKET)
+    probabilities = probabilities * ~(is_split & (cuts[case.right - 1] > cuts[case.left]))
     for (record, row_number), answer in case.problem.corrections.items():
         empty = [column for column, match in answer.places.items() if match is None and not row_number]
         probabilities = probabilities * ~((records == record) & np.isin(columns, empty))
     spans = fields.spans.tolist()
-    likely = np.flatnonzero(probabilities >= _LEAST_PROBABILITY)
+    likely = np.flatnonzero(probabilities >= np.where(is_split, _LEAST_OWED, _LEAST_PROBABILITY))
     order = likely[np.argsort(-probabilities[likely], kind="stable")]
     ranked = (array[order].tolist() for array in (*case.candidates, probabilities))
     for record, column, first, end, probability in zip(*ranked, strict=True):
@@ -104,10 +127,13 @@ def choose_values(case: CandidateSet, probabilities: Floats) -> Fields:
         taken = [*row, *(repeat[1:3] for repeat in fields.repeats.get(record, ()))]
         if any(start < end and first < stop for start, stop in taken):
             continue
+        count = sum(own.column == column for own in fields.repeats.get(record, ()))
+        is_likely = probability >= (_LEAST_PROBABILITY if record in fields.repeats else _LEAST_REPEAT)
         if not row[column][1]:
-            row[column] = [first, end]
-            fields.probabilities[record, column] = probability
-        elif probability >= _LEAST_REPEAT or record in fields.repeats:
+            if probability >= _LEAST_PROBABILITY or current.spans[record, column, 1]:
+                row[column] = [first, end]
+                fields.probabilities[record, column] = probability
+        elif is_likely or count < further_rows.get(record, 0):
             fields.repeats.setdefault(record, []).append(FieldValue(column, first, end, probability))
     fields.spans[:] = spans
     is_taken = (fields.spans[records, columns] == np.column_stack((firsts, lasts))).all(axis=1)

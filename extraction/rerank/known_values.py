@@ -10,7 +10,7 @@ from extraction.compiled import kernel
 from extraction.labels.fields import Fields
 from extraction.rerank.candidates import Candidates
 from extraction.training.problem import Problem
-from extraction.values.words import words_of
+from extraction.values.words import TOKEN, shape_of, words_of
 
 Hashes = NDArray[np.int64]
 
@@ -34,6 +34,7 @@ class KnownValues:
         self._values, numbers = np.unique(np.concatenate((read, examples)), return_inverse=True)
         columns = np.concatenate((columns, np.tile(np.arange(width), len(rows))))
         sources = np.concatenate((problem.sources[records], np.full(len(examples), _EXAMPLES))) + 1
+        self._forms = KnownForms(problem, current)
         self._problem, self._hasher, self._source_count = problem, hasher, len(problem.listings) + 1
         self._holdings = np.unique((numbers * self._source_count + sources) * width + columns)
         cells = self._holdings // (self._source_count * width) * width + self._holdings % width
@@ -53,6 +54,45 @@ class KnownValues:
         features[:, known] = np.minimum(in_column, 2), anywhere > in_column
         yield from zip(("known value", "known in a rival"), features, strict=True)
         yield "names a column", np.isin(asked, self._names)
+        yield from self._forms.features(candidates)
+
+
+class KnownForms:
+    """Whether a candidate's tokens have the shapes, in order, of an example or of the values read so far."""
+
+    def __init__(self, problem: Problem, current: Fields) -> None:
+        rows, offsets = problem.examples.rows, problem.chains.layout.offsets
+        typed = [
+            "".join(f"{shape_of(token)} " for token in TOKEN.findall(text)) for row in rows for text in row
+        ]
+        hasher = _Hasher([*(f"{shape} " for entry in problem.entries for shape in entry.shapes), *typed])
+        places, width = offsets[-1] + np.arange(len(typed)), len(problem.examples.columns)
+        examples, is_typed = (
+            hasher.of(places, places + 1).reshape(-1, width),
+            np.reshape(typed, (-1, width)) != "",
+        )
+        records, columns = np.nonzero(current.probabilities * current.filled >= _SURE)
+        read = hasher.of(*(offsets[records] + current.spans[records, columns].T))
+        self._hasher, self._offsets = hasher, offsets
+        self._known = [
+            (np.sort(examples[is_typed[:, c], c]), np.sort(read[columns == c])) for c in range(width)
+        ]
+
+    def features(self, candidates: Candidates) -> Iterator[tuple[str, np.ndarray]]:
+        starts = self._offsets[candidates.records]
+        asked = self._hasher.of(starts + candidates.firsts, starts + candidates.lasts)
+        found = np.zeros((4, len(asked)), np.float32)
+        for column, both in enumerate(self._known):
+            own = candidates.columns == column
+            for row, forms in enumerate(both):
+                strictness = np.unique(forms, return_counts=True)[1].max(initial=0) / (len(forms) + 1)
+                found[row, own] = share = _count(forms, asked[own], 1) / (len(forms) + 1)
+                found[row + 2, own] = np.maximum(strictness**2 - share, 0)
+        yield from zip(
+            ("form of examples", "form of values", "breaks examples' form", "breaks values' form"),
+            found,
+            strict=True,
+        )
 
 
 def _count(ordered: Ints, starts: Ints, length: int) -> Ints:

@@ -27,7 +27,8 @@ class RecordReader:
         self.problem, self.outcome, self.fields = problem, outcome, fields
         self.is_settled = slots.is_settled if slots else np.zeros_like(fields.filled)
         blanks = np.full(fields.filled.shape, _UNJUDGED_BLANK) if fields.blanks is None else fields.blanks
-        self.blanks = np.where(self.is_settled, _WORDLESS_TRUST, blanks)
+        has_words = slots.spans[:, :, 1] > 0 if slots else self.is_settled
+        self.blanks = np.where(self.is_settled & ~has_words, _WORDLESS_TRUST, blanks)
         self.conventions = [Convention.of(values) for values in zip(*problem.examples.rows, strict=True)]
         spans = fields.spans.tolist()
         distinct = [

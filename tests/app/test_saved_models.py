@@ -38,7 +38,7 @@ def test_a_model_reads_a_page_with_no_example_and_no_training(pupil, rows, view)
 
 def test_a_downloaded_model_is_versioned_data_that_can_be_uploaded(client, rows, teacher, work):
     body = client.get(f"/projects/{teacher.pk}/model.json").getvalue()
-    assert json.loads(body)["version"] == 1
+    assert json.loads(body)["version"] == 2
     client.post(
         "/projects/apply/", {"model": SimpleUploadedFile("m.json", body), "paste": as_catalogue(MORE)}
     )

@@ -72,6 +72,7 @@ def test_json_has_only_values_unless_more_is_asked_for():
     }
     assert json.loads(FILE_FORMATS["json"].write(FULL))["rows"][1] == {
         "cells": {"Year": {"value": "-5", "confidence": 0.5, "origin": "read"}},
+        "blanks": {},
         "sources": ["=b"],
     }
 

@@ -159,5 +159,5 @@ def test_rules_hold_for_text_and_are_refused_for_addresses():
         ("url", "title", "year"), tuple((f"{SHOP}/book/{n}", b[0], b[2]) for n, b in enumerate(BOOKS[:3]))
     )
     assert extract_pages(examples, [page(CARD)], rules="year is a year").rules[0].violations == ()
-    with pytest.raises(InputError, match="links or images"):
+    with pytest.raises(InputError, match="links, images or sections"):
         extract_pages(examples, [page(CARD)], rules="url always appears")

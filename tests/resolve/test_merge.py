@@ -81,11 +81,13 @@ def test_a_repeat_on_one_page_joins_only_if_it_is_the_same_record():
     assert len(rows) == len(BOOKS) + 1
 
 
-def test_a_repeat_that_differs_only_in_a_column_that_each_source_words_for_itself_joins():
+def test_two_records_of_one_source_that_differ_in_any_value_are_two_rows():
     ours = [(title, f"a novel by {author}") for title, author, _ in BOOKS]
     theirs = [(title, f"first out in {year}") for title, _, year in BOOKS]
     rows, _ = merged([*ours, ("Nostromo", "silver and revolution")], theirs, columns=("title", "gloss"))
-    assert len(rows) == len(BOOKS)
+    assert len(rows) == len(BOOKS) + 1
+    for one, other in [("A-", "A+"), ("4.7%", "4.7"), ("", "@"), ("-5", "5")]:
+        assert len(merged([("Kim", one), ("Kim", other), ("Emma", one)], columns=("title", "mark"))[0]) == 3
 
 
 def test_the_key_is_inferred_and_can_be_overridden():
