@@ -42,10 +42,3 @@ def write_task(folder: Path, seed: int, sources: int = 0, records: int = 0) -> N
         ]
         pages.append(render_page(language, rows, shown, name))
     write_files(folder, columns, name, pages)
-
-
-def write_tasks(folder: Path, seeds: range) -> list[Path]:
-    folders = [folder / f"made-up-{seed}" for seed in seeds]
-    for task, seed in zip(folders, seeds, strict=True):
-        write_task(task, seed)
-    return folders

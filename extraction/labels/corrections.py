@@ -107,23 +107,23 @@ def pin_corrections(
 
 
 def _note(
-    answer: RecordCorrection, correction: Reread | Confirm | Reject, entry: Entry, columns: dict[str, int]
+    said: RecordCorrection, correction: Reread | Confirm | Reject, entry: Entry, columns: dict[str, int]
 ) -> None:
     if isinstance(correction, Reread):
         column, value = columns[correction.column], correction.value.strip()
         match, span = _select(entry, value, correction.occurrence) if value else (None, None)
-        for other, taken in list(answer.places.items()):
+        for other, taken in list(said.places.items()):
             if match and taken and taken.first < match.last and match.first < taken.last:
-                del answer.places[other]
-                answer.spans.pop(other, None)
-        answer.places[column], answer.spans[column] = match, span
+                del said.places[other]
+                said.spans.pop(other, None)
+        said.places[column], said.spans[column] = match, span
     elif isinstance(correction, Confirm):
         values = {columns[name]: value for name, value in correction.values if name in columns}
         options = [[m for m in find_in_entry(entry, v) if m.is_whole] if v else [] for v in values.values()]
         for (column, value), match in zip(values.items(), place(entry, options), strict=True):
-            if column not in answer.spans and (match or not value):
-                answer.places[column] = match
-    answer.is_rejected = isinstance(correction, Reject)
+            if column not in said.spans and (match or not value):
+                said.places[column] = match
+    said.is_rejected = isinstance(correction, Reject)
 
 
 def _select(entry: Entry, value: str, occurrence: int) -> Selection:

@@ -1,8 +1,8 @@
-"""What the user's answers teach the reranker about one project.
+"""What the user's corrections teach the reranker about one project.
 
-A logistic regression on the answered records learns where the reranker errs. Its features are a source's
-own settings, such as the punctuation around a value or the look of a record, so a lesson reaches the
-records that are written the same way.
+A logistic regression on the corrected records learns where the reranker errs. Its features are a source's
+own settings, such as the punctuation around a value or the look of a record, so what it learns
+reaches the records that are written the same way.
 """
 
 from collections import defaultdict
@@ -26,7 +26,7 @@ _SECTION_SCALE = 1.0
 _ONE_OFF_SCALE = 1.0
 _DOUBTED = 0.5
 _SUREST = 4.0
-_ANSWER_WEIGHT = 3.0
+_CORRECTION_WEIGHT = 3.0
 _ANCHOR_WEIGHT = 1.0
 _MAX_ANCHORS = 60
 _STEADY_WEIGHT = 0.02
@@ -36,9 +36,9 @@ _STEADY_LEEWAY = 2.0
 
 
 def adapt(case: CandidateSet, probabilities: Floats) -> Floats:
-    """The reranker's probabilities, moved by what the answers show."""
+    """The reranker's probabilities, moved by what the corrections show."""
     looks, settings = _describe_records(case), _describe_settings(case)
-    right, known, rejected = _verdicts(case)
+    right, known, rejected = _judged(case)
     asked = np.flatnonzero(known & (right | (probabilities > 0.02)))
     if not len(asked):
         return probabilities
@@ -47,14 +47,14 @@ def adapt(case: CandidateSet, probabilities: Floats) -> Floats:
     np.maximum.at(surest, case.records, probabilities)
     was_doubted = rejected | (surest[case.records] < _DOUBTED)
     blocks = (looks[case.records[asked]] * was_doubted[asked, None], settings[asked] * ~rejected[asked, None])
-    lessons = sparse.csr_array(sparse.hstack(blocks))
-    used = np.unique(lessons.indices)
-    lessons, everyone = (
-        lessons[:, used],
+    taught = sparse.csr_array(sparse.hstack(blocks))
+    used = np.unique(taught.indices)
+    taught, everyone = (
+        taught[:, used],
         sparse.csr_array(sparse.hstack((looks[case.records], settings)))[:, used],
     )
     offsets, signs = _odds(probabilities[asked]), np.where(right[asked], 1.0, -1.0)
-    # No lesson should reject the records that hold known rows, lightly overturn sure values, or move them
+    # No correction should reject the records that hold known rows, lightly overturn sure values, or move them
     # to another column: one odd record may be an exception.
     anchors = looks[_anchors(case)]
     anchors.resize((anchors.shape[0], looks.shape[1] + settings.shape[1]))
@@ -70,7 +70,7 @@ def adapt(case: CandidateSet, probabilities: Floats) -> Floats:
         & (case.lengths < sure_lengths[cells])
         & (case.problem.gaps.kinds[case.left] < GapKind.SOFT_LINE)
     )
-    # An answer that only fills an empty cell says nothing against the values that other records have.
+    # A correction that only fills an empty cell says nothing against the values that other records have.
     is_likely, slots = probabilities > _DOUBTED, cells - (case.records - case.sources) * case.weights.shape[1]
     is_contested = np.isin(slots, slots[is_likely & known & ~right & ~rejected])
     takes_sure_span |= ~known & ~is_likely & ~is_contested & (sure_lengths[cells] > 0)
@@ -81,9 +81,9 @@ def adapt(case: CandidateSet, probabilities: Floats) -> Floats:
     )
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        margins = signs * (offsets + lessons @ weights)
-        value = weights @ weights / 2 + _ANSWER_WEIGHT * np.logaddexp(0, -margins).sum()
-        gradient = weights - _ANSWER_WEIGHT * lessons.T @ (signs * expit(-margins))
+        margins = signs * (offsets + taught @ weights)
+        value = weights @ weights / 2 + _CORRECTION_WEIGHT * np.logaddexp(0, -margins).sum()
+        gradient = weights - _CORRECTION_WEIGHT * taught.T @ (signs * expit(-margins))
         for features, leeway, weight in restraints:
             drops = np.minimum(features @ weights + leeway, 0)
             value, gradient = value + weight * drops @ drops / 2, gradient + weight * features.T @ drops
@@ -93,7 +93,7 @@ def adapt(case: CandidateSet, probabilities: Floats) -> Floats:
     # That a record is wanted is no news if it was taken already, and no reason to read more values in it.
     welcome = np.maximum(everyone @ (weights * (used < looks.shape[1])), 0)
     shifts = everyone @ weights - welcome * ~was_doubted
-    # Certainty is capped where a lesson applies, or no lesson could overturn it.
+    # Certainty is capped where a correction reaches, or none could overturn it.
     return np.asarray(
         expit(np.where(np.abs(shifts) > 2, _odds(probabilities), logit(probabilities)) + shifts)
     )
@@ -110,14 +110,14 @@ def _describe_settings(case: CandidateSet) -> sparse.csr_array:
     )
 
 
-def _verdicts(case: CandidateSet) -> tuple[Mask, Mask, Mask]:
-    """Which candidates the answers call right, which they judge at all, and which are of rejected records."""
+def _judged(case: CandidateSet) -> tuple[Mask, Mask, Mask]:
+    """Which candidates the corrections call right, which they judge at all, and which are of rejected records."""
     right, known, rejected = np.zeros((3, len(case.records)), bool)
     _, columns, firsts, lasts = case.candidates
-    for (record, row), answer in case.problem.corrections.items():
+    for (record, row), said in case.problem.corrections.items():
         own = (case.records == record) & (row == 0)
-        rejected |= own & answer.is_rejected
-        for column, match in () if answer.is_rejected else answer.places.items():
+        rejected |= own & said.is_rejected
+        for column, match in () if said.is_rejected else said.places.items():
             asked = own & (columns == column)
             # A value elsewhere in the record may be a second row's, unless it was read in this one's place.
             first, last = case.current.spans[record, column]

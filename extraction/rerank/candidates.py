@@ -13,7 +13,7 @@ from extraction.training.rounds import Round
 
 _LIKELIEST = 3
 _LIKELIEST_WHOLE = 5
-_LIKE_ANSWERS = 4
+_LIKE_CORRECTIONS = 4
 _FLOOR = -30.0
 
 
@@ -29,7 +29,7 @@ class Candidates(NamedTuple):
 def propose(problem: Problem, last: Round, current: Fields) -> Candidates:
     """The CRF's likeliest spans, those between delimiters, and what slots, labels and other columns hold."""
     columns, span_odds, gap_kinds = current.spans.shape[1], last.beliefs[1], problem.gaps.kinds
-    answered = _like_answers(problem)
+    corrected = _like_corrections(problem)
     best = np.stack((current.spans, last.fields.spans), axis=2)
     spans = np.concatenate(
         (
@@ -40,7 +40,7 @@ def propose(problem: Problem, last: Round, current: Fields) -> Candidates:
             span_odds.likeliest(2, np.where(gap_kinds >= GapKind.BRACKET, 0, 2 * _FLOOR), 2 * _FLOOR),
             last.label_table.spans[:, :, None],
             problem.slots.spans[:, :, None],
-            answered,
+            corrected,
             best,
             np.roll(best[:, :, 1:], 1, axis=1),
             np.roll(best[:, :, 1:], -1, axis=1),
@@ -55,9 +55,11 @@ def propose(problem: Problem, last: Round, current: Fields) -> Candidates:
     return Candidates(record, column, *np.divmod(codes[is_new], np.int64(size)))
 
 
-def _like_answers(problem: Problem) -> Ints:
+def _like_corrections(problem: Problem) -> Ints:
     """The user's values, and in their sources' other records, the stretches between the same two gaps."""
-    spans = np.zeros((len(problem.entries), len(problem.examples.columns), _LIKE_ANSWERS + 1, 2), np.int64)
+    spans = np.zeros(
+        (len(problem.entries), len(problem.examples.columns), _LIKE_CORRECTIONS + 1, 2), np.int64
+    )
     frames: dict[tuple[int, int], dict[tuple[Gap, Gap], None]] = defaultdict(dict)
     for label in problem.correction_labels:
         gaps = problem.entries[label.record].gaps
@@ -72,5 +74,5 @@ def _like_answers(problem: Problem) -> Ints:
                 for first in (i for i, gap in enumerate(gaps[:-1]) if gap == left):
                     found += [(first, gaps.index(right, first + 1))] if right in gaps[first + 1 :] else []
             if found:
-                spans[record, column, : min(len(found), _LIKE_ANSWERS)] = found[:_LIKE_ANSWERS]
+                spans[record, column, : min(len(found), _LIKE_CORRECTIONS)] = found[:_LIKE_CORRECTIONS]
     return spans

@@ -15,6 +15,7 @@ from extraction.rules.view import Run
 from extraction.training.rulebook import Rulebook
 
 _LEAST_PROBABILITY = 0.3
+_USUAL, _LEAST_IF_USUAL = 0.3, 0.1
 _LEAST_REPEAT = 0.5
 _LEAST_OWED = 0.001
 _EXAMPLE_PROBABILITY = 0.99
@@ -59,6 +60,16 @@ def _potentials(case: CandidateSet, probabilities: Floats, fields: Fields, recor
     runs = map(Run, (columns + 1).tolist(), firsts.tolist(), lasts.tolist())
     return Potentials(
         token, start, end, np.zeros((labels, labels)), dict(zip(runs, gains.tolist(), strict=True))
+    )
+
+
+def _least_probabilities(case: CandidateSet) -> Floats:
+    """Where many of a source's records have a column, a blank is likelier wrong than a doubtful value."""
+    starts, is_read = [own.start for own in case.problem.records_of], case.weights.max(axis=1) > _LEAST_REPEAT
+    filled = np.add.reduceat(case.current.filled & is_read[:, None], starts, dtype=int)
+    usual = filled / (np.add.reduceat(is_read, starts, dtype=int)[:, None] + 1)
+    return np.asarray(
+        np.where(usual[case.sources, case.columns] >= _USUAL, _LEAST_IF_USUAL, _LEAST_PROBABILITY)
     )
 
 
@@ -115,11 +126,11 @@ def choose_values(case: CandidateSet, probabilities: Floats) -> Fields:
     is_split = np.isin(records, list(further_rows))
     cuts = np.cumsum(case.problem.gaps.kinds >= GapKind.BRACKET)
     probabilities = probabilities * ~(is_split & (cuts[case.right - 1] > cuts[case.left]))
-    for (record, row_number), answer in case.problem.corrections.items():
-        empty = [column for column, match in answer.places.items() if match is None and not row_number]
+    for (record, row_number), said in case.problem.corrections.items():
+        empty = [column for column, match in said.places.items() if match is None and not row_number]
         probabilities = probabilities * ~((records == record) & np.isin(columns, empty))
     spans = fields.spans.tolist()
-    likely = np.flatnonzero(probabilities >= np.where(is_split, _LEAST_OWED, _LEAST_PROBABILITY))
+    likely = np.flatnonzero(probabilities >= np.where(is_split, _LEAST_OWED, _least_probabilities(case)))
     order = likely[np.argsort(-probabilities[likely], kind="stable")]
     ranked = (array[order].tolist() for array in (*case.candidates, probabilities))
     for record, column, first, end, probability in zip(*ranked, strict=True):
@@ -130,7 +141,11 @@ def choose_values(case: CandidateSet, probabilities: Floats) -> Fields:
         count = sum(own.column == column for own in fields.repeats.get(record, ()))
         is_likely = probability >= (_LEAST_PROBABILITY if record in fields.repeats else _LEAST_REPEAT)
         if not row[column][1]:
-            if probability >= _LEAST_PROBABILITY or current.spans[record, column, 1]:
+            if (
+                probability >= _LEAST_PROBABILITY
+                or record not in further_rows
+                or current.spans[record, column, 1]
+            ):
                 row[column] = [first, end]
                 fields.probabilities[record, column] = probability
         elif is_likely or count < further_rows.get(record, 0):

@@ -29,7 +29,7 @@ from extraction.types import SourceResult
 
 _MAX_LABELS = 300
 _ITERATIONS = 80
-_ANSWER_WEIGHT = 3.0
+_CORRECTION_WEIGHT = 3.0
 _LEAST_EFFECT = 0.02
 _FOLLOWED = 0.95
 
@@ -95,16 +95,16 @@ def _labels(
     wanted: Sequence[int],
     is_used: Sequence[bool] | np.ndarray,
 ) -> list[Label]:
-    """Those that the user has answered come first. A rejected entry shows what holds no field."""
+    """Those that the user has corrected come first. A rejected entry shows what holds no field."""
     certainty, labels = fields.certainty, []
-    answered = [n for n in wanted if (records[n], 0) in problem.corrections]
-    for number in list(dict.fromkeys(answered + spread_evenly(wanted)))[:_MAX_LABELS]:
+    corrected = [n for n in wanted if (records[n], 0) in problem.corrections]
+    for number in list(dict.fromkeys(corrected + spread_evenly(wanted)))[:_MAX_LABELS]:
         record = records[number]
         spans = fields.spans[record].tolist() if is_used[number] else []
         sequence = labels_of(spans, len(problem.entries[record]))
         for column, first, last, _ in fields.repeats.get(record, ()) if spans else ():
             sequence[first:last] = [column + 1] * (last - first)
-        weight = _ANSWER_WEIGHT if number in answered else float(certainty[record]) if spans else 0.5
+        weight = _CORRECTION_WEIGHT if number in corrected else float(certainty[record]) if spans else 0.5
         labels.append(Label(number, (), (), weight=weight, sequence=tuple(sequence)))
     return labels
 

@@ -126,7 +126,7 @@ def _train(
     passed = FromSharedRows(known).labels(problem) if known and len(problem.listings) > 1 else []
     passed = [label for label in passed if label.record not in labelled]
     common_odds = profiles.odds(known, with_rare_words=False)
-    labels = judge_absence(problem, problem.labels + passed, common_odds.inside)
+    labels = judge_absence(problem, problem.labels + passed)
     separators = find_separators(problem, labels)
     labels = [label for label in labels if label.origin != "correction"]
     sampled = _sample(problem, [label for label in labels if not label.is_given])
