@@ -62,7 +62,7 @@ class Fit:
 
 
 def fit_list(outline: Outline, candidate: CandidateList, pairs: list[tuple[RowMatch, int]]) -> Fit:
-    """`pairs` gives each row_match the records that hold one of its anchors."""
+    """`pairs` gives each known row the records that hold one of its anchors."""
     page = outline.page
     hits = _one_to_one([_hit(row_match, record, candidate.records[record]) for row_match, record in pairs])
     headings, borrowed = _headings(outline, candidate, hits)

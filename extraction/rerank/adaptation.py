@@ -111,7 +111,7 @@ def _describe_settings(case: CandidateSet) -> sparse.csr_array:
 
 
 def _judged(case: CandidateSet) -> tuple[Mask, Mask, Mask]:
-    """Which candidates the corrections call right, which they judge at all, and which are of rejected records."""
+    """The candidates that corrections call right, those that they judge, and those of rejected records."""
     right, known, rejected = np.zeros((3, len(case.records)), bool)
     _, columns, firsts, lasts = case.candidates
     for (record, row), said in case.problem.corrections.items():

@@ -126,8 +126,8 @@ def choose_values(case: CandidateSet, probabilities: Floats) -> Fields:
     is_split = np.isin(records, list(further_rows))
     cuts = np.cumsum(case.problem.gaps.kinds >= GapKind.BRACKET)
     probabilities = probabilities * ~(is_split & (cuts[case.right - 1] > cuts[case.left]))
-    for (record, row_number), said in case.problem.corrections.items():
-        empty = [column for column, match in said.places.items() if match is None and not row_number]
+    for (record, row_number), correction in case.problem.corrections.items():
+        empty = [column for column, match in correction.places.items() if match is None and not row_number]
         probabilities = probabilities * ~((records == record) & np.isin(columns, empty))
     spans = fields.spans.tolist()
     likely = np.flatnonzero(probabilities >= np.where(is_split, _LEAST_OWED, _least_probabilities(case)))

@@ -1,7 +1,10 @@
+import csv
 import re
 from pathlib import Path
 
 import pytest
+
+from extraction import Examples, Snapshot, extract
 
 DOCS = Path(__file__).parents[2] / "docs"
 EXAMPLES = [
@@ -15,3 +18,14 @@ EXAMPLES = [
 def test_an_example_of_the_docs_runs_and_its_assertions_hold(code):
     assert "assert" in code
     exec(code, {})
+
+
+def test_the_worked_example_gives_its_table():
+    manual = (Path(__file__).parents[2] / "docs" / "how-it-works.md").read_text(encoding="utf-8")
+    page, *tables = re.findall(r"```(?:html|csv)\n(.*?)```", manual, re.DOTALL)
+    (columns, *examples), (_, *expected) = (
+        [tuple(row) for row in csv.reader(t.splitlines())] for t in tables
+    )
+    table = extract(Examples(columns, tuple(examples)), [Snapshot("shop", page.encode())])
+    assert [tuple(cell.value for cell in row.cells.values()) for row in table.rows] == expected
+    assert [record.reason for record in table.sources[0].rejected] == ["It is an advert or a notice."]
