@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from extraction.labels.slot_values import (
+    ANY_TEXT,
+    NUMBER,
     ColumnSlot,
     attributes_of,
     read_above,
@@ -208,8 +211,14 @@ def _affixes(page: Page, column: ColumnSlot, chosen: Sequence[_Occurrence]) -> t
         prefix, suffix = text[whole.start : span.start], text[span.end : whole.end]
         if attribute == "class" and (prefix[-1:].strip() or suffix[:1].strip()):
             prefix, suffix = prefix.rpartition(" ")[2], suffix.partition(" ")[0]
-        found.add((re.sub(r"\d+", "0", prefix), re.sub(r"\d+", "0", suffix)))
+        found.add((re.sub(NUMBER, "0", prefix), re.sub(NUMBER, "0", suffix)))
     wordings = {(words_of(prefix), tuple(w[:2] for w in words_of(suffix))) for prefix, suffix in found}
+    if len(wordings) > 1 and column.attribute not in ("", "class"):
+        # A label may name other values too, and no CRF splits an attribute. Keep the words next to this one.
+        prefixes, suffixes = zip(*found, strict=True)
+        shared = _shared_start([prefix[::-1] for prefix in prefixes])[::-1], _shared_start(suffixes)
+        if ANY_TEXT not in map(str.strip, shared):
+            return (shared,)
     if (
         found == {("", "")}
         or len(wordings) > 1
@@ -217,3 +226,10 @@ def _affixes(page: Page, column: ColumnSlot, chosen: Sequence[_Occurrence]) -> t
     ):
         return ()
     return tuple(sorted(found, key=lambda pair: (-len("".join(pair)), pair)))
+
+
+def _shared_start(texts: Sequence[str]) -> str:
+    """Up to the first word in which they differ, and then anything."""
+    pieces = zip_longest(*(re.split(r"(\W)", text) for text in texts))
+    start = "".join(own[0] for own in takewhile(lambda own: len(set(own)) == 1, pieces))
+    return start + ANY_TEXT * (len(set(texts)) > 1)

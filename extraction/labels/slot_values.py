@@ -33,6 +33,9 @@ _FOOTNOTE_MARKS = re.compile(r"(?<=\S)(?:\s?(?:\[(?:\d{1,3}|[a-z])\]|[†‡]))+
 _SEPARATORS = " ,;:|/·•–—-"
 _WORD = re.compile(r"(?<!\\)[^\W\d]+")
 _DIGITS = re.compile(r"\d+")
+NUMBER = r"\d+(?:[.,]\d+)*"
+ANY_TEXT = "\ufffc"
+"""In an affix, it stands for what varies between records."""
 
 
 @dataclass(frozen=True)
@@ -225,7 +228,9 @@ def _unwrap(text: str, column: ColumnSlot, *, any_words: bool = False) -> tuple[
 @lru_cache(maxsize=1_000)
 def _pattern(prefix: str, suffix: str, *, is_numeric: bool, any_words: bool) -> re.Pattern[str]:
     """Any number may stand for one in an affix. The words after a number may change, as in "1 review"."""
-    before, after = (_DIGITS.sub(r"\\d+", re.escape(affix)) for affix in (prefix, suffix))
+    before, after = (
+        _DIGITS.sub(lambda _: NUMBER, re.escape(affix)).replace(ANY_TEXT, ".*") for affix in (prefix, suffix)
+    )
     if any_words:
         before, after = (_WORD.sub(r"[^\\W\\d]+", affix) for affix in (before, after))
     if is_numeric and suffix[:1] == " " and suffix[1:2].isalpha():

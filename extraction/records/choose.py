@@ -52,7 +52,8 @@ def choose_records(outline: Outline, guide: Guide) -> list[Chosen]:
         candidate, style, look, headings, headers = pick
         is_first = not chosen or chosen[0].style == style
         wanted = [p for p in candidate.records if is_first or look.likeness(outline.traits(p)) >= ALIKE]
-        wanted = under_headers(outline.page, wanted, headers) or wanted
+        goes_on = any(record.style == style for record in chosen)
+        wanted = under_headers(outline.page, wanted, headers) or ([] if goes_on else wanted)
         chosen += [
             Chosen(filled, style, look.likeness(outline.traits(parts)), candidate.family, headings)
             for parts in claim(wanted, taken) + _kin(outline, pick, taken)

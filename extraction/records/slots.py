@@ -28,6 +28,8 @@ _COMMON = 0.15
 """A word that opens a line in this share of the records may be the template's, as a caption is."""
 _LEAD = re.compile(r"\W{0,3}([^\W\d]+)")
 _CAPTION = re.compile(r"\W{0,3}([^\W\d][^\n\d:：]{0,29})[:：]")
+_RARE = "?"
+"""Stands for any caption that few records have. It may be a value, as a term in a glossary is."""
 _DIGITS = re.compile(r"\d+")
 # What a node must score to fill a slot, and what each likeness adds. Equal class names are enough; elements
 # with no class, or with other ones, must also be alike in their text or their children.
@@ -73,11 +75,12 @@ class Slot:
         if " " in traits.kind:  # a role
             return _CLASSES
         captions = self.traits["caption"]
-        if traits.caption and traits.caption not in captions and 2 * captions.get("", 0) < self.count:
+        uncaptioned = captions.get("", 0) + captions.get(_RARE, 0)
+        if traits.caption and traits.caption not in captions and 2 * uncaptioned < self.count:
             return 0.0
         score = max(_class_likeness(traits.classes, own) for own in self.traits["classes"]) - _LEAST_SCORE
         for name, weight in _WEIGHTS.items():
-            if value := getattr(traits, name):
+            if (value := getattr(traits, name)) not in ("", _RARE):
                 score += weight * self.traits[name].get(value, 0) / self.count
         return score
 
@@ -195,7 +198,10 @@ class Alignment:
                     open_caption or caption,
                 )
             )
-            follows, open_caption = lead, (caption or lead) * (node.tag == "dt" or text.endswith((":", "：")))
+            follows, open_caption = (
+                lead,
+                (caption or lead or _RARE) * (node.tag == "dt" or text.endswith((":", "："))),
+            )
         return tuple(found)
 
     def _align(self, root: Node, *, learns: bool) -> None:
@@ -228,16 +234,15 @@ class Alignment:
             self._matched.clear()
 
     def _place(self, parent: Node, position: int, traits: Traits, used: set[int]) -> int:
-        """The one slot elsewhere with these classes, as when a wrapper comes or goes; or else a new one."""
-        slots, namesakes = self.template.slots, self._named[traits[:2]]
-        if (
-            traits.classes
-            and len(namesakes) == 1
-            and (slot := min(namesakes)) not in used
-            and slots[slot].score(traits) > 0
-        ):
-            return slot
-        known = slots[parent.slot].children
+        """The one slot with its caption or classes, as when the order or a wrapper changes; or a new one."""
+        slots, known = self.template.slots, self.template.slots[parent.slot].children
+        caption = traits.caption if traits.caption not in ("", _RARE) else None
+        captioned = {
+            s for s in known if caption in slots[s].traits.get("caption", ()) and slots[s].kind == traits.kind
+        }
+        for own in (captioned, self._named[traits[:2]] if traits.classes else ()):
+            if len(own) == 1 and (slot := min(own)) not in used and slots[slot].score(traits) > 0:
+                return slot
         if len(known) >= _MAX_CHILDREN and " " not in traits.kind:
             return -1
         before = [child.slot for child in parent.children[:position] if child.slot in known]

@@ -86,8 +86,9 @@ class Trees:
         return max(reversed(roots), key=lambda index: self._counts[self.page.paths[index]], default=around)
 
     def _stretch(self, index: int, span: Span) -> Node:
-        element = self.page.elements[index]
-        is_whole = not self.page.text[element.start : span.start][:99].strip() and element.end <= span.end
+        element, tokens = self.page.elements[index], self.page.tokens
+        # By words, so that a line of symbols at either end stays in the record.
+        is_whole = span.start <= tokens.starts[element.first] and tokens.ends[element.last - 1] <= span.end
         return self._whole(index, 0) if is_whole else self._node(index, span.start, span.end, 0)
 
     def _whole(self, index: int, depth: int, role: str = "") -> Node:

@@ -1,8 +1,11 @@
 """Pages filled from a template, each with one trait that could lose, add or garble a row."""
 
+from io import BytesIO
+
 import pytest
 
-from tests.support.pages import each, rows_of
+from extraction import apply
+from tests.support.pages import each, rows_of, snapshots, values
 
 PLANTS = [
     ("Dwarf lavender", "£7.50"),
@@ -150,6 +153,11 @@ TABLES = {
     "total in German": depots({8: ROW.format("Insgesamt", "–", SUM)}),
     "total over two columns": depots({8: f'<tr><td colspan="2">Yhteensä</td><td>{SUM}</td></tr>'}),
     "total in a footer": depots({8: f"<tfoot>{ROW.format('合計', '全国', SUM)}</tfoot>"}),
+    "a subtotal as the last row": depots(
+        {5: ROW.format("Subtotal", "", 4320), 8: ROW.format("Subtotal", "", 1870)}
+    ),
+    "a total with decimals": depots({8: ROW.format("Alle", "", f"{SUM},0")}),
+    "a mean in a footer": depots({8: f"<tfoot>{ROW.format('Mittel', '', 774)}</tfoot>"}),
     "header repeated": depots({4: HEAD, 8: HEAD}),
     "plain header repeated": depots({5: PLAIN_HEAD}, head=PLAIN_HEAD),
     "advert across a row": depots(
@@ -179,7 +187,38 @@ def test_a_table_gives_its_records_and_nothing_else(case):
     check(TABLES[case], DEPOTS)
 
 
+def test_a_row_with_only_its_header_cell_is_a_record():
+    rows = replaced(DEPOTS, {5: ("Hohenau", "", "")})
+    check(f"<table>{HEAD}{each('<tr><th>{}<td>{}<td>{}', rows)}</table>", rows)
+
+
+def test_a_value_goes_by_its_caption():
+    form = "<section><h3>{0}</h3><dl><dt>Gebiet<dd>{1}<dt>Bestand<dd>{2}</dl></section>"
+    turned = "<section><h3>{0}</h3><dl><dt>Bestand<dd>{2}<dt>Gebiet<dd>{1}</dl></section>"
+    check(varied(form, turned, (5,), DEPOTS), DEPOTS)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda rows: f"<table>{HEAD}{each(ROW + '<tr><td colspan=3>Versand in einer Woche', rows)}</table>",
+        lambda rows: depots({}, rows) + depots({}, OTHER_STOCK[:3], HEAD.replace("Bestand", "Fläche")),
+    ],
+    ids=["rows of details", "a look-alike"],
+)
+def test_a_saved_model_leaves_out_what_its_run_did(write):
+    file = BytesIO()
+    rows_of(write(DEPOTS), examples=DEPOTS[1:4], columns=("name", "value", "amount"), model_file=file)
+    table = apply(file.getvalue(), snapshots([write(DEPOTS[::-1])]))
+    assert values(table.rows, table.columns) == DEPOTS[::-1]
+
+
 ATTRIBUTES = {
+    "beside another value": ('<button aria-label="Buy {0} now for {1}">+</button>', PLANTS),
+    "after a number": (
+        '<i title="{1} stars from {2} votes"></i>',
+        [(name, f"{stars}{'.5' * (n % 2)}", str(31 + 7 * n)) for n, (name, stars) in enumerate(RATED)],
+    ),
     "aria-label": ('<span role="img" aria-label="{1} von 5 Sternen"></span>', RATED),
     "data attribute": ('<div data-max="5" data-score="{1}"></div>', RATED),
     "alt": ('<img src="stars.png" alt="Note : {1}/5">', RATED),
