@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from extraction.labels.label import Label, Origin
 from extraction.labels.placing import place, place_alike, wholeness
 from extraction.records.entries import Entry
-from extraction.records.find import Match, find_in_entry, specificity
+from extraction.records.find import Match, as_shown, find_in_entry, specificity
 from extraction.records.record_set import RecordSet
 from extraction.records.row_matches import Values, is_convincing
 from extraction.values.words import words_of
@@ -27,7 +27,7 @@ def label_examples(entries: Sequence[Entry], first_record: int, examples: Sequen
     """Labels for the records of one source that hold an example."""
     found: dict[int, tuple[float, int, list[list[Match]]]] = {}
     for number, values in enumerate(examples):
-        for weight, record, options in _holders(entries, values):
+        for weight, record, options in _holders(entries, as_shown(entries[0].page, values)):
             if weight > found.get(record, (0.0,))[0]:
                 found[record] = (weight, number, options)
     records = sorted(found)

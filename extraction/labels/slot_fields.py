@@ -128,11 +128,18 @@ def read_slots(records: RecordSet, columns: list[ColumnSlots]) -> SlotFields:
 
 
 def _foreign(listing: Listing, record: int, column: ColumnSlot) -> list[bool]:
-    """The tokens in the template's other slots; and for a column of numbers, those in a slot with none."""
+    """The tokens in the usual or captioned slots of others; and for numbers, those in a slot with none."""
     entry, alignment = listing.entries[record], listing.alignment
     held = alignment.summary[0][entry.tokens].tolist()
     numbered = {slot for slot, shape in zip(held, entry.shapes, strict=True) if shape[0] == "9"}
     others = {slot for slot in column.seen - column.inside if slot and alignment.share(slot) >= _WELL_ALIGNED}
+    for node in alignment.tree(record).walk():
+        if (
+            node.slot > 0
+            and node.slot not in column.inside
+            and "" not in alignment.template.slots[node.slot].traits["caption"]
+        ):
+            others |= {own.slot for own in node.walk()} - column.inside
     return [slot in others or (column.is_numeric and slot not in numbered) for slot in held]
 
 

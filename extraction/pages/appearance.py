@@ -14,6 +14,12 @@ _UNSEEN = {
 }  # fmt: skip
 _SCREEN_READER_CLASSES = {"sr-only", "visually-hidden", "screen-reader-text"}
 _QUOTED_CSS = re.compile(r"""/\*.*?(?:\*/|\Z)|"[^"]*"?|'[^']*'?|\([^)]*\)?""", re.DOTALL)
+# Style sheets are not read, but these class names say what theirs does.
+_STRUCK_CLASS = re.compile(
+    r"(?:.*__|text-(?:decoration-)?)?(?:line-through|strike(?:-?through)?|(?:old|was|former)[-_]?price"
+    r"|price[-_]+(?:old|was|compare)|compare[-_]at(?:[-_]price)?)",
+    re.IGNORECASE,
+)
 _FOOTNOTE_MARK = re.compile(r"\s*(\[[^\]]{1,20}\]\s*|[*†‡§]+\s*)+")
 _MAX_MARK_NODES = 60
 _VALUE_ATTRIBUTES = {"alt", "aria-label", "content", "datetime", "itemprop", "scope", "title"}
@@ -54,7 +60,11 @@ def is_visible(tag: str, attributes: Mapping[str, str], *, inherited: bool) -> b
 
 def is_struck(tag: str, attributes: Mapping[str, str]) -> bool:
     decoration = _declared(attributes, "text-decoration")
-    return "line-through" in decoration if decoration else tag in ("del", "s", "strike")
+    if decoration:
+        return "line-through" in decoration
+    return tag in ("del", "s", "strike") or any(
+        map(_STRUCK_CLASS.fullmatch, attributes.get("class", "").split())
+    )
 
 
 def _is_footnote_mark(node: Node) -> bool:

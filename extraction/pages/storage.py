@@ -7,7 +7,7 @@ from extraction.pages.model import Break, CandidateList, Element, Line, Link, Pa
 from extraction.types import Sheet
 
 # Raise this whenever parsing or list finding changes: stored pages are then read again.
-FORMAT_VERSION = 7
+FORMAT_VERSION = 8
 
 
 def dump_page(page: Page) -> bytes:

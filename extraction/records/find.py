@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from extraction.pages import Page
+from extraction.pages.model import Element, Part
 from extraction.records.entries import Entry
 from extraction.records.gaps import GapKind
 from extraction.values.words import bulk_of, words_of
@@ -63,6 +64,38 @@ def find_on_page(page: Page, value: str, *, forgive_typos: bool) -> list[Match]:
     if not found and forgive_typos:
         return _with_typos(value, page.letters, list(offsets))
     return sorted(found)
+
+
+def as_shown(page: Page, values: tuple[str, ...]) -> tuple[str, ...]:
+    """An example without the values that only symbols or attributes hold, since records are found by words.
+
+    If that leaves nothing, the line beside the attribute stands in for its value.
+    """
+    bearers = [_bearer(page, value) if words_of(value) else None for value in values]
+    shown = tuple(
+        value * (bool(words_of(value)) and not own) for value, own in zip(values, bearers, strict=True)
+    )
+    column, element = next(((n, own) for n, own in enumerate(bearers) if own), (0, None))
+    if any(shown) or not element or not page.tokens:
+        return shown if any(shown) else values
+    twins = page.bearers[element.tag, element.attributes[0][0]]
+    while element.first == element.last:
+        element = page.elements[element.parent]
+    if 2 * sum(element.start <= twin.start <= element.end for twin in twins) > max(len(twins), 4):
+        return values  # the text belongs to the whole list
+    last = min(element.last, page.lines[page.tokens.lines[element.first]].last)
+    return (*shown[:column], page.quote(page.span_of(Part(element.first, last))), *shown[column + 1 :])
+
+
+def _bearer(page: Page, value: str) -> Element | None:
+    """The first element with an attribute that holds a value which the visible text doesn't."""
+    if find_on_page(page, value, forgive_typos=False):
+        return None
+    wanted = value.casefold()
+    holders = (e for e in page.elements if any(wanted in text.casefold() for _, text in e.attributes))
+    return min(
+        holders, key=lambda e: all(text.casefold() != wanted for _, text in e.attributes), default=None
+    )
 
 
 def find_in_entry(entry: Entry, value: str) -> list[Match]:

@@ -116,7 +116,8 @@ def _weigh_rest(outline: Outline, fit: Fit) -> Fit:
 
 def _widen(outline: Outline, fit: Fit) -> Fit:
     """Where a column is still missing it may be worded otherwise, so take the whole of each entry."""
-    if not any(_lacks(outline, fit, column) for column in range(len(fit.hits[0].row_match.values))):
+    lacks = (_lacks(outline, fit, column) for column in range(len(fit.hits[0].row_match.values)))
+    if all(hit.row_match.is_whole for hit in fit.hits) and not any(lacks):
         return fit
     look = fit.look(outline)
     sample = spread_evenly(range(len(fit.candidate.records)))[: 3 * _SAMPLE]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from extraction.records.find import Match, find_on_page, specificity
+from extraction.records.find import Match, as_shown, find_on_page, specificity
 from extraction.records.outline import Outline
 
 _MAX_ANCHORS = 8
@@ -29,6 +29,8 @@ class RowMatch:
     weights: tuple[float, ...]
     anchors: tuple[Match, ...]
     """The matches of its rarest values: where its record may be."""
+    is_whole: bool = True
+    """False for an example with values that are not in the visible text."""
 
     @property
     def names(self) -> list[Match]:
@@ -58,7 +60,7 @@ def match_rows(outline: Outline, examples: Sequence[Values], learned: Sequence[V
         ]
 
     found, found_learned = [], []
-    for row, values in enumerate((*examples, *learned)):
+    for row, values in enumerate((*(as_shown(outline.page, row) for row in examples), *learned)):
         is_example = row < len(examples)
         matches = tuple(find(value, is_example) for value in values)
         weights = tuple(specificity(v) if m else 0.0 for v, m in zip(values, matches, strict=True))
@@ -69,7 +71,9 @@ def match_rows(outline: Outline, examples: Sequence[Values], learned: Sequence[V
         limit = 5 * _MAX_ANCHORS if is_example else _MAX_ANCHORS
         anchors = tuple(m for c in telling[:2] if len(matches[c]) <= limit for m in matches[c])
         if anchors and is_example:
-            found.append(RowMatch(row, is_example, values, matches, weights, anchors))
+            found.append(
+                RowMatch(row, is_example, values, matches, weights, anchors, values == examples[row])
+            )
         elif anchors and is_convincing(
             sum(weights), len(telling), values, is_rare=len(matches[telling[0]]) <= 2
         ):

@@ -195,7 +195,7 @@ class Alignment:
                     " ".join([child.tag for child in node.children[:4]]),
                     lead,
                     follows,
-                    open_caption or caption,
+                    caption or open_caption,
                 )
             )
             follows, open_caption = (

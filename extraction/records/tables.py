@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, takewhile
 from weakref import WeakKeyDictionary, proxy
 
 from extraction.pages.model import Page, Part, Parts
@@ -40,7 +40,14 @@ class Table:
             has_data = any(elements[cell].tag == "td" and self.text(cell) for cell in grids[row].values())
             return not has_data or elements[elements[row].parent].tag == "thead"
 
-        marked = list(takewhile(is_marked, grids))
+        def is_bold(row: int) -> bool:
+            cells = (elements[cell] for cell in grids[row].values())
+            tokens = (token for cell in cells for token in range(cell.first, cell.last))
+            return all(elements[self.page.tokens.elements[token]].tag in ("b", "strong") for token in tokens)
+
+        marked, top = list(takewhile(is_marked, grids)), list(islice(grids, _LEAST_NUMBERS + 1))
+        if not marked and [*map(is_bold, top)] == [True] + [False] * _LEAST_NUMBERS:
+            marked = top[:1]
         if marked or len(grids) <= _LEAST_NUMBERS:
             return marked if len(marked) < len(grids) else []
         first, *others = ({c: self.text(cell) for c, cell in grid.items()} for grid in grids.values())

@@ -35,6 +35,7 @@ def rejections(problem: Problem, outcome: Outcome, source: int) -> Iterator[str]
         outcome.slots.states[records.start : records.stop] if outcome.slots else np.zeros((len(records), 1))
     )
     is_usual = (states == State.FIRM).mean(axis=0) >= _USUAL
+    typical = int((states == State.FIRM).sum(axis=1).argmax())
     shown = {label.record for label in problem.example_labels}
     for number, (record, entry, screened) in enumerate(
         zip(records, listing.entries, listing.screened, strict=True)
@@ -45,11 +46,20 @@ def rejections(problem: Problem, outcome: Outcome, source: int) -> Iterator[str]
             screened = screened and None
         elif not screened and _names_columns(problem, entry, fields.spans[record].tolist()):
             screened = HEADER
-        elif not screened and 2 * lacking >= is_usual.sum() > 0 and _is_notice(problem, source, number):
+        elif (
+            not screened
+            and lacking
+            and _is_notice(problem, source, number, typical, lacking / is_usual.sum())
+        ):
             screened = NOTICE
-        fills_template = is_firm.sum() > 1 or (
-            is_firm.any()
-            and (screened == "" or (not entry.roles[-1] and listing.alignment.fit(number) >= _USUAL))
+        is_wordless = is_firm.any() and not fields.filled[record].any()
+        fills_template = (
+            is_firm.sum() > 1
+            or is_wordless
+            or (
+                is_firm.any()
+                and (screened == "" or (not entry.roles[-1] and listing.alignment.fit(number) >= _USUAL))
+            )
         )
         if screened or fills_template or fields.probabilities[record].max() >= _LEAST_CONFIDENCE:
             yield screened or ""
@@ -68,18 +78,18 @@ def _names_columns(problem: Problem, entry: Entry, spans: Sequence[Sequence[int]
     return 2 * sum(tuple(words) == words_of(name) for name, words in values) > len(values)
 
 
-def _is_notice(problem: Problem, source: int, number: int) -> bool:
+def _is_notice(problem: Problem, source: int, number: int, typical: int, lacking: float) -> bool:
     """Whether an entry that lacks its columns has text of its own instead, or calls itself an advert."""
     alignment = problem.listings[source].alignment
     page, tree = alignment.page, alignment.tree(number)
     nodes = list(tree.walk())
+    usual = {page.elements[node.element].classes for node in alignment.tree(typical).walk()}
     if any(
-        _ADVERT_CLASS.search(page.elements[node.element].classes.lower())
-        for node in nodes[:2]
-        if alignment.share(node.slot) < _USUAL or node is tree
+        _ADVERT_CLASS.search(own.lower())
+        for own in {page.elements[n.element].classes for n in nodes[:3]} - usual
     ):
         return True
-    if alignment.fit(number) >= _WHOLE:
+    if lacking < 0.5 or alignment.fit(number) >= _WHOLE:
         return False
     strange = [node for node in nodes if node.tag == TEXT and alignment.share(node.slot) < 1 - _USUAL]
     has_form = any(

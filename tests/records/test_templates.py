@@ -258,3 +258,29 @@ MARKUP = {
 @pytest.mark.parametrize("case", MARKUP)
 def test_the_records_are_those_that_a_browser_shows(case):
     check(MARKUP[case], PLANTS)
+
+
+@pytest.mark.parametrize("name", ["old-price", "text-decoration-line-through", "price--compare"])
+def test_a_class_name_may_strike_a_price_out(name):
+    odd = CARD.replace("{1}", f'<span class="{name}">{{2}}</span> <span>{{1}}</span>')
+    check(varied(CARD.replace("{1}", "<span>{1}</span>"), odd, (0, 5)), PLANTS)
+
+
+def test_the_first_column_may_be_an_attribute_or_a_symbol():
+    coded = [(f"P-{n}0", name) for n, (name, _) in enumerate(PLANTS)]
+    check(each('<div data-code="{0}"><h3>{1}</h3><p>Hardy</p></div>', coded), coded)
+    marked = [("+−"[n % 2], name) for n, (name, _) in enumerate(PLANTS)]
+    check(f"<table>{each('<tr><td>{}<td>{}', marked)}</table>", marked)
+
+
+def test_the_only_column_may_be_an_attribute():
+    check(each('<li><time datetime="{1}">{0}</time>', SOWN), [(day,) for _, day in SOWN])
+
+
+def test_a_bold_first_row_is_a_header():
+    check(depots({}, head=ROW.format("<b>Lager</b>", "<b>Gebiet</b>", "<b>Bestand 2030</b>")), DEPOTS)
+
+
+def test_a_caption_with_nothing_after_it_takes_no_other_captions_place():
+    rows = replaced(DEPOTS, {6: ("Kirchberg", "", "95")})
+    check(each("<div><h3>{}</h3><p><b>Gebiet:</b> {}<br><b>Bestand:</b> {}</p></div>", rows), rows)
