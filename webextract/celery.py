@@ -1,9 +1,11 @@
 """The Celery application: `celery -A webextract worker`."""
 
 import os
+from importlib import import_module
+from typing import Any
 
 from celery import Celery
-from celery.signals import setup_logging
+from celery.signals import setup_logging, worker_init
 from django.conf import settings
 from kombu.transport.virtual import Channel
 
@@ -45,3 +47,16 @@ app.conf.update(
 @setup_logging.connect
 def keep_djangos_logging(**_: object) -> None:
     """With a receiver of this signal, Celery sets up none of its own."""
+
+
+@worker_init.connect
+def outlive_a_dead_child(**_: object) -> None:
+    """On reconnecting to Redis, Celery watches its children again, and crashes on one that died meanwhile."""
+    pool: Any = import_module("celery.concurrency.asynpool").AsynPool
+    track = pool._track_child_process
+
+    def track_if_alive(self: object, child: object, hub: object) -> None:
+        if getattr(child, "_sentinel_poll", 0) is not None:
+            track(self, child, hub)
+
+    pool._track_child_process = track_if_alive

@@ -3,13 +3,17 @@
 import logging
 import threading
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
+from celery.concurrency.asynpool import AsynPool
 from django.db import OperationalError
 from django.utils import timezone
+from kombu.asynchronous import Hub
 
 from tests.support.novels import NOVELS, serve_both
 from tests.support.processes import wait_for
+from webextract.celery import outlive_a_dead_child
 from webextract.jobs import clock, leases, steps, tasks
 from webextract.jobs.leases import Lease, LeaseLostError
 from webextract.jobs.models import Job
@@ -185,3 +189,13 @@ def test_a_failed_sweep_stops_neither_the_clock_nor_schedules(error, monkeypatch
     monkeypatch.setattr(clock, "refresh_due", lambda: calls.append("refresh"))
     clock.tick()
     assert calls == ["refresh"]
+
+
+def test_a_worker_that_reconnects_passes_over_a_child_that_has_died(monkeypatch):
+    monkeypatch.setattr(AsynPool, "_track_child_process", AsynPool._track_child_process)
+    pool, dead = SimpleNamespace(_event_process_exit=print), SimpleNamespace(_sentinel_poll=None)
+    with pytest.raises(ValueError, match="file descriptor is None"):
+        AsynPool._track_child_process(pool, dead, Hub())
+    outlive_a_dead_child()
+    AsynPool._track_child_process(pool, dead, hub := Hub())
+    assert not hub.readers
