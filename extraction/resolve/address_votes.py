@@ -45,12 +45,11 @@ def page_address(address: str) -> str:
 
 
 def own_links(page: Page, records: Sequence[Record]) -> list[str]:
-    """For each record, the address of the first link on or around its text."""
+    """For each record, the address of the first link in or around it."""
     links = [(page.elements[link.element], link) for link in page.links if not link.is_image]
-    links = [(element, link) for element, link in links if element.start < element.end]
     found = []
     for span in (max(record.spans, key=lambda span: span.end) for record in records):
-        place = bisect_right(links, span.start, key=lambda pair: pair[0].end)
+        place = bisect_right(links, span.start, key=lambda pair: max(pair[0].end, pair[0].start + 1))
         is_own = place < len(links) and links[place][0].start < span.end
         found.append(page_address(links[place][1].written[0]) if is_own else "")
     return found
