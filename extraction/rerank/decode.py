@@ -76,14 +76,19 @@ def _least_probabilities(case: CandidateSet) -> Floats:
 def _settle(case: CandidateSet, probabilities: Floats) -> tuple[Mask, Mask]:
     """The cells that their slots decide, and the candidates that are those slots' values.
 
-    A slot yields where it more likely holds a column that has no slot in the record: the two then share it.
+    A slot yields to a likelier candidate in it: of a column that has no slot in the record, or of its own
+    column where it is a stretch of running text.
     """
     records, columns, firsts, lasts = case.candidates
     spans, is_settled = case.problem.slots.spans, case.problem.corrected_slots.is_settled
     is_own = (spans[records, columns] == np.column_stack((firsts, lasts))).all(axis=1)
     bars = np.full(is_settled.shape, _LEAST_REPEAT)
     np.maximum.at(bars, (records[is_own], columns[is_own]), probabilities[is_own])
-    rivals = np.flatnonzero(~is_settled[records, columns] & (probabilities > _LEAST_REPEAT))
+    likely, values = np.flatnonzero(~is_own & (probabilities > _LEAST_REPEAT)), case.problem.slots.values
+    cells = zip(records[likely].tolist(), columns[likely].tolist(), strict=True)
+    rivals = likely[
+        np.array([not is_settled[c] or bool(c in values and values[c].setting) for c in cells], bool)
+    ]
     held = spans[records[rivals]]
     overlaps = (firsts[rivals, None] < held[..., 1]) & (held[..., 0] < lasts[rivals, None])
     rival, column = np.nonzero(overlaps & (probabilities[rivals, None] > bars[records[rivals]]))
