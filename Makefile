@@ -9,7 +9,7 @@ run: $(INSTALLED)
 	@$(BIN)/webextract serve $(ARGS)
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses=3 --dist=loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
