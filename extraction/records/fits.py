@@ -152,7 +152,7 @@ def _trust_in_headings(
     wanted = {hit.record for hit in hits[:10]}
     look = Look.of(outline.traits(records[record]) for record in sorted(wanted))
     trust = 1.15 * _FURTHER_HEADING ** (len(headings) - 1)
-    places = {outline.place_of(records[record]) for record in wanted}
+    places = {outline.block_path(records[record]) for record in wanted}
     for heading in headings:
         above = [outline.line_above(heading, parts) for parts in records[:200]]
         sharing = {r for r in range(1, len(above)) if above[r] is not None and above[r] == above[r - 1]}
@@ -164,7 +164,7 @@ def _trust_in_headings(
             and outline.line_above(heading, records[peer]) == outline.line_above(heading, records[record])
         }
         alike = [
-            look.likeness(outline.traits(records[peer])) * (outline.place_of(records[peer]) in places)
+            look.likeness(outline.traits(records[peer])) * (outline.block_path(records[peer]) in places)
             for peer in sorted(peers or sharing)[:20]
         ]
         if not alike or fmean(alike) < ALIKE:

@@ -44,7 +44,7 @@ class Outline:
             self._traits[parts] = self._shared.setdefault(traits, traits)
         return self._traits[parts]
 
-    def place_of(self, parts: Parts) -> str:
+    def block_path(self, parts: Parts) -> str:
         """Equal for records that start in blocks of the same tags and classes."""
         return self.page.styled_paths[self.page.lines[self.page.tokens.lines[own_bounds(parts)[0]]].block]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extraction.arrays import Ints
+from extraction.arrays import Ints, Mask
 from extraction.labels.fields import Fields
 from extraction.records.gaps import Gap, GapKind
 from extraction.training.problem import Problem
@@ -24,6 +24,11 @@ class Candidates(NamedTuple):
     columns: Ints
     firsts: Ints
     lasts: Ints
+
+    def are(self, spans: Ints) -> Mask:
+        """Whether each is just the span that its record and column have in `spans`."""
+        own = spans[self.records, self.columns]
+        return np.asarray((own[:, 0] == self.firsts) & (own[:, 1] == self.lasts))
 
 
 def propose(problem: Problem, last: Round, current: Fields) -> Candidates:

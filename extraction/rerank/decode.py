@@ -15,9 +15,11 @@ from extraction.rules.view import Run
 from extraction.training.rulebook import Rulebook
 
 _LEAST_PROBABILITY = 0.3
+# A column that this share of a source's records have takes a value down to this probability.
 _USUAL, _LEAST_IF_USUAL = 0.3, 0.1
 _LEAST_REPEAT = 0.5
-_LEAST_OWED = 0.001
+_LEAST_IF_SPLIT = 0.001
+"""For the values of an entry that a correction shows to hold several rows."""
 _EXAMPLE_PROBABILITY = 0.99
 _SURE = 0.9
 # A span that the reranker hasn't seen has these log-odds, and a part of the CRF's log-probability.
@@ -81,7 +83,7 @@ def _settle(case: CandidateSet, probabilities: Floats) -> tuple[Mask, Mask]:
     """
     records, columns, firsts, lasts = case.candidates
     spans, is_settled = case.problem.slots.spans, case.problem.corrected_slots.is_settled
-    is_own = (spans[records, columns] == np.column_stack((firsts, lasts))).all(axis=1)
+    is_own = case.candidates.are(spans)
     bars = np.full(is_settled.shape, _LEAST_REPEAT)
     np.maximum.at(bars, (records[is_own], columns[is_own]), probabilities[is_own])
     likely, values = np.flatnonzero(~is_own & (probabilities > _LEAST_REPEAT)), case.problem.slots.values
@@ -113,7 +115,7 @@ def _is_misplaced(case: CandidateSet) -> Mask:
 def choose_values(case: CandidateSet, probabilities: Floats) -> Fields:
     """Give each column its likeliest candidate that no likelier value overlaps, unless a slot settles it."""
     last, current = case.round, case.current
-    records, columns, firsts, lasts = case.candidates
+    records, columns = case.records, case.columns
     fields = Fields(np.zeros_like(current.spans), np.zeros_like(current.probabilities))
     for label in case.problem.labels:
         found = [column for column, match in enumerate(label.places) if match and match.is_whole]
@@ -135,7 +137,7 @@ def choose_values(case: CandidateSet, probabilities: Floats) -> Fields:
         empty = [column for column, match in correction.places.items() if match is None and not row_number]
         probabilities = probabilities * ~((records == record) & np.isin(columns, empty))
     spans = fields.spans.tolist()
-    likely = np.flatnonzero(probabilities >= np.where(is_split, _LEAST_OWED, _least_probabilities(case)))
+    likely = np.flatnonzero(probabilities >= np.where(is_split, _LEAST_IF_SPLIT, _least_probabilities(case)))
     order = likely[np.argsort(-probabilities[likely], kind="stable")]
     ranked = (array[order].tolist() for array in (*case.candidates, probabilities))
     for record, column, first, end, probability in zip(*ranked, strict=True):
@@ -156,7 +158,7 @@ def choose_values(case: CandidateSet, probabilities: Floats) -> Fields:
         elif is_likely or count < further_rows.get(record, 0):
             fields.repeats.setdefault(record, []).append(FieldValue(column, first, end, probability))
     fields.spans[:] = spans
-    is_taken = (fields.spans[records, columns] == np.column_stack((firsts, lasts))).all(axis=1)
+    is_taken = case.candidates.are(fields.spans)
     runners_up = np.zeros_like(fields.probabilities)
     np.maximum.at(runners_up, (records, columns), np.where(is_taken, 0, np.minimum(probabilities, 0.5)))
     return replace(fields, runners_up=runners_up)

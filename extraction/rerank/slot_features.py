@@ -38,7 +38,7 @@ def slot_features(problem: Problem, last: Round, candidates: Candidates) -> Iter
     states = problem.slots.states[records, columns]
     for state in list(State)[1:]:
         yield f"slot is {state.name.lower()}", states == state
-    is_value = (problem.slots.spans[records, columns] == np.column_stack((firsts, lasts))).all(axis=1)
+    is_value = candidates.are(problem.slots.spans)
     yield "is firm slot", is_value & (states == State.FIRM)
     yield "in another column's slot", claimed(problem, candidates)
 
