@@ -70,4 +70,13 @@ class ChooseRegion:
     included: bool
 
 
-Correction = Reread | Override | Confirm | Reject | Join | Separate | ChooseRegion
+@dataclass(frozen=True)
+class ChooseFormat:
+    """The source writes this column in one of `types.FORMATS`."""
+
+    source: str
+    column: str
+    format: str
+
+
+Correction = Reread | Override | Confirm | Reject | Join | Separate | ChooseRegion | ChooseFormat

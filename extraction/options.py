@@ -1,10 +1,11 @@
 """A run's options, checked."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from extraction.corrections import ChooseFormat
 from extraction.rules import Rule, RuleError, parse_rules
-from extraction.types import CLIQUE_KINDS, MAX_STRENGTH, METHODS, Examples, InputError
+from extraction.types import CLIQUE_KINDS, FORMATS, MAX_STRENGTH, METHODS, Examples, InputError
 
 
 @dataclass(frozen=True)
@@ -38,3 +39,20 @@ def for_text_columns(options: Options, rules: str, text: Examples) -> Options:
         return replace(options, rules=parse_rules(rules, text.columns))
     except RuleError as error:
         raise InputError(f"Rules cannot speak of a column of links, images or sections. {error}") from None
+
+
+def chosen_formats(
+    formats: Mapping[str, str], examples: Examples, sources: Sequence[str]
+) -> list[ChooseFormat]:
+    """A key is a column's name, for all sources, or `COLUMN@SOURCE`, for one. The latter takes precedence."""
+    general, special = [], []
+    for key, name in formats.items():
+        if name not in FORMATS:
+            raise InputError(f"There is no format “{name}”. Choose from {', '.join(FORMATS)}.")
+        if source := next((source for source in sources if key.endswith(f"@{source}")), ""):
+            special.append(ChooseFormat(source, examples.column_named(key.removesuffix(f"@{source}")), name))
+        elif "@" in key and key not in examples.columns:
+            raise InputError(f"“{key}” names none of the sources. Write the source as you gave it.")
+        else:
+            general += [ChooseFormat(source, examples.column_named(key), name) for source in sources]
+    return general + special

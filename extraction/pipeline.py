@@ -1,6 +1,6 @@
 """The stages in order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, BinaryIO, Unpack
@@ -11,7 +11,7 @@ from extraction.corrections import ChooseRegion, Correction
 from extraction.labels.corrections import pin_corrections
 from extraction.loading.reading import read_page
 from extraction.loading.sources import Fetching, Source, load_pages
-from extraction.options import check_options, for_text_columns
+from extraction.options import check_options, chosen_formats, for_text_columns
 from extraction.pages import Page
 from extraction.reading import read_table
 from extraction.rerank.auto import train
@@ -26,6 +26,7 @@ from extraction.types import (
     FailedSource,
     Progress,
     Snapshot,
+    ValueType,
 )
 
 
@@ -39,6 +40,8 @@ def extract(
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
     section_column: str = "",
+    types: Mapping[str, ValueType] | None = None,
+    formats: Mapping[str, str] | None = None,
     rules: str = "",
     cliques: str = "segments",
     strength: float | None = None,
@@ -51,12 +54,14 @@ def extract(
     A source that fails is reported in the result. If nothing can be extracted the result has no rows, and
     its notes and its sources' errors say why. Raises InputError for an unusable option.
     """
-    examples = examples.with_links(_names(links)).with_section(section_column)
+    examples = examples.with_links(_names(links)).with_section(section_column).with_types(types or {})
     check_options(examples, method, key, rules, cliques, strength)
+    pages = load_pages(sources, progress=progress, **fetching)
+    said = chosen_formats(formats or {}, examples, [page.name for page in pages])
     learn_under = partial(
         learn,
         examples,
-        load_pages(sources, progress=progress, **fetching),
+        pages,
         method=method,
         key=key,
         rules=rules,
@@ -64,12 +69,12 @@ def extract(
         strength=strength,
         cache=RunCache() if include or exclude else None,
     )
-    run = learn_under(progress=progress)
+    run = learn_under(corrections=said, progress=progress)
     chosen, notes = _chosen(run.table, include, included=True), inclusion_notes(_names(include), run.table)
     if chosen:  # first, since a list brings its own sections
-        run = learn_under(corrections=chosen)
+        run = learn_under(corrections=[*said, *chosen])
     if excluded := _chosen(run.table, exclude, included=False):
-        run = learn_under(corrections=chosen + excluded)
+        run = learn_under(corrections=[*said, *chosen, *excluded])
     if model_file and run.table.rows:
         model_file.write(run.model_file())
     return replace(run.table, notes=run.table.notes + notes)
@@ -82,6 +87,8 @@ def apply(
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
     section_column: str = "",
+    types: Mapping[str, ValueType] | None = None,
+    formats: Mapping[str, str] | None = None,
     progress: Progress | None = None,
     **fetching: Unpack[Fetching],
 ) -> Extraction:
@@ -91,12 +98,13 @@ def apply(
     from extraction.saved.file import read_model
 
     saved = read_model(model)
-    saved = replace(saved, examples=saved.examples.with_section(section_column))
+    saved = replace(saved, examples=saved.examples.with_section(section_column).with_types(types or {}))
     pages = load_pages(sources, progress=progress, **fetching)
-    table = apply_model(saved, pages)
+    said = chosen_formats(formats or {}, saved.examples, [page.name for page in pages])
+    table = apply_model(saved, pages, said)
     chosen = _chosen(table, include, included=True) + _chosen(table, exclude, included=False)
     notes = inclusion_notes(_names(include), table)
-    table = apply_model(saved, pages, chosen) if chosen else table
+    table = apply_model(saved, pages, [*said, *chosen]) if chosen else table
     return replace(table, notes=table.notes + notes)
 
 
@@ -137,7 +145,7 @@ def learn(
     readable = [page for page in pages if isinstance(page, Page)]
     text, addresses = split_columns(replace(examples, rows=rows).without_section(), readable)
     options = for_text_columns(options, rules, text) if text.columns != examples.columns else options
-    frame = Frame(examples.columns, text, addresses, options.key, pages, section=examples.section_column)
+    frame = Frame(examples, text, addresses, options.key, pages)
 
     report("match", "Finding the lists that hold the examples")
     kept = cache or RunCache()

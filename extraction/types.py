@@ -1,9 +1,10 @@
 """The nouns that the stages pass to each other, and that callers get back."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from itertools import compress
-from typing import Literal
+from typing import Literal, get_args
 
 METHODS = (
     "auto", "base", "clique", "node", "pair", "full-bp", "trw1", "trw1-em", "pr-em", "staged",
@@ -26,6 +27,10 @@ MAX_PAGES = 100
 Render = Literal["auto", "always", "never"]
 """When a page's scripts are run in a browser; "auto" does so for an empty shell."""
 AddressKind = Literal["link", "image"]
+ValueType = Literal["text", "number", "money", "date", "time", "datetime", "link"]
+VALUE_TYPES: tuple[ValueType, ...] = get_args(ValueType)
+FORMATS = ("decimal-point", "decimal-comma", "day-first", "month-first", "year-first")
+"""The ways of writing a number or a date between which a text alone may not decide."""
 Stage = Literal["fetch", "match", "agree", "train", "merge"]
 Progress = Callable[[Stage, str], None]
 """Told of each stage as it starts, with a line for a person. It may raise to stop the run."""
@@ -63,6 +68,8 @@ class Examples:
     """Columns that need no examples, each with the text column whose link it holds."""
     section_column: str = ""
     """A column that needs no examples either: it holds the heading above each record."""
+    types: tuple[tuple[str, ValueType], ...] = ()
+    """The columns whose type the user chose. The others' is worked out."""
 
     def __post_init__(self) -> None:
         names = [name.strip().casefold() for name in self.columns]
@@ -90,6 +97,15 @@ class Examples:
             *self.link_columns
         ):
             raise InputError(f"“{self.section_column}” cannot hold the sections.")
+        for name, kind in self.types:
+            if name not in self.columns or kind not in VALUE_TYPES:
+                raise InputError(
+                    f"“{name}” cannot be of type “{kind}”. Choose from {', '.join(VALUE_TYPES)}."
+                )
+
+    def with_types(self, types: Mapping[str, ValueType]) -> "Examples":
+        chosen = dict(self.types) | {self.column_named(name): kind for name, kind in types.items()}
+        return replace(self, types=tuple(chosen.items()))
 
     def with_section(self, name: str) -> "Examples":
         """With a last column of this name for the records' sections, if a name is given."""
@@ -97,9 +113,8 @@ class Examples:
             return self
         if self.section_column:
             raise InputError(f"The column “{self.section_column}” holds the sections already.")
-        return Examples(
-            (*self.columns, name), tuple((*row, "") for row in self.rows), self.link_columns, name
-        )
+        rows = tuple((*row, "") for row in self.rows)
+        return replace(self, columns=(*self.columns, name), rows=rows, section_column=name)
 
     def without_section(self) -> "Examples":
         kept = [name != self.section_column for name in self.columns]
@@ -115,7 +130,7 @@ class Examples:
             pairs.append((names[place], column))
             for row in rows:
                 row.insert(place, "")
-        return Examples(tuple(names), tuple(map(tuple, rows)), tuple(pairs), self.section_column)
+        return replace(self, columns=tuple(names), rows=tuple(map(tuple, rows)), link_columns=tuple(pairs))
 
     def column_named(self, name: str) -> str:
         """As the examples spell it."""
@@ -141,6 +156,8 @@ class Snapshot:
     """With `etag`, the site's headers for asking later whether the page has changed."""
     is_rendered: bool = False
     """Whether the body is what a browser made of the page."""
+    fetched_at: datetime | None = field(default=None, compare=False)
+    """When the site gave it, if that is known. “3 days ago” counts from then."""
 
 
 @dataclass(frozen=True)
@@ -177,6 +194,10 @@ class Reading:
     span: Span
     place: str = ""
     """Where the value stands if not in the visible text, as in `a[title]`. `span` is then its element's."""
+    typed: str | None = None
+    """As a cell's, like `unit` and `is_approximate`."""
+    unit: str = ""
+    is_approximate: bool = False
 
 
 @dataclass(frozen=True, order=True)
@@ -232,6 +253,23 @@ class Region:
 
 
 @dataclass(frozen=True)
+class ColumnFormat:
+    """How one source writes a column of numbers or dates."""
+
+    format: str = ""
+    """One of FORMATS; empty where none is needed, or the values don't settle which."""
+    is_chosen: bool = False
+    choices: tuple[str, ...] = ()
+    """The formats that can read some of the values."""
+    ambiguous: int = 0
+    """How many values stay text until a format is chosen."""
+    sample: str = ""
+    """One of those."""
+    undated: int = 0
+    """How many values such as “3 days ago” stay text, since it is not known when the page was fetched."""
+
+
+@dataclass(frozen=True)
 class SourceResult:
     """What one source gave."""
 
@@ -250,6 +288,8 @@ class SourceResult:
     """A next page that was found and not followed."""
     misfit: str = ""
     """Why a saved model no longer seems to fit it, if so."""
+    formats: dict[str, ColumnFormat] = field(default_factory=dict)
+    """By column, for those of numbers, money and dates."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -283,11 +323,19 @@ class Cell:
     reading: float
     """The probability that the value was read rightly from its pages, were there no rival."""
     support: float
-    """The value's share of the sources' vote: 1 where none disagrees."""
+    """The value's share of the sources' vote. With its alternatives' shares it makes 1."""
     mentions: tuple[Mention, ...]
     alternatives: tuple[Alternative, ...] = ()
     origin: Literal["read", "confirmed", "edited"] = "read"
     """An edited value was typed by the user and has no mentions; it is empty where the user cleared it."""
+    is_disputed: bool = False
+    """Whether the sources give several values. Links to different sites don't count."""
+    typed: str | None = None
+    """The value in its type's standard form. None in a column of text, and where it does not parse."""
+    unit: str = ""
+    """Its currency, unit or time zone, as the page writes it."""
+    is_approximate: bool = False
+    """As “3 days ago” and “1.2K” are."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -324,6 +372,15 @@ class Question:
     is_rejected: bool
     gain: float
     """How many cells the answer is expected to put right."""
+
+
+@dataclass(frozen=True)
+class Duplicate:
+    """Two of the table's rows, by position, that were kept apart but may be one thing."""
+
+    row: int
+    other: int
+    probability: float
 
 
 @dataclass(frozen=True)
@@ -382,3 +439,7 @@ class Extraction:
     """The columns that hold the addresses of links or images."""
     alerts: tuple[Alert, ...] = ()
     """Each is among the notes too, after its source's name."""
+    types: dict[str, ValueType] = field(default_factory=dict)
+    """Of every column."""
+    duplicates: tuple[Duplicate, ...] = ()
+    """The likeliest first."""

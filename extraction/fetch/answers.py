@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from email.message import Message
 from http.client import responses
 
@@ -53,9 +54,8 @@ def read_page(name: str, url: str, reply: Reply, max_bytes: int) -> Served:
     content_type = content_type_of(body, media_type, charset)
     blocks.check_body(body, content_type)
     etag, last_modified = (_validator(response.headers.get(field, "")) for field in ("ETag", "Last-Modified"))
-    return Served(
-        Snapshot(name, body, content_type, url, etag, last_modified), response.headers, reply.address
-    )
+    snapshot = Snapshot(name, body, content_type, url, etag, last_modified, fetched_at=datetime.now(UTC))
+    return Served(snapshot, response.headers, reply.address)
 
 
 def status_error(response: urllib3.HTTPResponse) -> SourceError:

@@ -1,9 +1,9 @@
 """The table as it is exported, whether it comes straight from the engine or from a database."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from extraction.types import Extraction
+from extraction.types import Extraction, ValueType
 
 CONFIDENCE_DIGITS = 4
 
@@ -13,6 +13,9 @@ class TableCell:
     value: str
     confidence: float
     origin: str = "read"
+    typed: str | None = None
+    unit: str = ""
+    is_approximate: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,11 @@ class Table:
     """Read once, so that it can stream from a database."""
     with_confidence: bool = False
     with_sources: bool = False
+    is_typed: bool = False
+    """Whether flat tables hold the typed forms."""
+    types: Mapping[str, ValueType] = field(default_factory=dict)
+    units: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """By column, the different units that its cells have."""
 
     @classmethod
     def of(

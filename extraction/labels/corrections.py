@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 import regex
 
-from extraction.corrections import ChooseRegion, Confirm, Correction, Join, Reject, Reread, Separate
+from extraction.corrections import (
+    ChooseFormat,
+    ChooseRegion,
+    Confirm,
+    Correction,
+    Join,
+    Reject,
+    Reread,
+    Separate,
+)
 from extraction.labels.label import Label, Origin
 from extraction.labels.placing import place
 from extraction.records.entries import Entry
@@ -87,7 +96,7 @@ def pin_corrections(
 
     for number, correction in enumerate(corrections):
         try:
-            if not isinstance(correction, ChooseRegion):
+            if not isinstance(correction, ChooseRegion | ChooseFormat):
                 record, ref = locate(correction.record)
                 correction = replace(correction, record=ref)
                 if ref.row:

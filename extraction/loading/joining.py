@@ -54,6 +54,8 @@ def _concatenate(name: str, pages: Sequence[Page]) -> Page:
         next_url=pages[-1].next_url,
         may_be_shell=pages[0].may_be_shell,
         note=" ".join(dict.fromkeys(page.note for page in pages if page.note)),
+        language=pages[0].language,
+        fetched_at=pages[0].fetched_at,
     )
 
 

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from enum import IntEnum
 from functools import cached_property
 from itertools import accumulate, chain
@@ -172,6 +173,9 @@ class Page:
     """Whether scripts seem to build its main content."""
     note: str = ""
     """What the user should know of how it was loaded, such as a next page that failed."""
+    language: str = ""
+    """As it declares it."""
+    fetched_at: datetime | None = None
 
     @cached_property
     def words(self) -> list[str]:

@@ -27,7 +27,7 @@ def parse(snapshot: Snapshot) -> Page:
         writer.open("pre")
         writer.write(markup)
         writer.close()
-        return writer.finish(snapshot.name, snapshot.url)
+        return replace(writer.finish(snapshot.name, snapshot.url), fetched_at=snapshot.fetched_at)
     root = build_tree(markup, snapshot.content_type)
     # A page that was pasted in place of a failed fetch is still named by its address.
     url = snapshot.url or (
@@ -41,6 +41,8 @@ def parse(snapshot: Snapshot) -> Page:
         next_url=find_next_url(root, page, anchors, url, base),
         may_be_shell=not snapshot.is_rendered and looks_like_shell(root, page),
         note=shortfall_of(snapshot).note,
+        language=(attributes_of(root).get("lang") or attributes_of(root).get("xml:lang", "")).strip()[:20],
+        fetched_at=snapshot.fetched_at,
     )
 
 

@@ -2,12 +2,13 @@
 
 import json
 import zlib
+from datetime import datetime
 
 from extraction.pages.model import Break, CandidateList, Element, Line, Link, Page, Part, Tokens
 from extraction.types import Sheet
 
 # Raise this whenever parsing or list finding changes: stored pages are then read again.
-FORMAT_VERSION = 8
+FORMAT_VERSION = 9
 
 
 def dump_page(page: Page) -> bytes:
@@ -24,6 +25,8 @@ def dump_page(page: Page) -> bytes:
         "next_url": page.next_url,
         "may_be_shell": page.may_be_shell,
         "note": page.note,
+        "language": page.language,
+        "fetched_at": page.fetched_at and page.fetched_at.isoformat(),
     }
     return zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 1)
 
@@ -53,4 +56,6 @@ def load_page(stored: bytes) -> Page | None:
         data["next_url"],
         data["may_be_shell"],
         data["note"],
+        data["language"],
+        datetime.fromisoformat(data["fetched_at"]) if data["fetched_at"] else None,
     )

@@ -1,11 +1,11 @@
 """From the text that was read on each source to the finished table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
 
-from extraction.corrections import ChooseRegion
+from extraction.corrections import ChooseFormat, ChooseRegion, Correction
 from extraction.labels.corrections import PinnedCorrections
 from extraction.loading.joining import page_of
 from extraction.pages import Page
@@ -14,6 +14,7 @@ from extraction.resolve.addresses.columns import AddressColumn
 from extraction.resolve.addresses.reader import AddressReader, Patterns
 from extraction.resolve.amendments import amend_rows
 from extraction.resolve.merge import merge
+from extraction.resolve.typed_columns import column_types, format_notes, with_typed_edits, with_typed_readings
 from extraction.types import (
     MAX_RUN_WORDS,
     Examples,
@@ -25,6 +26,7 @@ from extraction.types import (
     Row,
     SourceResult,
 )
+from extraction.values.parse import Context
 
 Holder = TypeVar("Holder", Row, Record)
 
@@ -38,19 +40,26 @@ def check_words(count: int) -> None:
 class Frame:
     """The table that is wanted, and the pages to fill it from."""
 
-    columns: tuple[str, ...]
+    examples: Examples
+    """As the user gave them."""
     text: Examples
-    """Of the columns that hold text."""
+    """Of the columns that are read from the text, in the pages' spelling."""
     addresses: tuple[AddressColumn, ...]
     key: tuple[str, ...]
     pages: Sequence[Page | FailedSource]
     other_lists: Mapping[int, tuple[Region, ...]] = field(default_factory=dict)
     """By source, the lists that were not chosen, which the user may include."""
-    section: str = ""
-    """The column that holds each record's heading, if any."""
 
     def __post_init__(self) -> None:
         check_words(sum(len(page.tokens) for page in self.pages if isinstance(page, Page)))
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.examples.columns
+
+    @property
+    def section(self) -> str:
+        return self.examples.section_column
 
     @cached_property
     def readable(self) -> dict[int, Page]:
@@ -82,6 +91,9 @@ def assemble(
         else SourceResult(page.name, error=page.error)
         for number, page in enumerate(frame.pages)
     ]
+    contexts = [Context(p.language, p.fetched_at) if isinstance(p, Page) else Context() for p in frame.pages]
+    types = column_types(frame.examples, sources, contexts, [column.name for column in frame.addresses])
+    sources = with_typed_readings(frame.examples, types, sources, contexts, pinned.found)
     leads = {number: own_links(page, sources[number].records) for number, page in frame.readable.items()}
     rows, key = merge(
         frame.text,
@@ -97,22 +109,31 @@ def assemble(
         rows = tuple(row for row in _in_order(rows, frame.columns) if row.cells)
         sources = [replace(source, records=_in_order(source.records, frame.columns)) for source in sources]
     rows, lost = amend_rows(rows, sources, frame.columns, pinned.found)
-    regions = {(source.name, region.name) for source in sources for region in source.regions}
-    lost += (
-        n
-        for n, c in enumerate(pinned.found)
-        if isinstance(c, ChooseRegion) and (c.source, c.name) not in regions
-    )
+    lost += _lost_choices(sources, pinned.found)
     table = Extraction(
         frame.columns,
-        rows,
+        with_typed_edits(rows, types, sources),
         tuple(sources),
         key=tuple(name for name in key if name in frame.columns),
-        notes=_page_notes(frame) + _empty_page_notes(sources) + _column_notes(frame, rows),
+        notes=_page_notes(frame)
+        + _empty_page_notes(sources)
+        + _column_notes(frame, rows)
+        + (*format_notes(sources),),
         lost_corrections=tuple(sorted({*lost, *pinned.lost, *reader.lost()})),
         address_columns={column.name: column.kind for column in frame.addresses},
+        types=types,
     )
     return table, patterns
+
+
+def _lost_choices(sources: Sequence[SourceResult], corrections: Sequence[Correction]) -> Iterator[int]:
+    regions = {(source.name, region.name) for source in sources for region in source.regions}
+    chosen = {(s.name, name) for s in sources for name, own in s.formats.items() if own.is_chosen}
+    for number, each in enumerate(corrections):
+        if (isinstance(each, ChooseRegion) and (each.source, each.name) not in regions) or (
+            isinstance(each, ChooseFormat) and (each.source, each.column) not in chosen
+        ):
+            yield number
 
 
 def _in_order(holders: Sequence[Holder], columns: Sequence[str]) -> tuple[Holder, ...]:

@@ -1,6 +1,7 @@
 """One table from the records of all sources."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from hashlib import blake2b
 
 from extraction.corrections import Correction
@@ -66,7 +67,15 @@ def merge(
                 Ballot(r.value, r.confidence, Mention(*place, r.span, r.place)) for place, r in readings
             ]
             if ballots:
-                cells[column] = election.decide(ballots, trust)
+                cell = election.decide(ballots, trust)
+                read = next(r for _, r in readings if r.value == cell.value)
+                cells[column] = replace(
+                    cell,
+                    typed=read.typed,
+                    unit=read.unit,
+                    is_approximate=read.is_approximate,
+                    is_disputed=bool(cell.alternatives) and cell.support < 1,
+                )
         # A value that any one record has overlooked makes the blank wrong.
         blanks = {
             column: trust * min(shares)

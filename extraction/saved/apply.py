@@ -63,14 +63,7 @@ def apply_model(
     model: SavedModel, pages: Sequence[Page | FailedSource], corrections: Sequence[Correction] = ()
 ) -> Extraction:
     """Corrections hold for the records that they name, and teach nothing."""
-    frame = Frame(
-        model.examples.columns,
-        model.text,
-        model.addresses,
-        model.key,
-        pages,
-        section=model.examples.section_column,
-    )
+    frame = Frame(model.examples, model.text, model.addresses, model.key, pages)
     matches = {number: match for number, page in frame.readable.items() if (match := _match(model, page))}
     listings = [match.listing for match in matches.values()]
     pinned = pin_corrections(corrections, model.text.columns, listings, [c.name for c in model.addresses])

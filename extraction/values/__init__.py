@@ -1,1 +1,1 @@
-"""Words, and whether two values are the same."""
+"""A column's type: the one place that parses, compares, sorts and formats values."""

@@ -19,7 +19,8 @@ SYMBOLS = regex.compile(r"[\p{So}\p{Sc}]+")
 _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
 # Marks in other scripts are vowels, not accents, and stay.
 _IGNORED = regex.compile(r"[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u200c\u200d'’]")
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"})
+_RUN = regex.compile(r"\d+|[\p{L}\p{M}]+(?:['’]\p{L}+)*")
 
 
 def find_tokens(text: str) -> Iterator[Any]:
@@ -33,7 +34,7 @@ def fold(word: str) -> str:
     if word.isascii():
         return word.lower().replace("'", "") or word
     plain = _IGNORED.sub("", unicodedata.normalize("NFKD", word).casefold())
-    return unicodedata.normalize("NFC", plain).translate(_PLAIN_LETTERS) or word
+    return unicodedata.normalize("NFC", plain).translate(PLAIN_LETTERS) or word
 
 
 @lru_cache(maxsize=100_000)
@@ -42,6 +43,12 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(
         map(fold, (_ASCII_TOKEN if text.isascii() else TOKEN).findall(text) or SYMBOLS.findall(text))
     )
+
+
+@lru_cache(maxsize=100_000)
+def folded_words(text: str) -> tuple[str, ...]:
+    """As `words_of`, but a word of a script without spaces stays whole."""
+    return tuple(map(fold, _RUN.findall(text)))
 
 
 @lru_cache(maxsize=200_000)

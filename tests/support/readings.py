@@ -36,7 +36,7 @@ def read_as(sources, examples=BOOKS[:3], corrections=(), skipped=(), blanks=SURE
     )
     fields = Fields(spans, SURE * (spans[:, :, 1] > 0), blanks=np.full(spans.shape[:2], blanks))
     excluded = {n: Scopes(own.page, own, {}).under(corrections).excluded for n, own in enumerate(listings)}
-    frame = Frame(COLUMNS, text, (), (), pages)
+    frame = Frame(text, text, (), (), pages)
     return read_table(frame, problem, Outcome(fields), excluded, pinned, None, range(len(examples))).table
 
 

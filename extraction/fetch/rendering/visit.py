@@ -42,7 +42,8 @@ def render(page: Served, policy: FetchPolicy, robots: Robots, previous: Snapshot
     check_size(len(body), policy.max_bytes)
     blocks.check_body(body, content_type)
     body = relay.outcomes.judge(page.snapshot.body, body, previous).as_comment() + body
-    return Snapshot(page.snapshot.name, body, content_type, normalize_url(url), is_rendered=True)
+    name, fetched_at = page.snapshot.name, page.snapshot.fetched_at
+    return Snapshot(name, body, content_type, normalize_url(url), is_rendered=True, fetched_at=fetched_at)
 
 
 async def _visit(page: Served, policy: FetchPolicy, robots: Robots) -> tuple[str, str, Relay]:
