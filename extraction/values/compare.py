@@ -2,17 +2,31 @@
 
 import re
 import unicodedata
-from collections import Counter
+from decimal import Decimal
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise, product
+from typing import NamedTuple
 
+import regex
 from rapidfuzz import fuzz
 
+from extraction.values.order import search_form
+from extraction.values.parse import meanings
+from extraction.values.units import currency_of, measure_of
 from extraction.values.words import bulk_of, words_of
 
 _SUBTITLE = re.compile(r"\s*[:：(（\[/]\s*|\s[-–—]+\s|[—;,]\s*|[.?!]\s")
 _NUMERAL = re.compile(r"\d+|[ivx]{1,4}")
 _SHORT_WORD = 3
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_GROUPING = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[,'’]\d{3})+(?![\d,])")
+# What makes another value of the same letters and digits: C++, A-, -5, <5, €10, 4%.
+_SIGN = regex.compile(
+    r"(?<=\w)[+#]+|(?<=\b\p{L}{1,3})[-−](?=$|\))|(?<=^|[ (\p{Sc}])[-−](?=\p{Sc}?\d)"
+    r"|[<>≤≥±](?= ?\p{Sc}?\d)|\p{Sc}(?= ?\d)|(?<=\d ?)[\p{Sc}%‰]|(?<=^| )\.(?=\d)"
+)
+_TYPOGRAPHY = str.maketrans("‘’“”–—−", "''\"\"---")
 
 
 class Likeness(IntEnum):
@@ -26,44 +40,138 @@ class Likeness(IntEnum):
     SAME = 5
 
 
+class Value(NamedTuple):
+    """A text, and what its column's type makes of it."""
+
+    text: str
+    typed: str | None = None
+    unit: str = ""
+    is_approximate: bool = False
+
+
+@lru_cache(maxsize=100_000)
+def exact_form(text: str, typed: str | None = None, unit: str = "") -> str:
+    """Equal for spellings of one typed value, and for texts that differ only in case and spacing."""
+    if typed is None or "/" in typed:
+        return " ".join(unicodedata.normalize("NFKC", text).casefold().translate(_TYPOGRAPHY).split())
+    measure, size = measure_of(unit)
+    return (
+        f"{f'{(Decimal(typed) * size).normalize() + 0:f}' if _NUMBER.fullmatch(typed) else typed} {measure}"
+    )
+
+
 @lru_cache(maxsize=100_000)
 def plain_form(value: str) -> str:
-    """Equal for values that differ only in case, accents, punctuation or the order of a name."""
+    """Equal for texts that differ only in case, accents, punctuation or the order of a name."""
     before, comma, after = value.partition(",")
     is_inverted = comma and "," not in after and not re.search(r"\d", value) and len(words_of(value)) <= 5
-    words = words_of(f"{after} {before}" if is_inverted else value)
-    if all(map(str.isdecimal, words)):
-        is_grouped = len(words) > 1 and words[0] != "0" and all(len(word) == 3 for word in words[1:])
-        return "-" * value.startswith(("-", "−")) + ("" if is_grouped else ".").join(words)
-    return "".join(words) + "".join(re.findall(r"(?<=\w)[+#]+", value))
+    words = _words(f"{after} {before}" if is_inverted else value)
+    # Two numbers must not run together: 1.5 is not 15.
+    parts = ("." * (last.isdecimal() and word.isdecimal()) + word for last, word in pairwise(("", *words)))
+    return "".join(parts) + _signs(value)
+
+
+@lru_cache(maxsize=100_000)
+def unmarked_form(value: str) -> str:
+    """The plain form without tone marks either."""
+    return search_form(plain_form(value))
+
+
+def differ_in_marks(one: str, other: str) -> bool:
+    """Whether accents or tone marks are what tells two texts apart."""
+    if one.isascii() and other.isascii():
+        return False
+    ones, others = (sorted(regex.findall(r"[\p{L}\p{M}]", exact_form(text))) for text in (one, other))
+    return ones != others and unmarked_form(one) == unmarked_form(other)
+
+
+def compare(one: Value, other: Value) -> Likeness:
+    """Typed values are the same or different. Only one that says less, as a year does of a date, is a part."""
+    if one.typed is None or other.typed is None or "/" in one.typed:
+        return likeness(one.text, other.text)
+    if exact_form(*one[:3]) == exact_form(*other[:3]):
+        return Likeness.SAME
+    units = {measure_of(value.unit)[0] for value in (one, other)} - {""}
+    # A bare $ or ¥ may be any of the currencies that use it.
+    if len(units) > 1 and not (all(map(currency_of, (one.unit, other.unit))) and _share_sign(*units)):
+        return Likeness.DIFFERENT
+    if exact_form("", one.typed) == exact_form("", other.typed):
+        return (
+            Likeness.SAME
+            if len({measure_of(v.unit)[1] for v in (one, other) if v.unit}) < 2
+            else Likeness.DIFFERENT
+        )
+    short, long = sorted((one.typed, other.typed), key=len)
+    is_date = bool(re.match(r"\d{4}-|--", long))
+    if is_date and (long.startswith(short) or (short[:2] == "--" and short[1:] in long)):
+        return Likeness.PART
+    return Likeness.DIFFERENT
+
+
+def _share_sign(one: str, other: str) -> bool:
+    sign, code = sorted((one, other), key=len)
+    return (sign == "$" and code.endswith("d")) or (sign == "¥" and code in ("jpy", "cny"))
+
+
+def may_be_same(one: str, other: str) -> bool:
+    """Whether two texts can spell one number, date or time, where their formats are not known."""
+    pairs = product(meanings(one), meanings(other))
+    return any(compare(Value(one, *a[1:]), Value(other, *b[1:])) == Likeness.SAME for a, b in pairs)
 
 
 @lru_cache(maxsize=200_000)
 def likeness(one: str, other: str) -> Likeness:
+    """Of two texts. Numbers, signs, units and codes in them are never typos."""
     if len(plain_form(one)) > len(plain_form(other)):
         one, other = other, one
-    short, long = words_of(one), words_of(other)
+    short, long = _words(one), _words(other)
     if plain_form(one) == plain_form(other):
         return Likeness.SAME
-    if _is_same_date(short, long):
+    if meanings(one) and meanings(other) and may_be_same(one, other):
         return Likeness.RELATED
     if "".join(short).isdecimal() or "".join(long).isdecimal():
         return Likeness.RELATED if _is_shortened_number(short, long) else Likeness.DIFFERENT
     if _signs(one) == _signs(other):
-        if "".join(short) == "".join(long) or (len(short) <= 3 and sorted(short) == sorted(long)):
+        if len(short) <= 3 and sorted(short) == sorted(long) and _numerals(short) == _numerals(long):
             return Likeness.SAME
-        if _is_typo(short, long):
+        if _is_typo(short, long) or unmarked_form(one) == unmarked_form(other):
             return Likeness.TYPO
         if _has_subtitle(short, other):
             return Likeness.SUBTITLE
+    elif short == long or (_signs(one) and _signs(other)):
+        return Likeness.DIFFERENT
+    if _have_other_codes(one, other):
+        return Likeness.DIFFERENT
     if short and _is_part(short, long):
         return Likeness.PART
     return Likeness.RELATED if _are_related(short, long) else Likeness.DIFFERENT
 
 
-def _signs(value: str) -> list[str]:
-    """Those that make another name of C or F."""
-    return re.findall(r"\w[+#]+", value.lower()) if "+" in value or "#" in value else []
+@lru_cache(maxsize=100_000)
+def _words(value: str) -> tuple[str, ...]:
+    return words_of(_GROUPING.sub(lambda digits: re.sub(r"\D", "", digits[0]), value))
+
+
+@lru_cache(maxsize=100_000)
+def _signs(value: str) -> str:
+    return "".join(_SIGN.findall(value)).replace("−", "-")
+
+
+def _numerals(words: tuple[str, ...]) -> list[str]:
+    return list(filter(_NUMERAL.fullmatch, words))
+
+
+def _have_other_codes(one: str, other: str) -> bool:
+    """Whether one is the other with a number, a unit or a letter changed: "Cable 15 m", "Cable 1.5 m"."""
+    ones, others = _words(one), _words(other)
+    if [w for w in ones if not _is_code(w)] != [w for w in others if not _is_code(w)]:
+        return False
+    few, many = sorted(([w for w in words if _is_code(w)] for words in (ones, others)), key=len)
+    return bool(few) and few != many and (len(few) == len(many) or any(map(str.isdecimal, few)))
+
+
+def _is_code(word: str) -> bool:
+    return word.isdecimal() or (word.isascii() and len(word) <= 2) or bool(_NUMERAL.fullmatch(word))
 
 
 def share_script(one: str, other: str) -> bool:
@@ -81,13 +189,14 @@ def _scripts(text: str) -> frozenset[str]:
 
 def is_respelled(one: str, other: str) -> bool:
     """Whether two names differ by a letter or so in the middle. A number or an ending would mark a sequel."""
+    if _have_other_codes(one, other):
+        return False
     one, other = plain_form(one), plain_form(other)
     if one[-1:] != other[-1:] or one[:1] != other[:1]:
         return False
-    ratio = fuzz.ratio(one, other)
     if list(filter(str.isnumeric, one)) != list(filter(str.isnumeric, other)):
-        return len(one) >= 60 and ratio >= 96
-    return bulk_of(one) >= 10 and ratio >= (87 if one.isascii() else 75)
+        return False
+    return bulk_of(one) >= 10 and fuzz.ratio(one, other) >= (87 if one.isascii() else 75)
 
 
 def _is_shortened_number(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
@@ -97,36 +206,28 @@ def _is_shortened_number(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
     return len(short) == 1 and short[0] in long
 
 
-def _is_same_date(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
-    """Two spellings of a date share its numbers, though one may have a word for the month."""
-    if not 3 <= len(one) <= 4 or not 3 <= len(other) <= 4:
-        return False
-    few, many = sorted(
-        (Counter(int(w) for w in words if w.isdecimal() and len(w) <= 4) for words in (one, other)),
-        key=Counter.total,
-    )
-    return few.total() >= 2 and max(few) > 999 and few <= many and one != other
-
-
 def _is_typo(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
     ratio = fuzz.ratio("".join(short), "".join(long))
-    if ratio < 60 or [*filter(_NUMERAL.fullmatch, short)] != [*filter(_NUMERAL.fullmatch, long)]:
+    if ratio < 60 or _numerals(short) != _numerals(long):
         return False
     only_short, only_long = ([w for w in a if w not in b] for a, b in ((short, long), (long, short)))
+    beside_numbers = {w for words in (short, long) for p in pairwise(words) for w in p if _numerals(p)}
+    if any(len(word) <= _SHORT_WORD and word in beside_numbers for word in only_short + only_long):
+        return "".join(short) == "".join(long)
     rest_short, rest_long = "".join(only_short), "".join(only_long)
     if all(bulk_of(word) <= _SHORT_WORD and word.isascii() for word in only_short + only_long):
         # An article or an "and" more or less; but a short word swapped for another makes another name.
         if not only_short or not only_long:
             return ratio >= 88 or (long[1:] == short and len(long[0]) in (1, 2, 3) and ratio >= 60)
-        return ratio >= 95
+        return ratio >= 95 and min(map(len, only_short + only_long)) > 1
     return ratio >= 88 and (fuzz.ratio(rest_short, rest_long) >= 75 or ratio >= 96)
 
 
 def _has_subtitle(short: tuple[str, ...], other: str) -> bool:
     for cut in _SUBTITLE.finditer(other):
-        head, tail = words_of(other[: cut.start()]), words_of(other[cut.end() :])
+        head, tail = _words(other[: cut.start()]), _words(other[cut.end() :])
         if head and tail and not (len(tail) <= 2 and _NUMERAL.fullmatch(tail[-1])):
-            if "".join(head) == "".join(short) or _is_typo(*sorted((short, head), key=len)):
+            if head == short or _is_typo(*sorted((short, head), key=len)):
                 return True
             if len(short) >= (2 if "/" in cut[0] else 3) and "".join(tail) == "".join(short):
                 return True
