@@ -33,10 +33,17 @@ FILE_FORMATS: Mapping[str, FileFormat] = {
 
 
 def write_extraction(
-    extraction: Extraction, extension: str, *, with_confidence: bool = False, with_sources: bool = False
+    extraction: Extraction,
+    extension: str,
+    *,
+    with_confidence: bool = False,
+    with_sources: bool = False,
+    is_typed: bool = False,
 ) -> bytes:
     """A file in one of FILE_FORMATS. JSON holds the whole extraction, whatever the options."""
     if extension == "json":
         return write_whole(extraction)
-    table = Table.of(extraction, with_confidence=with_confidence, with_sources=with_sources)
+    table = Table.of(
+        extraction, with_confidence=with_confidence, with_sources=with_sources, is_typed=is_typed
+    )
     return FILE_FORMATS[extension].write(table)

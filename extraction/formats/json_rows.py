@@ -11,7 +11,8 @@ VERSION = 1
 
 def write_json(table: Table) -> bytes:
     rows = [_row(table, row) for row in table.rows]
-    return json_line({"version": VERSION, "columns": list(table.columns), "rows": rows})
+    types = {"types": dict(table.types)} if table.is_typed else {}
+    return json_line({"version": VERSION, "columns": list(table.columns), **types, "rows": rows})
 
 
 def write_json_lines(table: Table) -> bytes:
@@ -35,6 +36,9 @@ def _row(table: Table, row: TableRow) -> dict[str, Any]:
 
 
 def _cell(table: Table, cell: TableCell) -> dict[str, Any]:
+    keys: dict[str, Any] = {"value": cell.value}
+    if table.is_typed:
+        keys |= {"typed": cell.typed, "unit": cell.unit, "is_approximate": cell.is_approximate}
     if table.with_confidence:
-        return {"value": cell.value, "confidence": cell.confidence, "origin": cell.origin}
-    return {"value": cell.value}
+        keys |= {"confidence": cell.confidence, "origin": cell.origin}
+    return keys

@@ -76,6 +76,8 @@ def test_json_keeps_its_documented_keys():
     document = json.loads(write_extraction(EXTRACTION, "json"))
     span = {"start": 3, "end": 7}
     mentions = [{"source": 0, "record": 0, "span": span, "place": ""}]
+    untyped = {"typed": None, "unit": "", "is_approximate": False}
+    assert (document["types"], document["duplicates"], document["sources"][0]["formats"]) == ({}, [], {})
     assert (document["version"], document["columns"]) == (1, ["year", "title"])
     assert (document["method"], document["key"]) == ("clique", ["title"])
     assert document["notes"] == ["Example 2 was found on no page."]
@@ -89,6 +91,8 @@ def test_json_keeps_its_documented_keys():
             "mentions": mentions,
             "alternatives": [{"value": "Emile", "support": 0.25, "mentions": mentions}],
             "origin": "read",
+            "is_disputed": False,
+            **untyped,
         }
     }
     read, failed = document["sources"]
@@ -97,7 +101,7 @@ def test_json_keeps_its_documented_keys():
         {
             "text": "1. Émile",
             "spans": [{"start": 0, "end": 8}],
-            "cells": {"title": {"value": "Émile", "confidence": 0.9, "span": span, "place": ""}},
+            "cells": {"title": {"value": "Émile", "confidence": 0.9, "span": span, "place": "", **untyped}},
             "ref": ref,
             "flag": "",
             "addresses": [],
