@@ -16,8 +16,10 @@ function drawThreshold() {
   }
 }
 
-function apply() {
-  const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+const isRangeOf = (column, [name, value]) => name === "range" && value.startsWith(`${column}:`);
+
+function apply(entries = [...new FormData(form)]) {
+  const query = new URLSearchParams(entries.filter(([, value]) => value));
   if (side.value === "below" || threshold.valueAsNumber) query.set(side.value, threshold.value);
   follow(query.size ? `?${query}` : location.pathname);
 }
@@ -42,6 +44,22 @@ form.querySelector("#histogram").addEventListener("click", ({ target }) => {
   threshold.value = side.value === "below" ? bar.dataset.end : bar.dataset.start;
   drawThreshold();
   apply();
+});
+
+// A column's summary has a form for its range.
+document.addEventListener("dialog-filled", () => {
+  const range = document.querySelector("[data-range]");
+  if (!range) return;
+  const column = range.dataset.range;
+  const { low, high } = range.elements;
+  const [, current] = [...new FormData(form)].find((entry) => isRangeOf(column, entry)) ?? [];
+  if (current) [low.value, high.value] = current.slice(column.length + 1).split("..");
+  // A number field takes ".5" and "1e3" too.
+  const bound = (input) => (input.type === "number" && input.value ? String(input.valueAsNumber) : input.value);
+  range.addEventListener("submit", () => {
+    const others = [...new FormData(form)].filter((entry) => !isRangeOf(column, entry));
+    apply([...others, ["range", (low.value || high.value) && `${column}:${bound(low)}..${bound(high)}`]]);
+  });
 });
 
 document.addEventListener("renewed", drawThreshold);

@@ -4,6 +4,7 @@ from django.urls import resolve
 from playwright.sync_api import sync_playwright
 
 from extraction.fetch import parse_networks
+from tests.support import market as stalls
 from tests.support import shop
 from tests.support.novels import csv_rows, form_fields, serve_both
 from tests.support.processes import environment, find_program, webextract_server
@@ -128,6 +129,14 @@ def create_shop(create, work):
         return project
 
     return create_shop
+
+
+@pytest.fixture
+def market(create, site, work):
+    """A project with a column of each common type, whose first run has ended."""
+    project = create([site.page("/market", stalls.as_page())], stalls.COLUMNS, stalls.EXAMPLES)
+    work()
+    return project
 
 
 @pytest.fixture

@@ -83,8 +83,8 @@ def shown(page):
     return [value.text for value in page.select("td:first-of-type bdi")]
 
 
-def test_a_column_sorts_numbers_by_size_and_text_without_case_or_accents(store, view):
-    ordered = ["-12", "-5", "2.5", "9", "1,200", "apple", "Émile", "Part 2", "part 10", "Zola"]
+def test_text_sorts_without_case_or_accents_and_with_its_numbers_by_size(store, view):
+    ordered = ["9", "12", "apple", "Émile", "Łódź", "Lyon", "Part 2", "part 10", "Zola"]
     project = store([*ordered[1::2], *ordered[::2]])
     ascending = view(project, view(project).select_one("thead a")["href"])
     assert shown(ascending) == ordered

@@ -57,6 +57,13 @@ def test_a_stored_project_gives_the_answers_that_it_gave(stored, opened, name):
     assert list(changed_values(old, opened[name])) == []
 
 
+def test_a_stored_table_has_types_before_it_is_run_again(opened):
+    run = opened["books"][f"/runs/{opened['books']['']['run']}"]
+    years = [row["cells"]["Year"] for row in opened["books"]["/rows"]["items"] if "Year" in row["cells"]]
+    assert (run["types"]["Title"], run["types"]["Year"]) == ("text", "number")
+    assert {cell["typed"] == cell["value"] for cell in years} == {True}
+
+
 def test_the_feed_keeps_its_address_and_its_table(stored, opened):
     assert opened["feed"] == stored["feed"]["text"]
 

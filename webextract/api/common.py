@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from ninja import Schema
 from ninja.errors import HttpError
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from webextract.projects.models import Project, Run
 from webextract.projects.runs import last_table
@@ -15,6 +15,7 @@ MAX_PAGE_SIZE = 1_000
 
 Item = TypeVar("Item")
 Number = Annotated[int, Field(ge=0, lt=2**53)]
+NullIfEmpty = BeforeValidator(lambda text: text or None)
 
 
 class Body(BaseModel):

@@ -65,6 +65,18 @@ class Override(Body):
         return corrections.override(row, _column_id(row.run, self.column), self.value), row.run
 
 
+class KeepAsText(Body):
+    """The cell's text doesn't parse, and is right. Review no longer asks about that text in its column."""
+
+    kind: Literal["keep"]
+    row: Number
+    column: str
+
+    def make(self, project: Project) -> Made:
+        row = _row(project, self.row)
+        return corrections.keep_as_text(row, _column_id(row.run, self.column)), row.run
+
+
 class OnRow(Body):
     """The row is right, or is to become an example."""
 
@@ -91,9 +103,9 @@ class OnRecord(Body):
 
 
 class Join(Body):
-    """The two rows are one."""
+    """The two rows are one, or are to stay apart."""
 
-    kind: Literal["join"]
+    kind: Literal["join", "apart"]
     row: Number
     other: Number
 
@@ -101,7 +113,8 @@ class Join(Body):
         row, other = _row(project, self.row), _row(project, self.other)
         if row.run_id != other.run_id:
             raise InputError("The two rows are of different runs.")
-        return corrections.join(row, other), row.run
+        maker = corrections.join if self.kind == "join" else corrections.keep_apart
+        return maker(row, other), row.run
 
 
 class ChooseRegion(Body):
@@ -118,9 +131,32 @@ class ChooseRegion(Body):
         return corrections.choose_region(source, self.region, included=self.kind == "include"), run
 
 
+class ChooseFormat(Body):
+    """How a source writes a column: one of the `choices` that the run of the newest table lists."""
+
+    kind: Literal["format"]
+    source: Number
+    """Its position in that run."""
+    column: str
+    format: str
+
+    def make(self, project: Project) -> Made:
+        run = table_of(project.pk, None)
+        source = get_object_or_404(run.sources, position=self.source)
+        return corrections.choose_format(source, _column_id(run, self.column), self.format), run
+
+
 class NewCorrection(RootModel[Any]):
     root: Annotated[
-        Reread | ChooseAddress | Override | OnRow | OnRecord | Join | ChooseRegion,
+        Reread
+        | ChooseAddress
+        | Override
+        | KeepAsText
+        | OnRow
+        | OnRecord
+        | Join
+        | ChooseRegion
+        | ChooseFormat,
         Field(discriminator="kind"),
     ]
 
@@ -129,7 +165,7 @@ class CorrectionOut(Out):
     id: int
     kind: Correction.Kind
     subject: str
-    """The record's text, or the region's name."""
+    """The record's text, the region's name, or that of the source whose format is chosen."""
     values: dict[str, str]
     """By column name."""
     is_lost: bool

@@ -1,7 +1,7 @@
 """A project's columns and example rows."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
 from django.db import transaction
 from django.http import HttpRequest
@@ -10,8 +10,8 @@ from ninja import Router
 from ninja.errors import HttpError
 from pydantic import Field
 
-from extraction.types import Examples, InputError
-from webextract.api.common import Body, Number, Out
+from extraction.types import Examples, InputError, ValueType
+from webextract.api.common import Body, NullIfEmpty, Number, Out
 from webextract.api.runs import RunOut, run_out
 from webextract.jobs.scheduling import start_run
 from webextract.projects.derived_columns import (
@@ -20,7 +20,7 @@ from webextract.projects.derived_columns import (
     remove_link_column,
     remove_section_column,
 )
-from webextract.projects.editing import draft_of, example_rows, save_project
+from webextract.projects.editing import choose_type, draft_of, example_rows, save_project
 from webextract.projects.models import Project, Run
 from webextract.web.views.overview import locked_project
 
@@ -37,6 +37,8 @@ class ColumnIn(Body):
     """Ignored, so that what GET gives can be sent back."""
     is_section: bool = False
     """Likewise."""
+    chosen_type: ValueType | None = None
+    """If it is left out, the column keeps what was chosen."""
 
 
 class ColumnOut(Out):
@@ -46,6 +48,8 @@ class ColumnOut(Out):
     """The id of the text column whose links it holds."""
     is_section: bool
     """Whether it holds the heading above each record."""
+    chosen_type: Annotated[ValueType | None, NullIfEmpty]
+    """Null where the type is worked out. A run has the `types` that it used."""
 
 
 class ExamplesIn(Body):
@@ -86,6 +90,9 @@ def replace_examples(request: HttpRequest, project_id: int, new: ExamplesIn) -> 
     examples = checked_examples([column.name for column in new.columns], new.rows)
     save_project(draft_of(project, examples=examples, column_ids=[each.id for each in new.columns]), project)
     set_key(project, new.key)
+    for column in project.columns.all():
+        if "chosen_type" in (given := new.columns[column.position]).model_fields_set:
+            choose_type(column, given.chosen_type or "")
     return run_out(start_run(project))
 
 

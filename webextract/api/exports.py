@@ -36,10 +36,13 @@ def export_table(
     wanted: Query[RowFilter],
     confidence: bool = False,
     sources: bool = False,
+    typed: bool = False,
 ) -> FileResponse:
     """The rows that meet the filters. CSV and TSV are for spreadsheets, with formulas escaped."""
     run = table_of(project_id, wanted.run)
-    file = table_file(run, format, wanted.for_table(run), with_confidence=confidence, with_sources=sources)
+    file = table_file(
+        run, format, wanted.for_table(run), with_confidence=confidence, with_sources=sources, is_typed=typed
+    )
     return download(file)
 
 

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Status
 from pydantic import ConfigDict, Field, StringConstraints
 
-from extraction.types import MAX_SOURCES, InputError
+from extraction.types import MAX_SOURCES, InputError, ValueType
 from webextract.api.common import Body, Out, Page, Paging
 from webextract.api.examples import Rows, checked_examples, set_key
 from webextract.api.sources import NewSource, add_sources
@@ -66,6 +66,8 @@ class NewProject(Options):
     examples: Rows
     key: list[str] = Field(default_factory=list)
     """The columns that identify a row. By default they are worked out from the pages."""
+    types: dict[str, ValueType] = Field(default_factory=dict)
+    """By column name. The others' are worked out."""
     sources: list[NewSource] = Field(default_factory=list, max_length=MAX_SOURCES)
 
 
@@ -101,7 +103,7 @@ def list_projects(request: HttpRequest, paging: Query[Paging], q: str = "") -> A
 @router.post("", response={201: ProjectOut})
 @transaction.atomic
 def create_project(request: HttpRequest, new: NewProject) -> Any:
-    examples = checked_examples(new.columns, new.examples)
+    examples = checked_examples(new.columns, new.examples).with_types(new.types)
     project = save_project(Draft(new.name, examples, advanced=Advanced(**advanced_of(new))))
     set_rules(project, new.rules)
     set_schedule(project, new.schedule)

@@ -1,6 +1,6 @@
 """The table's rows, and the records that they were merged from."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -8,12 +8,13 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Schema
 from pydantic import Field
 
-from extraction.types import MAX_SOURCES, InputError
-from webextract.api.common import Number, Out, Page, Paging, table_of
+from extraction.types import MAX_COLUMNS, MAX_SOURCES, InputError
+from webextract.api.common import NullIfEmpty, Number, Out, Page, Paging, table_of
 from webextract.projects.filters import TableFilter, filtered_rows
 from webextract.projects.models import Cell, Project, Record, Row, Run
+from webextract.projects.ranges import Range
 from webextract.projects.refresh.freshness import is_stale, stale_sources
-from webextract.projects.review import open_questions
+from webextract.projects.review import open_pairs, open_questions
 
 router = Router(tags=["Rows"])
 
@@ -27,8 +28,12 @@ class RowFilter(Schema):
     below: int | None = Field(None, ge=0, le=100, description="Likewise, of a value or a blank.")
     source: int | None = Field(None, ge=0, lt=MAX_SOURCES, description="A source's position in the run.")
     only: str = Field("", pattern=r"^([0-9]{1,2}(,[0-9]{1,2})*)?$", description="Exactly these, as in 0,2.")
+    range: list[str] = Field(
+        [], max_length=MAX_COLUMNS, description="A column's id and bounds, as in 12:10..50."
+    )
     disputed: bool = False
     empty: bool = False
+    unparsed: bool = False
     edited: bool = False
     confirmed: bool = False
     changed: bool = False
@@ -40,6 +45,11 @@ class RowFilter(Schema):
         orders = ["position", "confidence", "sources", *(str(column["id"]) for column in run.columns)]
         if self.sort and self.sort.removeprefix("-") not in orders:
             raise InputError(f"sort must be one of {', '.join(orders)}, with or without - before it.")
+        if not all((each := Range.read(text)) and each.fits(run) for text in self.range):
+            raise InputError(
+                "range must be the id of a column of numbers, dates or times, with one or two bounds of "
+                "that type, as in 12:10..50 or 12:2031-01-04.."
+            )
         return TableFilter.from_query(self.model_dump())
 
 
@@ -50,8 +60,14 @@ class AlternativeOut(Out):
 
 class CellOut(Out):
     value: str
+    typed: Annotated[str | None, NullIfEmpty]
+    """The value in its type's standard form. Null in a column of text, and where it does not parse."""
+    unit: str
+    """Its currency, unit or time zone, as the page writes it."""
+    is_approximate: bool
     confidence: float
     origin: Cell.Origin
+    is_disputed: bool
     alternatives: list[AlternativeOut]
     """The values that lost the vote."""
 
@@ -104,6 +120,13 @@ class RowDetail(RowOut):
     records: list[RecordOut]
 
 
+class PairOut(Out):
+    row: RowOut
+    other: RowOut
+    probability: float
+    """That they are one thing."""
+
+
 @router.get("/{int:project_id}/rows", response=Page[RowOut])
 def list_rows(request: HttpRequest, project_id: int, wanted: Query[RowFilter], paging: Query[Paging]) -> Any:
     run = table_of(project_id, wanted.run)
@@ -145,6 +168,17 @@ def list_questions(request: HttpRequest, project_id: int) -> Any:
     return {"count": len(items), "items": items}
 
 
+@router.get("/{int:project_id}/duplicates", response=Page[PairOut])
+def list_duplicates(request: HttpRequest, project_id: int) -> Any:
+    """Rows that were kept apart but may be one thing, the likeliest first. `join` or `apart` answers one."""
+    run = table_of(project_id, None)
+    pairs, stale = open_pairs(run), _stale_positions(run)
+    found = run.rows.filter(pk__in={pk for pair in pairs for pk in (pair.row, pair.other)})
+    rows = {row.pk: _row(run, row, stale) for row in found.prefetch_related("cells")}
+    items = [vars(pair) | {"row": rows[pair.row], "other": rows[pair.other]} for pair in pairs]
+    return {"count": len(items), "items": items}
+
+
 def _records(run: Run, **conditions: Any) -> QuerySet[Record]:
     records = Record.objects.filter(source__run=run, **conditions).prefetch_related("source")
     return records.order_by("source__position", "position")
@@ -161,7 +195,7 @@ def _row(run: Run, row: Row, stale_positions: set[int]) -> dict[str, Any]:
         "run": run.pk,
         "confidence": row.confidence,
         "cells": {column["name"]: cells[column["id"]] for column in run.columns if column["id"] in cells},
-        "blanks": {c["name"]: row.blanks[str(c["id"])] for c in run.columns if str(c["id"]) in row.blanks},
+        "blanks": run.by_name(row.blanks),
         "sources": row.source_positions,
         "change": row.change,
         "is_stale": is_stale(row, stale_positions),

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Status
 from ninja.errors import HttpError
 
+from extraction.types import ValueType
 from webextract.api.common import Out, Page, Paging
 from webextract.jobs import scheduling
 from webextract.projects.models import Project, Run, RunSource
@@ -55,6 +56,20 @@ class SheetOut(Out):
     url: str
 
 
+class FormatOut(Out):
+    format: str
+    """Empty where none is needed, or the values don't settle which."""
+    is_chosen: bool
+    choices: list[str]
+    """The formats that can read some of the values."""
+    ambiguous: int
+    """How many values stay text until a format is chosen."""
+    sample: str
+    """One of those."""
+    undated: int
+    """How many values such as “3 days ago” stay text, since the page was not fetched."""
+
+
 class RunSourceOut(PagesOut):
     position: int
     name: str
@@ -67,6 +82,8 @@ class RunSourceOut(PagesOut):
     misfit: str
     """Why the project's saved model may no longer fit it."""
     regions: list[RegionOut]
+    formats: dict[str, FormatOut]
+    """By name, for the columns of numbers, money and dates."""
     activity: str
     """How far its fetch is, or why that waits."""
     sheets: list[SheetOut]
@@ -121,6 +138,8 @@ class RunDetail(RunOut):
     columns: list[str]
     address_columns: dict[str, Literal["link", "image"]]
     """By name, the columns that hold addresses."""
+    types: dict[str, ValueType]
+    """By column name, once the run has made its table."""
     key: list[str]
     sources: list[RunSourceOut]
     rules: str
@@ -149,8 +168,15 @@ def start_run(request: HttpRequest, project_id: int, refetch: bool = False) -> A
 @router.get("/{int:project_id}/runs/{int:run_id}", response=RunDetail)
 def get_run(request: HttpRequest, project_id: int, run_id: int) -> Any:
     run = get_object_or_404(get_object_or_404(Project, pk=project_id).runs, pk=run_id)
-    kinds = {each["name"]: kind for each in run.columns if (kind := run.address_columns.get(str(each["id"])))}
-    extras = {"columns": run.column_names, "address_columns": kinds, "sources": list(run.sources.all())}
+    extras = {
+        "columns": run.column_names,
+        "address_columns": run.by_name(run.address_columns),
+        "types": run.by_name(run.types),
+        "sources": [
+            vars(each) | {"page_count": each.page_count, "formats": run.by_name(each.formats)}
+            for each in run.sources.all()
+        ],
+    }
     return vars(run) | extras | {"is_active": run.is_active, "changes": run.changes or None}
 
 

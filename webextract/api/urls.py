@@ -10,6 +10,7 @@ from ninja.openapi.schema import OpenAPISchema
 
 from extraction.types import InputError, SourceError
 from webextract.api import (
+    columns,
     corrections,
     examples,
     exports,
@@ -42,7 +43,8 @@ api = _API(
     # The validator is another host.
     docs=Swagger(settings={"validatorUrl": None, "defaultModelsExpandDepth": 0}),
 )
-for feature in (projects, examples, sources, runs, rows, corrections, exports, feeds, saved, members):
+_FEATURES = (projects, examples, columns, sources, runs, rows, corrections, exports, feeds, saved, members)
+for feature in _FEATURES:
     api.add_router("/projects", feature.router)
 
 

@@ -9,11 +9,10 @@ from django.utils import timezone
 from extraction import types
 from extraction.fetch import BusyError, Fetcher, FetchPolicy, shortfall_of
 from extraction.loading.following import Trail, read_url
-from extraction.pages import dump_page
 from webextract.jobs.leases import Lease
 from webextract.jobs.pacing import DatabasePacer
 from webextract.projects.models import RunSource, Snapshot, Source
-from webextract.projects.paging import parsed
+from webextract.projects.paging import cache_of, parsed
 from webextract.projects.refresh.freshness import end_fetch
 
 MAX_WAIT_SECONDS = 15.0
@@ -88,7 +87,7 @@ class _Walk:
             if self._has_lost_pages():
                 raise types.SourceError("It no longer shows the list.")
             return
-        cache = dump_page(page)
+        cache = cache_of(page)
         twin = self._twin_of(snapshot, cache)
         with self._lease.writing():
             if twin:

@@ -34,7 +34,7 @@ def learn_table(lease: Lease) -> None:
         return
     corrections = EngineCorrections.of(run)
     if run.is_applied:
-        extraction = apply_model(model_of(run.project_id, run.chosen_key), pages, corrections.for_engine)
+        extraction = apply_model(model_of(run), pages, corrections.for_engine)
     else:
         extraction = learn_run(run, pages, corrections, cached.cache, lease.report).table
         cached.save(lease)

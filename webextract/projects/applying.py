@@ -1,6 +1,5 @@
 """Projects that read their sources with a saved model. Callers that change one hold its lock."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +10,7 @@ from extraction.saved.model import SavedModel
 from extraction.types import InputError
 from webextract.projects.editing import Draft, example_rows, save_project
 from webextract.projects.fields import storable
-from webextract.projects.models import AppliedModel, Project
+from webextract.projects.models import AppliedModel, Project, Run
 from webextract.projects.rules import set_rules
 
 
@@ -46,8 +45,10 @@ def model_body(project_id: int) -> bytes:
     )
 
 
-def model_of(project_id: int, key: Sequence[str]) -> SavedModel:
-    return replace(read_model(model_body(project_id)), key=tuple(key))
+def model_of(run: Run) -> SavedModel:
+    """The key and the types can change without training, so they are the run's."""
+    model = read_model(model_body(run.project_id))
+    return replace(model, key=run.chosen_key, examples=replace(model.examples, types=run.chosen_types))
 
 
 def _inputs_of(project: Project) -> Any:

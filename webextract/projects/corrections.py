@@ -11,6 +11,7 @@ from django.db.models import Max
 
 from extraction.types import MAX_CELL_LENGTH, MAX_EXAMPLES, InputError
 from webextract.projects.editing import count_revision
+from webextract.projects.engine_corrections import NOT_LEARNED
 from webextract.projects.evidence import fields_of
 from webextract.projects.keys import digest_of
 from webextract.projects.models import Correction, Project, Record, Row, Run, RunSource
@@ -60,6 +61,13 @@ def override(row: Row, column_id: int, value: str) -> Correction:
     return Correction(kind=Kind.OVERRIDE, records=_refs(row), values=values)
 
 
+def keep_as_text(row: Row, column_id: int) -> Correction:
+    """It only ends the question. Were the cell set, the site's next value would never show."""
+    if not (value := _values(row).get(str(column_id))):
+        raise InputError("The row has no value in that column.")
+    return Correction(kind=Kind.KEEP, records=_refs(row), values={str(column_id): value})
+
+
 def confirm(row: Row) -> Correction:
     return Correction(kind=Kind.CONFIRM, records=_refs(row), values=_values(row))
 
@@ -95,6 +103,12 @@ def join(row: Row, other: Row) -> Correction:
     return Correction(kind=Kind.JOIN, records=_refs(row), others=_refs(other))
 
 
+def keep_apart(row: Row, other: Row) -> Correction:
+    if row.pk == other.pk:
+        raise InputError("Choose two different rows.")
+    return Correction(kind=Kind.APART, records=_refs(row), others=_refs(other))
+
+
 def separate(record: Record) -> Correction:
     """Takes the record out of its row, into one of its own."""
     others = [ref for ref in _refs(record.row) if ref != record.ref] if record.row else []
@@ -107,6 +121,15 @@ def choose_region(source: RunSource, name: str, *, included: bool) -> Correction
     if name not in [region["name"] for region in source.regions]:
         raise InputError("The source has no such list or section.")
     return Correction(kind=Kind.INCLUDE if included else Kind.EXCLUDE, source=source.name, region=name)
+
+
+def choose_format(source: RunSource, column_id: int, name: str) -> Correction:
+    choices = source.formats.get(str(column_id), {}).get("choices")
+    if not choices:
+        raise InputError("The source’s values in that column can be read in only one way.")
+    if name not in choices:
+        raise InputError(f"The source’s format for that column is {' or '.join(choices)}.")
+    return Correction(kind=Kind.FORMAT, source=source.name, values={str(column_id): name})
 
 
 def add(project: Project, correction: Correction, *, seen: Run | None, tab: str = "") -> Correction:
@@ -171,10 +194,10 @@ def _example_cells(project: Project, values: Mapping[str, str]) -> dict[str, str
 
 
 def _clash(one: Correction, other: Correction) -> bool:
-    if Kind.EXAMPLE in (one.kind, other.kind):
+    if one.kind in NOT_LEARNED or other.kind in NOT_LEARNED:
         return False
     if not (one.records and other.records):
-        return (one.source, one.region) == (other.source, other.region)
+        return (one.source, one.region, *one.values) == (other.source, other.region, *other.values)
     if one.values and other.values and all(other.values.get(id_, v) == v for id_, v in one.values.items()):
         return False
     return _share_records(one, other)

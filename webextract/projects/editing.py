@@ -25,7 +25,7 @@ class Draft:
     name: str
     """Empty to have it named after its columns."""
     examples: types.Examples | None
-    """None until the user has marked one on a page. Its link and section columns join those stored."""
+    """None until the user has marked one on a page. Its links, section and types join those stored."""
     bare_columns: Sequence[str] = ()
     """The columns' names while there are no examples."""
     column_ids: Sequence[int | None] = ()
@@ -93,6 +93,14 @@ def count_revision(project: Project) -> None:
     Project.objects.filter(pk=project.pk).update(revision=F("revision") + 1)
 
 
+def choose_type(column: Column, kind: str) -> None:
+    """An empty `kind` has it worked out again. The caller holds the project's lock. Raises InputError."""
+    if kind and kind not in types.VALUE_TYPES:
+        raise types.InputError(f"A column’s type is one of {', '.join(types.VALUE_TYPES)}.")
+    column.chosen_type = kind
+    column.save(update_fields=["chosen_type"])
+
+
 def example_rows(project: Project, columns: Sequence[Column]) -> list[list[str]]:
     return [[example.cells[str(column.pk)] for column in columns] for example in project.examples.all()]
 
@@ -135,6 +143,8 @@ def _save_columns(project: Project, draft: Draft) -> list[int]:
         project.columns.filter(pk=ids[name]).update(link_of=ids[text_column])
     if draft.examples and draft.examples.section_column:
         project.columns.filter(pk=ids[draft.examples.section_column]).update(is_section=True)
+    for name, kind in draft.examples.types if draft.examples else ():
+        project.columns.filter(pk=ids[name]).update(chosen_type=kind)
     return column_ids
 
 

@@ -9,6 +9,8 @@ from extraction.types import RecordRef
 from webextract.projects.models import Correction, Run
 
 Kind = Correction.Kind
+NOT_LEARNED = (Kind.EXAMPLE, Kind.KEEP)
+"""The engine is not told of these."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class EngineCorrections:
     def lost_ids(self, lost_positions: Collection[int]) -> list[int]:
         """The stored corrections of which nothing could be applied."""
         applied = {owner for position, owner in enumerate(self.owners) if position not in lost_positions}
-        return [each.pk for each in self.stored if each.pk not in applied and each.kind != Kind.EXAMPLE]
+        return [each.pk for each in self.stored if each.pk not in applied and each.kind not in NOT_LEARNED]
 
 
 def _translate(
@@ -61,9 +63,13 @@ def _translate(
             yield from (engine.Reject(RecordRef(**ref)) for ref in correction.records)
         case Kind.JOIN:
             yield engine.Join(anchor(correction.records), anchor(correction.others))
-        case Kind.SEPARATE:
+        case Kind.SEPARATE | Kind.APART:
             yield from (
                 engine.Separate(anchor(correction.records), RecordRef(**r)) for r in correction.others
             )
         case Kind.INCLUDE | Kind.EXCLUDE:
             yield engine.ChooseRegion(correction.source, correction.region, correction.kind == Kind.INCLUDE)
+        case Kind.FORMAT:
+            yield from (
+                engine.ChooseFormat(correction.source, names[id_], name) for id_, name in values.items()
+            )

@@ -3,17 +3,22 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Collate
+from django.utils.datastructures import MultiValueDict
 
+from extraction.types import MAX_COLUMNS
+from extraction.values.order import search_form
 from webextract.projects.fields import storable
-from webextract.projects.keys import search_form
 from webextract.projects.models import Cell, Row, Run
+from webextract.projects.ranges import Range, by_code_point
 
 MAX_SEARCH_WORDS = 12
 
 FLAGS = {
     "disputed": Q(is_disputed=True),
     "empty": Q(has_empty=True),
+    "unparsed": Q(has_unparsed=True),
     "edited": Q(is_edited=True),
     "confirmed": Q(is_confirmed=True),
     "changed": ~Q(change=""),
@@ -35,8 +40,11 @@ class TableFilter:
     """The position, from 0, of a source that lists the row."""
     only: tuple[int, ...] = ()
     """The positions of exactly the sources that list the row, with commas between them."""
+    range: tuple[Range, ...] = ()
+    """The parameter may come several times."""
     disputed: bool = False
     empty: bool = False
+    unparsed: bool = False
     edited: bool = False
     confirmed: bool = False
     changed: bool = False
@@ -52,17 +60,21 @@ class TableFilter:
             return "" if value is None else str(value).strip()
 
         flags = {name: text(name).lower() in ("1", "true", "on") for name in FLAGS}
+        ranges = query.getlist("range") if isinstance(query, MultiValueDict) else query.get("range")
         return cls(
             q=storable(text("q")),
             at_least=_number(text("at_least")) or 0,
             below=_number(text("below")),
             source=_number(text("source")),
             only=tuple(sorted({n for part in text("only").split(",") if (n := _number(part)) is not None})),
+            range=tuple(filter(None, map(Range.read, ranges[:MAX_COLUMNS])))
+            if isinstance(ranges, list)
+            else (),
             sort=text("sort"),
             **flags,
         )
 
-    def as_query(self) -> dict[str, str]:
+    def as_query(self) -> list[tuple[str, str]]:
         """The parameters that differ from their defaults."""
         texts = {
             "q": self.q,
@@ -73,11 +85,12 @@ class TableFilter:
             **{name: 1 for name in FLAGS if getattr(self, name)},
             "sort": self.sort,
         }
-        return {name: str(value) for name, value in texts.items() if value not in ("", None)}
+        given = [*texts.items(), *(("range", each) for each in self.range)]
+        return [(name, str(value)) for name, value in given if value not in ("", None)]
 
     @property
     def hides_rows(self) -> bool:
-        return bool(self.as_query().keys() - {"sort"})
+        return any(name != "sort" for name, _ in self.as_query())
 
 
 def filtered_rows(run: Run, wanted: TableFilter) -> QuerySet[Row]:
@@ -92,20 +105,27 @@ def filtered_rows(run: Run, wanted: TableFilter) -> QuerySet[Row]:
         rows = rows.filter(source_set__contains=f",{wanted.source},")
     if wanted.only:
         rows = rows.filter(source_set=f",{','.join(map(str, wanted.only))},")
+    for each in wanted.range:
+        if (cells := each.cells(run)) is not None:
+            rows = rows.filter(Exists(cells.filter(row=OuterRef("pk"))))
     return _sorted(rows, run, wanted.sort)
 
 
 def _sorted(rows: QuerySet[Row], run: Run, sort: str) -> QuerySet[Row]:
     name = sort.removeprefix("-")
-    key: F | Subquery
+    keys: list[F | Collate]
     if name in _ROW_ORDERS:
-        key = F(_ROW_ORDERS[name])
+        keys = [F(_ROW_ORDERS[name])]
     elif name in [str(column["id"]) for column in run.columns]:
         cells = Cell.objects.filter(row=OuterRef("pk"), column_id=int(name)).exclude(value="")
-        key = Subquery(cells.values("sort_key"))
+        # What doesn't parse has the highest keys, but belongs after the values in either direction.
+        is_reversed = name != sort and int(name) in run.parsed_column_ids
+        tiers = [cells.exclude(typed=""), cells] if is_reversed else [cells]
+        keys = [by_code_point(Subquery(tier.values("sort_key"))) for tier in tiers]
     else:
         return rows
-    return rows.order_by(key.asc(nulls_last=True) if name == sort else key.desc(nulls_last=True), "position")
+    orders = (key.asc(nulls_last=True) if name == sort else key.desc(nulls_last=True) for key in keys)
+    return rows.order_by(*orders, "position")
 
 
 def _number(text: str) -> int | None:

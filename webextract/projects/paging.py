@@ -1,5 +1,7 @@
 """The pages that make a source."""
 
+from dataclasses import replace
+
 from pydantic import BaseModel, ConfigDict, Field
 
 from extraction.loading.reading import read_page
@@ -20,7 +22,12 @@ class FetchOptions(BaseModel):
 def parsed(snapshot: Snapshot, name: str, position: int = 0) -> Page:
     """From the cache, unless that is empty or of another version of the engine. Raises SourceError."""
     if snapshot.page and (page := load_page(bytes(snapshot.page))):
-        return page
+        return replace(page, fetched_at=snapshot.fetched_at)
     page = read_page(snapshot.for_engine(name), is_next=position > 0)
-    Snapshot.objects.filter(pk=snapshot.pk).update(page=dump_page(page))
+    Snapshot.objects.filter(pk=snapshot.pk).update(page=cache_of(page))
     return page
+
+
+def cache_of(page: Page) -> bytes:
+    """Without the time, which the snapshot has, so that two fetches that read the same compare equal."""
+    return dump_page(replace(page, fetched_at=None))

@@ -6,14 +6,16 @@ from extraction import types
 from extraction.loading.joining import page_of
 from extraction.pages import Page
 from extraction.types import MAX_CELL_LENGTH, FailedSource
+from extraction.values.compare import Value
+from extraction.values.order import search_form, sort_key
 from webextract.projects.bulk import insert
 from webextract.projects.engine_corrections import EngineCorrections
-from webextract.projects.keys import digest_of, search_form, sort_key
+from webextract.projects.keys import digest_of
 from webextract.projects.models import Cell, Correction, Record, Row, Run, RunSource
 from webextract.projects.refresh.changes import Changes, compare
+from webextract.projects.review import MAX_QUESTIONS
 from webextract.projects.runs import end_run, fail_source, last_table
 
-MAX_QUESTIONS = 200
 OFFERED_RECORDS = 50
 
 RecordPlace = tuple[int, int]
@@ -38,19 +40,22 @@ def store_extraction(
     }
     contents = [
         (
-            {column_ids[name]: cell.value for name, cell in row.cells.items()},
+            {column_ids[name]: Value(cell.value, cell.typed, cell.unit) for name, cell in row.cells.items()},
             [records[place].digest for place in row.records],
         )
         for row in extraction.rows
     ]
     run.key = list(extraction.key)
     run.address_columns = {str(column_ids[name]): kind for name, kind in extraction.address_columns.items()}
+    run.types = {str(column_ids[name]): kind for name, kind in extraction.types.items()}
     changes = compare(last_table(run.project), run, contents)
 
     edited = _digests(applied, Correction.Kind.OVERRIDE, Correction.Kind.REREAD)
     confirmed = _digests(applied, Correction.Kind.CONFIRM)
+    parsed = run.parsed_column_ids
     rows = [_row(run, position, row, changes, column_ids) for position, row in enumerate(extraction.rows)]
-    for stored, (_, digests) in zip(rows, contents, strict=True):
+    for stored, (values, digests) in zip(rows, contents, strict=True):
+        stored.has_unparsed = any(v.text and not v.typed for pk, v in values.items() if pk in parsed)
         stored.is_edited |= not edited.isdisjoint(digests)
         stored.is_confirmed = not confirmed.isdisjoint(digests)
     insert(Row, rows)
@@ -68,7 +73,7 @@ def store_extraction(
     insert(
         Cell,
         (
-            _cell(stored, column_ids[name], cell, records, changes.previous.get(stored.position, {}))
+            _cell(run, stored, column_ids[name], cell, records, changes.previous.get(stored.position, {}))
             for stored, row in row_pairs
             for name, cell in row.cells.items()
         ),
@@ -76,9 +81,12 @@ def store_extraction(
 
     run.row_count, run.changes = len(rows), changes.summary
     run.questions = list(_questions(extraction, records))
-    run.save(
-        update_fields=["row_count", "key", "address_columns", "changes", "questions", "lost_correction_ids"]
-    )
+    run.duplicates = [
+        (rows[pair.row].pk, rows[pair.other].pk, pair.probability)
+        for pair in extraction.duplicates[:MAX_QUESTIONS]
+    ]
+    of_table = ["row_count", "key", "address_columns", "types", "changes"]
+    run.save(update_fields=[*of_table, "questions", "duplicates", "lost_correction_ids"])
     _store_reports(run, extraction, records)
     # These have a warning of their own.
     misfits = {f"{source.name}: {source.misfit}" for source in extraction.sources}
@@ -133,9 +141,9 @@ def _store_source(
     source.examples_found = list(result.examples_found)
     source.regions, source.needs_example = list(map(vars, result.regions)), result.needs_example
     source.misfit = result.misfit
-    source.save(
-        update_fields=["used_count", "rejected_count", "examples_found", "regions", "needs_example", "misfit"]
-    )
+    source.formats = {str(column_ids[name]): vars(own) for name, own in result.formats.items()}
+    counts = ["used_count", "rejected_count"]
+    source.save(update_fields=[*counts, "examples_found", "regions", "needs_example", "misfit", "formats"])
     if result.error:
         fail_source(source, result.error)
 
@@ -174,13 +182,6 @@ def _digests(corrections: Sequence[Correction], *kinds: Correction.Kind) -> set[
     return {digest_of(ref) for each in corrections if each.kind in kinds for ref in each.records}
 
 
-def _is_disputed(cell: types.Cell) -> bool:
-    """Among the sources: a typed value is not one of theirs, and each site may link to its own page."""
-    return len(cell.alternatives) + (cell.origin != "edited") > 1 and (
-        cell.support < 1 or cell.origin != "read"
-    )
-
-
 def _row(run: Run, position: int, row: types.Row, changes: Changes, column_ids: Mapping[str, int]) -> Row:
     sources = sorted({source for source, _ in row.records})
     filled = [cell for cell in row.cells.values() if cell.value]
@@ -193,7 +194,7 @@ def _row(run: Run, position: int, row: types.Row, changes: Changes, column_ids: 
         confidence=min((cell.confidence for cell in filled), default=0),
         blanks={str(column_ids[name]): share for name, share in row.blanks.items()},
         blank_confidence=min(row.blanks.values(), default=1),
-        is_disputed=any(map(_is_disputed, row.cells.values())),
+        is_disputed=any(cell.is_disputed for cell in row.cells.values()),
         is_edited=any(cell.origin == "edited" for cell in row.cells.values()),
         has_empty=len(filled) < len(run.columns),
         change=Row.Change.ADDED if position in changes.added else change,
@@ -202,7 +203,12 @@ def _row(run: Run, position: int, row: types.Row, changes: Changes, column_ids: 
 
 
 def _cell(
-    row: Row, column_id: int, cell: types.Cell, records: Mapping[RecordPlace, Record], was: Mapping[int, str]
+    run: Run,
+    row: Row,
+    column_id: int,
+    cell: types.Cell,
+    records: Mapping[RecordPlace, Record],
+    was: Mapping[int, str],
 ) -> Cell:
     def places(mentions: Sequence[types.Mention]) -> list[tuple[int, int, int]]:
         return [(records[each.source, each.record].pk, each.span.start, each.span.end) for each in mentions]
@@ -211,14 +217,17 @@ def _cell(
         row_id=row.pk,
         column_id=column_id,
         value=cell.value,
-        sort_key=sort_key(cell.value),
+        typed=cell.typed or "",
+        unit=cell.unit,
+        is_approximate=cell.is_approximate,
+        sort_key=sort_key(run.type_of(column_id), cell.value, cell.typed, cell.unit),
         origin=cell.origin,
         is_changed=column_id in was,
         previous=was.get(column_id, ""),
         confidence=cell.confidence,
         reading=cell.reading,
         support=cell.support,
-        is_disputed=_is_disputed(cell),
+        is_disputed=cell.is_disputed,
         mentions=places(cell.mentions),
         alternatives=[
             {"value": rival.value, "support": rival.support, "mentions": places(rival.mentions)}

@@ -1,18 +1,33 @@
-"""What to put before the user: the records worth a look, and the rows that one might be merged with."""
+"""What to put before the user: records worth a look, values that don't parse, and rows that may be one."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from django.db.models import Q
 from rapidfuzz import fuzz
 
+from webextract.projects.column_summary import Unparsed, unparsed_values
 from webextract.projects.filters import TableFilter, filtered_rows
 from webextract.projects.keys import digest_of
 from webextract.projects.models import Correction, Record, Row, Run
 
 Kind = Correction.Kind
 
+MAX_QUESTIONS = 200
+"""Of each kind."""
 MAX_PARTNERS = 6
 _CONTENDERS = 200
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two rows, by id, that were kept apart but may be one thing."""
+
+    row: int
+    other: int
+    probability: float
 
 
 def open_questions(run: Run) -> list[tuple[Record, float]]:
@@ -30,6 +45,58 @@ def open_gains(run: Run) -> dict[int, float]:
     asked = Record.objects.filter(pk__in=gains).values_list("pk", "digest") if digests else ()
     closed = {pk for pk, digest in asked if digest in digests}
     return {pk: gain for pk, gain in gains.items() if pk not in closed}
+
+
+def open_pairs(run: Run) -> list[Pair]:
+    """The likeliest first. One waits while a correction of either row is being learned."""
+    if not run.duplicates:
+        return []
+    pairs = [Pair(*each) for each in run.duplicates]
+    digests = digests_of_rows(pk for pair in pairs for pk in (pair.row, pair.other))
+    row_of = {digest: pk for pk, own in digests.items() for digest in own}
+    answers = run.project.corrections.filter(kind__in=(Kind.JOIN, Kind.SEPARATE, Kind.APART))
+    answered = {
+        frozenset((row_of.get(digest_of(one)), row_of.get(digest_of(other))))
+        for ones, others in answers.values_list("records", "others")
+        for one in ones
+        for other in others
+    }
+    moving = {row_of.get(digest) for digest in _unlearned(run, Kind.JOIN, Kind.SEPARATE, Kind.REJECT)}
+    return [
+        pair
+        for pair in pairs
+        if {pair.row, pair.other} not in answered and moving.isdisjoint((pair.row, pair.other))
+    ]
+
+
+def open_values(run: Run) -> list[Unparsed]:
+    """Each text is asked about once in its column, until the user has kept or confirmed it."""
+    if not run.parsed_column_ids:
+        return []
+    said = run.project.corrections.filter(kind__in=(Kind.KEEP, Kind.CONFIRM))
+    kept = {item for values in said.values_list("values", flat=True) for item in values.items()}
+    found = unparsed_values(run, run.parsed_column_ids, MAX_QUESTIONS + len(kept))
+    asked = [each for each in found if (str(each.column_id), each.value) not in kept][:MAX_QUESTIONS]
+    if changing := asked and _unlearned(run, Kind.OVERRIDE, Kind.REREAD, Kind.REJECT):
+        digests = digests_of_rows(each.row for each in asked)
+        return [each for each in asked if changing.isdisjoint(digests[each.row])]
+    return asked
+
+
+def digests_of_rows(row_ids: Iterable[int]) -> dict[int, list[str]]:
+    """Of each row's records, which name it in any run."""
+    digests = defaultdict(list)
+    for row_id, digest in (
+        Record.objects.filter(row__in=set(row_ids)).order_by("pk").values_list("row", "digest")
+    ):
+        digests[row_id].append(digest)
+    return digests
+
+
+def _unlearned(run: Run, *kinds: Correction.Kind) -> set[str]:
+    """The digests of the records that such corrections are about, where the table doesn't show them yet."""
+    newer = run.project.corrections.filter(kind__in=kinds, pk__gt=max(run.correction_ids, default=0))
+    return {digest_of(ref) for each in newer for ref in (*each.records, *each.others)}
 
 
 def merge_partners(row: Row, search: str) -> list[Row]:

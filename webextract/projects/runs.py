@@ -33,6 +33,7 @@ def create_run(project: Project, *, refetch: bool = False, cause: Run.Cause = Ru
             {"id": column.pk, "name": column.name, "is_key": column.is_key}
             | ({"link_of": column.link_of_id} if column.link_of_id else {})
             | ({"is_section": True} if column.is_section else {})
+            | ({"chosen_type": column.chosen_type} if column.chosen_type else {})
             for column in columns
         ],
         examples=example_rows(project, columns),

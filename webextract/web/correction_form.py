@@ -50,9 +50,11 @@ class CorrectionForm(forms.Form):
             if not (record := records.filter(pk=data["record"]).first()):
                 raise InputError(_STALE)
             return self._of_record(data["act"], record), record.source.run
-        if data["source"] is not None and data["act"] in ("include", "exclude"):
+        if data["source"] is not None and data["act"] in ("include", "exclude", "format"):
             if not (source := RunSource.objects.filter(run__project=self.project, pk=data["source"]).first()):
                 raise InputError(_STALE)
+            if data["act"] == "format":
+                return corrections.choose_format(source, data["column"], data["value"]), source.run
             included = data["act"] == "include"
             return corrections.choose_region(source, data["value"], included=included), source.run
         row = self._row(data["row"])
@@ -87,6 +89,8 @@ class CorrectionForm(forms.Form):
         match act:
             case "override":
                 return corrections.override(row, self.cleaned_data["column"], self.cleaned_data["value"])
+            case "keep":
+                return corrections.keep_as_text(row, self.cleaned_data["column"])
             case "confirm":
                 return corrections.confirm(row)
             case "promote":
@@ -95,6 +99,8 @@ class CorrectionForm(forms.Form):
                 return corrections.reject(list(row.records.all()))
             case "join":
                 return corrections.join(row, self._row(self.cleaned_data["other"]))
+            case "apart":
+                return corrections.keep_apart(row, self._row(self.cleaned_data["other"]))
         raise InputError("That cannot be done to a row.")
 
     def _row(self, row_id: int | None) -> Row:

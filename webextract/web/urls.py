@@ -3,6 +3,7 @@ from django.urls import include, path
 from webextract.web import admin
 from webextract.web.views import (
     accounts,
+    columns,
     corrections,
     derived_columns,
     editing,
@@ -10,6 +11,7 @@ from webextract.web.views import (
     exports,
     projects,
     refresh,
+    review,
     rules,
     runs,
     saved,
@@ -32,6 +34,8 @@ urlpatterns = [
     path("projects/sample/", projects.create_sample, name="sample"),
     path("projects/<int:project_id>/", table.table, name="table"),
     path("projects/<int:project_id>/cancel/", runs.cancel, name="cancel"),
+    path("projects/<int:project_id>/columns/<int:column_id>/", columns.summary, name="column"),
+    path("projects/<int:project_id>/columns/<int:column_id>/type/", columns.change_type, name="type"),
     path("projects/<int:project_id>/columns/<int:column_id>/link/", derived_columns.change_link, name="link"),
     path("projects/<int:project_id>/section-column/", derived_columns.change_section, name="section-column"),
     path("projects/<int:project_id>/correct/", corrections.add, name="correct"),
@@ -49,7 +53,7 @@ urlpatterns = [
     path("projects/<int:project_id>/records/<int:record_id>/", evidence.record_marker, name="record"),
     path("projects/<int:project_id>/refresh/", refresh.refresh, name="refresh"),
     path("projects/<int:project_id>/renew/<int:source_id>/", sources.renew_source, name="renew"),
-    path("projects/<int:project_id>/review/", corrections.review, name="review"),
+    path("projects/<int:project_id>/review/", review.review, name="review"),
     path("projects/<int:project_id>/rows/<int:row_id>/<int:column_id>/", evidence.cell_evidence, name="cell"),
     path("projects/<int:project_id>/rows/<int:row_id>/merge/", evidence.merge_choices, name="merge"),
     path("projects/<int:project_id>/rules/", rules.rule_list, name="rules"),

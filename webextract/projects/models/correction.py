@@ -15,20 +15,23 @@ class Correction(models.Model):
         ACCEPT = "accept", "Read rightly"
         OVERRIDE = "override", "Value set"
         CONFIRM = "confirm", "Confirmed"
+        KEEP = "keep", "Kept as text"
         EXAMPLE = "example", "Made an example"
         REJECT = "reject", "Rejected"
         JOIN = "join", "Merged"
         SEPARATE = "separate", "Split"
+        APART = "apart", "Kept apart"
         INCLUDE = "include", "Included"
         EXCLUDE = "exclude", "Excluded"
+        FORMAT = "format", "Format chosen"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="corrections")
     kind = models.CharField(max_length=10, choices=Kind.choices)
     records = AnyJSONField(default=list, help_text="[{source, text, occurrence, row}]: a record or a row's.")
     others = AnyJSONField(default=list, help_text="The records that these are joined to or parted from.")
-    values = AnyJSONField(default=dict, help_text="{column id: text}")
+    values = AnyJSONField(default=dict, help_text="{column id: text, or the name of a format}")
     occurrences = AnyJSONField(default=dict, help_text="{column id: which place in the record has the text}")
-    source = AnyTextField(blank=True, help_text="The name of the source whose region is chosen.")
+    source = AnyTextField(blank=True, help_text="The name of the source whose region or format is chosen.")
     region = AnyTextField(blank=True)
     tab = models.CharField(max_length=40, blank=True, help_text="Names the browser tab that made it.")
     created_at = models.DateTimeField(default=timezone.now)
@@ -45,4 +48,4 @@ class Correction(models.Model):
 
     @property
     def subject(self) -> str:
-        return str(self.records[0]["text"]) if self.records else self.region
+        return str(self.records[0]["text"]) if self.records else self.region or self.source

@@ -1,5 +1,6 @@
 """A project as the user edits it."""
 
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
@@ -96,6 +97,9 @@ class Column(models.Model):
         "self", models.CASCADE, null=True, related_name="+", help_text="It holds that column's links."
     )
     is_section = models.BooleanField(default=False, help_text="It holds the heading above each record.")
+    chosen_type = models.CharField(
+        max_length=10, blank=True, default="", help_text="Empty: it is worked out."
+    )
 
     class Meta:
         ordering = ("position",)
@@ -164,6 +168,11 @@ class Snapshot(models.Model):
                 "the limit. Delete a project to make room."
             )
 
+    @property
+    def fetched_at(self) -> datetime | None:
+        """A saved or pasted page may be of any age."""
+        return self.taken_at if self.url else None
+
     def for_engine(self, name: str) -> types.Snapshot:
         return types.Snapshot(
             name,
@@ -173,6 +182,7 @@ class Snapshot(models.Model):
             self.etag,
             self.last_modified,
             self.is_rendered,
+            self.fetched_at,
         )
 
 

@@ -1,11 +1,12 @@
 """A run keeps its own copy of its inputs, so that editing the project never changes its table."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
 from django.db import models
 from django.utils import timezone
 
-from extraction.types import MAX_PAGES, Examples
+from extraction.types import MAX_PAGES, Examples, ValueType
 from webextract.projects.fields import AnyJSONField, AnyTextField
 from webextract.projects.models.project import EngineOptions, Project, Snapshot, Source, StoredPages
 
@@ -13,6 +14,8 @@ RUN_FORMAT = 1
 """The version of the JSON that a run, its records and its cells hold."""
 APPLIED = "saved"
 """The method of a run that applies its project's saved model."""
+
+Item = TypeVar("Item")
 
 
 class Run(EngineOptions):
@@ -33,18 +36,19 @@ class Run(EngineOptions):
         UNDO = "undo", "Correction undone"
         RULES = "rules", "Rules changed"
         LINK = "link", "Link or section column added or removed"
+        TYPE = "type", "Column’s type changed"
         REFRESH = "refresh", "Refresh"
         SCHEDULE = "schedule", "Scheduled refresh"
 
     ACTIVE_STATES = (State.QUEUED, State.RUNNING)
-    RETRAINING_CAUSES = (Cause.CORRECTION, Cause.UNDO, Cause.RULES, Cause.LINK)
+    RETRAINING_CAUSES = (Cause.CORRECTION, Cause.UNDO, Cause.RULES, Cause.LINK, Cause.TYPE)
     REFRESH_CAUSES = (Cause.REFRESH, Cause.SCHEDULE)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     number = models.PositiveIntegerField(default=1, help_text="Counts the project's runs, pruned ones too.")
     format = models.PositiveSmallIntegerField(default=RUN_FORMAT)
     columns = AnyJSONField(
-        help_text="[{id, name, is_key}], and link_of or is_section where it has no examples."
+        help_text="[{id, name, is_key}], and link_of, is_section or chosen_type where it has one."
     )
     examples = AnyJSONField(help_text="A list of cells for each example, in the order of the columns.")
     correction_ids = models.JSONField(default=list, help_text="The corrections that the project then had.")
@@ -60,9 +64,11 @@ class Run(EngineOptions):
     stale_count = models.PositiveIntegerField(default=0, help_text="How many sources were, when it ended.")
     key = AnyJSONField(default=list, help_text="The names of the columns that identified a row.")
     address_columns = models.JSONField(default=dict, help_text="{column id: link or image}")
+    types = models.JSONField(default=dict, help_text="{column id: its type, chosen or worked out}")
     notes = AnyJSONField(default=list, help_text="Messages for the user; for a failed run, why.")
     alerts = AnyJSONField(default=list, help_text="[{kind, source, message, record}]: the notes that warn.")
     questions = models.JSONField(default=list, help_text="[[record id, gain]], the most useful first.")
+    duplicates = models.JSONField(default=list, help_text="[[row id, row id, probability]], likeliest first.")
     lost_correction_ids = models.JSONField(default=list, help_text="Those whose record or column has gone.")
     changes = AnyJSONField(default=dict, help_text="{cells, added, removed, items}, since the table before.")
     rule_reports = AnyJSONField(default=list, help_text="[{text, line, penalty, changed, violations}]")
@@ -101,6 +107,28 @@ class Run(EngineOptions):
         return tuple(column["name"] for column in self.columns if column["is_key"])
 
     @property
+    def chosen_types(self) -> tuple[tuple[str, ValueType], ...]:
+        return tuple((each["name"], each["chosen_type"]) for each in self.columns if "chosen_type" in each)
+
+    @property
+    def parsed_column_ids(self) -> list[int]:
+        """Those whose values should all parse. A saved page's address may rightly be relative."""
+        return [
+            int(pk) for pk, kind in self.types.items() if kind != "text" and pk not in self.address_columns
+        ]
+
+    def type_of(self, column_id: int) -> ValueType:
+        kind: ValueType = self.types.get(str(column_id), "text")
+        return kind
+
+    def by_name(self, by_id: Mapping[str, Item]) -> dict[str, Item]:
+        """What is stored by column id, in the order of the columns."""
+        return {c["name"]: by_id[str(c["id"])] for c in self.columns if str(c["id"]) in by_id}
+
+    def column(self, column_id: int) -> dict[str, Any] | None:
+        return next((column for column in self.columns if column["id"] == column_id), None)
+
+    @property
     def text_columns(self) -> list[dict[str, Any]]:
         return [c for c in self.columns if str(c["id"]) not in self.address_columns and "is_section" not in c]
 
@@ -112,7 +140,9 @@ class Run(EngineOptions):
         names = {column["id"]: column["name"] for column in self.columns}
         links = tuple((each["name"], names[each["link_of"]]) for each in self.columns if "link_of" in each)
         section = next((each["name"] for each in self.columns if "is_section" in each), "")
-        return Examples(self.column_names, tuple(map(tuple, self.examples)), links, section)
+        return Examples(
+            self.column_names, tuple(map(tuple, self.examples)), links, section, self.chosen_types
+        )
 
 
 class RunSource(StoredPages):
@@ -141,6 +171,9 @@ class RunSource(StoredPages):
     rejected_count = models.PositiveIntegerField(default=0)
     examples_found = AnyJSONField(default=list, help_text="Positions in the run's examples.")
     regions = AnyJSONField(default=list, help_text="[{name, kind, size, included}]")
+    formats = AnyJSONField(
+        default=dict, help_text="{column id: how it writes that column's numbers or dates}"
+    )
     needs_example = models.BooleanField(default=False)
     misfit = AnyTextField(blank=True, default="", help_text="Why the saved model may no longer fit it.")
     lists = AnyJSONField(default=list, help_text="[{size, texts}], to mark an example in, if it needs one.")

@@ -16,7 +16,7 @@ from webextract.projects.runs import last_table
 Kind = Correction.Kind
 
 # What the user vouched for as a whole says nothing of a record that now reads otherwise.
-MOVING_KINDS = (Kind.OVERRIDE, Kind.REREAD, Kind.REJECT, Kind.JOIN, Kind.SEPARATE)
+MOVING_KINDS = (Kind.OVERRIDE, Kind.REREAD, Kind.REJECT, Kind.JOIN, Kind.SEPARATE, Kind.APART)
 STILL_ALIKE = 70
 
 

@@ -5,10 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from extraction.values.compare import Value, exact_form
 from webextract.projects.models import Cell, Record, Run
 from webextract.projects.refresh.pairing import Values, pair_by_values
 
 MAX_LISTED = 200
+
+Cells = Mapping[int, Value]
+"""A row's values by column id."""
+_EMPTY = Value("")
 
 
 @dataclass
@@ -21,14 +26,16 @@ class Changes:
     """As `Run.changes` holds it."""
 
 
-def compare(before: Run | None, run: Run, rows: Sequence[tuple[Values, Sequence[str]]]) -> Changes:
+def compare(before: Run | None, run: Run, rows: Sequence[tuple[Cells, Sequence[str]]]) -> Changes:
     """`rows` has the values of each new row, and the digests of its records."""
     if before is None or not rows:
         return Changes()
-    old: dict[int, dict[int, str]] = defaultdict(dict)
+    old: dict[int, dict[int, Value]] = defaultdict(dict)
     cells = Cell.objects.filter(row__run=before).order_by("row_id")
-    for row_id, column_id, value in cells.values_list("row_id", "column_id", "value"):
-        old[row_id][column_id] = value
+    for row_id, column_id, text, typed, unit in cells.values_list(
+        "row", "column_id", "value", "typed", "unit"
+    ):
+        old[row_id][column_id] = Value(text, typed or None, unit)
     partners = _pair(before, run, old, rows)
 
     old_ids = {column["id"] for column in before.columns}
@@ -41,10 +48,11 @@ def compare(before: Run | None, run: Run, rows: Sequence[tuple[Values, Sequence[
             items.append(item | {"kind": "added"})
             continue
         for column in shared:
-            was, now = old[partners[position]].get(column["id"], ""), values.get(column["id"], "")
-            if was != now:
-                changes.previous.setdefault(position, {})[column["id"]] = was
-                items.append(item | {"kind": "changed", "column": column["name"], "was": was, "now": now})
+            was, now = old[partners[position]].get(column["id"], _EMPTY), values.get(column["id"], _EMPTY)
+            if _has_changed(run, was, now):
+                changes.previous.setdefault(position, {})[column["id"]] = was.text
+                texts = {"column": column["name"], "was": was.text, "now": now.text}
+                items.append(item | {"kind": "changed"} | texts)
     kept = set(partners.values())
     removed = [{"kind": "removed", "row": _label(before, old[id_])} for id_ in old if id_ not in kept]
     changes.summary = {
@@ -56,8 +64,15 @@ def compare(before: Run | None, run: Run, rows: Sequence[tuple[Values, Sequence[
     return changes
 
 
+def _has_changed(run: Run, was: Value, now: Value) -> bool:
+    """A site that spells a value anew has not changed it. A user who does so wants to see that it took."""
+    if was.text == now.text:
+        return False
+    return not run.is_refresh or exact_form(*was[:3]) != exact_form(*now[:3])
+
+
 def _pair(
-    before: Run, run: Run, old: Mapping[int, Values], rows: Sequence[tuple[Values, Sequence[str]]]
+    before: Run, run: Run, old: Mapping[int, Cells], rows: Sequence[tuple[Cells, Sequence[str]]]
 ) -> dict[int, int]:
     """The id of the old row that each new one continues, by position."""
     row_of = dict(Record.objects.filter(row__run=before).order_by().values_list("digest", "row_id"))
@@ -75,8 +90,8 @@ def _pair(
             taken.add(row_id)
     # A refreshed page words a record anew whenever one of its values changes.
     return partners | pair_by_values(
-        {position: values for position, (values, _) in enumerate(rows) if position not in partners},
-        {row_id: values for row_id, values in old.items() if row_id not in taken},
+        {position: _texts(values) for position, (values, _) in enumerate(rows) if position not in partners},
+        {row_id: _texts(values) for row_id, values in old.items() if row_id not in taken},
         keys_of(run, before),
     )
 
@@ -86,5 +101,9 @@ def keys_of(*runs: Run) -> list[list[int]]:
     return [[column["id"] for column in run.columns if column["name"] in run.key] for run in runs]
 
 
-def _label(run: Run, values: Values) -> str:
-    return " · ".join(filter(None, (values.get(column["id"]) for column in run.columns)))[:200]
+def _texts(values: Cells) -> Values:
+    return {column_id: value.text for column_id, value in values.items()}
+
+
+def _label(run: Run, values: Cells) -> str:
+    return " · ".join(filter(None, (values.get(column["id"], _EMPTY).text for column in run.columns)))[:200]

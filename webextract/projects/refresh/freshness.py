@@ -58,10 +58,11 @@ def carry_over(run: Run, table: Run) -> None:
             "examples_found",
             "needs_example",
             "misfit",
+            "formats",
             "sheets",
             "next_url",
         )
         kept = (*given, "state", "error") if new.snapshot_id else given
         run.sources.filter(pk=new.pk).update(**{name: getattr(old, name) for name in kept})
-    run.row_count, run.key = table.row_count, table.key
-    run.save(update_fields=["row_count", "key"])
+    run.row_count, run.key, run.types = table.row_count, table.key, table.types
+    run.save(update_fields=["row_count", "key", "types"])

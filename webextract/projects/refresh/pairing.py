@@ -4,13 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import product
 
-from rapidfuzz import fuzz
-
-from webextract.projects.keys import search_form
-
-RESPELLED = 85
-"""How alike, in per cent, a key must stay when all else about its row does."""
+from extraction.values.compare import Likeness, exact_form, is_respelled, likeness, unmarked_form
 
 Values = Mapping[int, str]
 """A row's values by column id."""
@@ -32,11 +28,11 @@ def pair_by_values(
 
     for news, olds in groups(lambda values: frozenset(values.items())):
         partners.update(zip(news, olds, strict=False))
-    for signature in (_whole_key, _worded_key):
-        for key in keys:
-            for news, olds in groups(partial(signature, key)):
-                if len(news) == len(olds) == 1:
-                    partners[news[0]] = olds[0]
+    # An exact match comes first. One that ignores marks counts only as the sole candidate.
+    for signature, form, key in product((_whole_key, _worded_key), (exact_form, unmarked_form), keys):
+        for news, olds in groups(partial(signature, form, key)):
+            if len(news) == len(olds) == 1:
+                partners[news[0]] = olds[0]
     for key in keys:
         for news, olds in groups(partial(_all_but_key, key)):
             if len(news) == len(olds) == 1 and _is_respelled(key, new[news[0]], old[olds[0]]):
@@ -49,12 +45,12 @@ def words_of_key(key: Sequence[int], values: Values) -> list[int]:
     return [column for column in key if re.search(r"[^\W\d_]", values.get(column, ""))]
 
 
-def _whole_key(key: Sequence[int], values: Values) -> Hashable:
-    return frozenset((column, search_form(values[column])) for column in key if values.get(column))
+def _whole_key(form: Callable[[str], str], key: Sequence[int], values: Values) -> Hashable:
+    return frozenset((column, form(values[column])) for column in key if values.get(column))
 
 
-def _worded_key(key: Sequence[int], values: Values) -> Hashable:
-    return _whole_key(words_of_key(key, values), values)
+def _worded_key(form: Callable[[str], str], key: Sequence[int], values: Values) -> Hashable:
+    return _whole_key(form, words_of_key(key, values), values)
 
 
 def _all_but_key(key: Sequence[int], values: Values) -> Hashable:
@@ -63,5 +59,4 @@ def _all_but_key(key: Sequence[int], values: Values) -> Hashable:
 
 def _is_respelled(key: Sequence[int], one: Values, other: Values) -> bool:
     first, second = (" ".join(values.get(column, "") for column in key) for values in (one, other))
-    # “Model 12” is not “Model 13”.
-    return re.findall(r"\d+", first) == re.findall(r"\d+", second) and fuzz.ratio(first, second) >= RESPELLED
+    return likeness(first, second) >= Likeness.TYPO or is_respelled(first, second)

@@ -64,8 +64,8 @@ def _drop_table(run: Run) -> None:
     Record.objects.filter(source__run=run).delete()
     Row.objects.filter(run=run).only("pk").delete()
     TaughtModel.objects.filter(run=run).delete()
-    run.is_dropped, run.questions = True, []
-    run.save(update_fields=["is_dropped", "questions"])
+    run.is_dropped, run.questions, run.duplicates = True, [], []
+    run.save(update_fields=["is_dropped", "questions", "duplicates"])
 
 
 def _ids(runs: QuerySet[Run]) -> list[int]:

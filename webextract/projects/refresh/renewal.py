@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from extraction.types import MAX_CELL_LENGTH, MAX_EXAMPLES, Extraction, Row
-from extraction.values.compare import Likeness, likeness
+from extraction.values.compare import Likeness, likeness, may_be_same
 from webextract.projects.editing import count_revision, replace_examples
 from webextract.projects.models import Run
 from webextract.projects.refresh.changes import keys_of
@@ -92,4 +92,5 @@ def _values(row: Row, columns: Sequence[str], is_typed: Sequence[bool]) -> list[
 
 def _current(typed: str, value: str) -> str:
     """The user's own spelling stays while it is still true."""
-    return typed if not typed or (value and likeness(typed, value) == Likeness.SAME) else value
+    is_true = value and (likeness(typed, value) == Likeness.SAME or may_be_same(typed, value))
+    return typed if not typed or is_true else value

@@ -18,8 +18,8 @@ from webextract.projects.transfer.copying import ProjectData, describe, restore
 
 EXTENSION = "webextract"
 FORMAT = "webextract-project"
-VERSION = 2
-"""Version 1 has one page to a source, and is read too."""
+VERSION = 3
+"""Version 1 has one page to a source, and version 2 no types or formats. Both are read too."""
 
 # Under the limit on a request, so that what is exported can be uploaded.
 MAX_FILE_BYTES = 95_000_000

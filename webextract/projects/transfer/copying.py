@@ -14,6 +14,7 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
 from extraction.fetch.urls import MAX_URL_LENGTH
 from extraction.rules import parse_rules
 from extraction.types import (
+    FORMATS,
     MAX_CELL_LENGTH,
     MAX_COLUMN_NAME_LENGTH,
     MAX_COLUMNS,
@@ -21,6 +22,7 @@ from extraction.types import (
     MAX_PAGES,
     MAX_SOURCES,
     Examples,
+    ValueType,
 )
 from webextract.projects.access import check_quotas
 from webextract.projects.advanced import Advanced, advanced_of
@@ -58,6 +60,7 @@ class ColumnData(_Data):
     link_of: int | None = None
     """The position of the text column whose links it holds."""
     is_section: bool = False
+    chosen_type: ValueType | None = None
 
 
 class SnapshotData(_Data):
@@ -112,7 +115,10 @@ class CorrectionData(_Data):
         kinds = Correction.Kind
         if self.kind in (kinds.INCLUDE, kinds.EXCLUDE):
             is_whole = bool(self.source) and not self.records
-        elif self.kind in (kinds.JOIN, kinds.SEPARATE):
+        elif self.kind == kinds.FORMAT:
+            is_whole = bool(self.source and self.values) and not self.records
+            is_whole &= set(self.values.values()) <= set(FORMATS)
+        elif self.kind in (kinds.JOIN, kinds.SEPARATE, kinds.APART):
             is_whole = bool(self.records and self.others)
         else:
             is_whole = bool(self.records and (self.values or self.kind == kinds.REJECT))
@@ -187,11 +193,9 @@ def describe(project: Project) -> tuple[ProjectData, SnapshotReader]:
     data = ProjectData(
         name=project.name[:MAX_NAME_LENGTH],
         columns=[
-            ColumnData(
-                name=each.name,
-                is_key=each.is_key,
-                link_of=positions.get(str(each.link_of_id)),
-                is_section=each.is_section,
+            ColumnData.model_validate(
+                vars(each)
+                | {"link_of": positions.get(str(each.link_of_id)), "chosen_type": each.chosen_type or None}
             )
             for each in columns
         ],
@@ -222,6 +226,7 @@ def restore(data: ProjectData, read_snapshot: SnapshotReader) -> Project:
             name=column.name,
             is_key=column.is_key,
             is_section=column.is_section,
+            chosen_type=column.chosen_type or "",
         )
         for position, column in enumerate(data.columns)
     )

@@ -4,7 +4,7 @@ import io
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from django.utils.text import slugify
@@ -13,6 +13,7 @@ from extraction.formats import FILE_FORMATS, Table, TableCell, TableRow, write_c
 from webextract.projects.applying import model_body
 from webextract.projects.filters import TableFilter, filtered_rows
 from webextract.projects.models import Cell, Project, Record, Run, TaughtModel
+from webextract.projects.ranges import units_of
 from webextract.projects.runs import last_table
 from webextract.projects.transfer.archive import EXTENSION, write_archive
 
@@ -36,18 +37,18 @@ def table_file(
     *,
     with_confidence: bool = False,
     with_sources: bool = False,
+    is_typed: bool = False,
 ) -> File:
     """In one of FILE_FORMATS. Raises InputError if that cannot hold the table."""
-    table = Table(
-        run.column_names, _rows(run, wanted or TableFilter(), with_sources), with_confidence, with_sources
-    )
+    table = _table(run, wanted or TableFilter(), with_sources=with_sources, is_typed=is_typed)
     file_format = FILE_FORMATS[extension]
-    return File(_name(run.project, "table", extension), file_format.media_type, file_format.write(table))
+    body = file_format.write(replace(table, with_confidence=with_confidence))
+    return File(_name(run.project, "table", extension), file_format.media_type, body)
 
 
-def raw_csv(run: Run) -> bytes:
+def raw_csv(run: Run, *, is_typed: bool = False) -> bytes:
     """For programs: no byte-order mark, and no escaping of formulas."""
-    table = Table(run.column_names, _rows(run, TableFilter(), with_sources=False))
+    table = _table(run, TableFilter(), with_sources=False, is_typed=is_typed)
     return write_csv(table.header(), table.lines(), for_spreadsheet=False)
 
 
@@ -81,6 +82,24 @@ def _name(project: Project, fallback: str, extension: str) -> str:
     return f"{slugify(project.name, allow_unicode=True)[:MAX_FILE_NAME_LENGTH] or fallback}.{extension}"
 
 
+def _table(run: Run, wanted: TableFilter, *, with_sources: bool, is_typed: bool) -> Table:
+    # Of all rows, so that a filter never changes which columns a file has.
+    units = {
+        c["name"]: units_of(run, c["id"])
+        for c in run.columns
+        if is_typed and c["id"] in run.parsed_column_ids
+    }
+    rows = _rows(run, wanted, with_sources)
+    return Table(
+        run.column_names,
+        rows,
+        with_sources=with_sources,
+        is_typed=is_typed,
+        types=run.by_name(run.types),
+        units=units,
+    )
+
+
 def _rows(run: Run, wanted: TableFilter, with_sources: bool) -> Iterator[TableRow]:
     columns = {column["id"]: column["name"] for column in run.columns}
     sources = run.sources.only("run", "name", "sheets").in_bulk()
@@ -89,9 +108,12 @@ def _rows(run: Run, wanted: TableFilter, with_sources: bool) -> Iterator[TableRo
         batch = list(blanks)
         cells: defaultdict[int, dict[str, TableCell]] = defaultdict(dict)
         stored = Cell.objects.filter(row__in=batch).exclude(value="")
-        fields = stored.values_list("row", "column_id", "value", "confidence", "origin")
-        for row_id, column_id, value, confidence, origin in fields:
-            cells[row_id][columns[column_id]] = TableCell(value, confidence, origin)
+        fields = stored.values_list(
+            "row", "column_id", "value", "confidence", "origin", "typed", "unit", "is_approximate"
+        )
+        for row_id, column_id, value, confidence, origin, typed, unit, is_approximate in fields:
+            cell = TableCell(value, confidence, origin, typed or None, unit, is_approximate)
+            cells[row_id][columns[column_id]] = cell
         pages: defaultdict[int | None, list[str]] = defaultdict(list)
         records = Record.objects.filter(row__in=batch if with_sources else []).order_by("source", "page")
         for owner, source_id, page in records.values_list("row", "source", "page").distinct():

@@ -27,6 +27,14 @@ ELEMENTS = {
     "li": "a list item",
     "p": "a paragraph",
 }
+TYPE_LABELS = {"datetime": "date and time"}
+FORMAT_LABELS = {
+    "decimal-point": "Decimal point (1,234.5)",
+    "decimal-comma": "Decimal comma (1.234,5)",
+    "day-first": "Day first",
+    "month-first": "Month first",
+    "year-first": "Year first",
+}
 
 register = template.Library()
 
@@ -50,6 +58,16 @@ def place_name(place: str) -> str:
         attribute, f"the {attribute} attribute"
     )
     return f"in {part} of {ELEMENTS.get(tag, f'an element <{tag}>')}"
+
+
+@register.filter
+def type_label(kind: str) -> str:
+    return TYPE_LABELS.get(kind, kind)
+
+
+@register.filter
+def format_label(name: str) -> str:
+    return FORMAT_LABELS.get(name, name)
 
 
 @register.filter

@@ -1,4 +1,4 @@
-"""Making, listing and undoing corrections, and the queue of records to review.
+"""Making, listing and undoing corrections.
 
 A refusal is an ordinary answer, `{"error": …}`, which the page shows beside what the user was doing.
 """
@@ -15,14 +15,11 @@ from django.views.decorators.http import require_POST, require_safe
 from extraction.types import InputError
 from webextract.jobs.scheduling import correct, uncorrect
 from webextract.projects.corrections import ConflictError
-from webextract.projects.evidence import fields_of
 from webextract.projects.models import Correction, Project
-from webextract.projects.review import open_questions
 from webextract.web.correction_form import CorrectionForm
 from webextract.web.views.overview import Overview, locked_project
 
 CORRECTIONS_PER_PAGE = 100
-UP_NEXT = 5
 
 
 @require_POST
@@ -65,25 +62,6 @@ def correction_list(request: HttpRequest, project_id: int) -> HttpResponse:
     names = _names(overview.project)
     items = [(each, _named(each, names), each.pk in lost, each.pk in learned) for each in page]
     return render(request, "corrections/list.html", {"overview": overview, "page": page, "items": items})
-
-
-@require_safe
-def review(request: HttpRequest, project_id: int) -> HttpResponse:
-    overview = Overview.of(project_id)
-    skipped = request.GET.get("skip", "").split()
-    questions = open_questions(overview.table) if overview.table else []
-    queue = [(record, gain) for record, gain in questions if record.digest not in skipped]
-    context: dict[str, object] = {"overview": overview, "skipped": len(questions) - len(queue)}
-    if queue and overview.table:
-        record, gain = queue[0]
-        context |= {
-            "record": record,
-            "gain": gain,
-            "fields": fields_of(record, overview.table),
-            "skip": " ".join([*skipped, record.digest]),
-            "up_next": queue[1 : 1 + UP_NEXT],
-        }
-    return render(request, "corrections/review.html", context)
 
 
 def _names(project: Project) -> dict[str, str]:

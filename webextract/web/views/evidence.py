@@ -12,7 +12,7 @@ from webextract.projects.review import merge_partners
 @require_safe
 def cell_evidence(request: HttpRequest, project_id: int, row_id: int, column_id: int) -> HttpResponse:
     row = get_object_or_404(Row.objects.select_related("run"), pk=row_id, run__project=project_id)
-    column = next((column for column in row.run.columns if column["id"] == column_id), None)
+    column = row.run.column(column_id)
     if column is None:
         raise Http404
     cell = row.cells.filter(column_id=column_id).first()
@@ -21,6 +21,8 @@ def cell_evidence(request: HttpRequest, project_id: int, row_id: int, column_id:
         "row": row,
         "column": column,
         "cell": cell,
+        "type": row.run.type_of(column_id),
+        "is_parsed": column_id in row.run.parsed_column_ids,
         "blank": row.blanks.get(str(column_id)),
         "address_kind": row.run.address_columns.get(str(column_id)),
         "evidence": evidence_for(row, cell),

@@ -34,6 +34,7 @@ def export_table(request: HttpRequest, project_id: int, format: str) -> HttpResp
             TableFilter.from_query(request.GET),
             with_confidence=is_on(request, "confidence"),
             with_sources=is_on(request, "sources"),
+            is_typed=is_on(request, "typed"),
         )
     except InputError as error:
         return refuse(request, 400, "The table was not exported", str(error))

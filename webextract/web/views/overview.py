@@ -7,9 +7,10 @@ from typing import Any
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
+from webextract.projects.formats import SourceFormat, formats_of
 from webextract.projects.models import Correction, Project, Run, RunSource
 from webextract.projects.refresh.freshness import stale_sources
-from webextract.projects.review import open_gains
+from webextract.projects.review import open_gains, open_pairs, open_values
 from webextract.projects.runs import last_table
 
 STAGES = {
@@ -78,10 +79,15 @@ class Overview:
     def alerts(self) -> list[tuple[RunSource, dict[str, Any]]]:
         return [(self.sources[alert["source"]], alert) for alert in self.report.alerts]
 
+    @cached_property
+    def open_formats(self) -> list[SourceFormat]:
+        return [each for each in formats_of(self.report, self.sources) if each.own.ambiguous]
+
     @property
     def notes(self) -> list[str]:
-        """Without the alerts, which stand above the table."""
+        """Without the alerts and the open formats, which stand above the table."""
         alerts = {f"{source.name}: {alert['message']}" for source, alert in self.alerts}
+        alerts.update(note for each in self.open_formats for note in each.notes)
         return [note for note in self.report.notes if note not in alerts]
 
     @property
@@ -99,7 +105,8 @@ class Overview:
 
     @cached_property
     def question_count(self) -> int:
-        return len(open_gains(self.table)) if self.table else 0
+        kinds = (open_gains, open_pairs, open_values)
+        return sum(len(questions(self.table)) for questions in kinds) if self.table else 0
 
     @property
     def lost_count(self) -> int:

@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from extraction.values.order import search_form
 from webextract.jobs.scheduling import start_first_run
 from webextract.projects.access import projects_of
 from webextract.projects.editing import save_project
-from webextract.projects.keys import search_form
 from webextract.projects.models import Column, Project, Run, Source
 from webextract.projects.sample import sample_draft
 from webextract.web.gate import account_of

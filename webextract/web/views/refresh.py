@@ -91,7 +91,11 @@ def feed(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _table(request: HttpRequest, table: Run) -> HttpResponse:
-    body = raw_csv(table) if is_on(request, "raw") else table_file(table, "csv").body
+    is_typed = is_on(request, "typed")
+    if is_on(request, "raw"):
+        body = raw_csv(table, is_typed=is_typed)
+    else:
+        body = table_file(table, "csv", is_typed=is_typed).body
     # Of the values, so that a new table with the same ones is not sent again.
     etag = quote_etag(hashlib.blake2b(body, digest_size=16).hexdigest())
     whole = HttpResponse(body, content_type=FILE_FORMATS["csv"].media_type, headers={"ETag": etag})

@@ -12,9 +12,12 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from webextract.projects.filters import TableFilter, filtered_rows
-from webextract.projects.models import Cell, Record, Row, Run, RunSource
+from webextract.projects.models import Cell, Row, Run, RunSource
+from webextract.projects.ranges import NUMBER_TYPES
 from webextract.projects.refresh.freshness import is_stale
+from webextract.projects.review import digests_of_rows
 from webextract.projects.summaries import BIN_PERCENT, confidence_histogram, flag_counts
+from webextract.web.bars import bar_heights
 from webextract.web.views.overview import Overview
 
 ROWS_PER_PAGE = 100
@@ -22,10 +25,20 @@ FLAG_LABELS = {
     "disputed": "Sources differ",
     "empty": "Empty cell",
     "edited": "Edited",
+    "unparsed": "Doesn’t parse",
     "confirmed": "Confirmed",
     "changed": "Just changed",
 }
-_CELL_FIELDS = ("value", "confidence", "origin", "is_changed", "previous", "is_disputed")
+_CELL_FIELDS = (
+    "value",
+    "confidence",
+    "origin",
+    "is_changed",
+    "previous",
+    "is_disputed",
+    "typed",
+    "is_approximate",
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +52,8 @@ class Heading:
     link_act: str = ""
     """Whether a column of its links can be added, or it is such a column and can be removed."""
     is_section: bool = False
+    type: str = ""
+    """Empty for a heading that is no column's."""
 
 
 @dataclass(frozen=True)
@@ -78,15 +93,16 @@ def table(request: HttpRequest, project_id: int) -> HttpResponse:
             "table_sources": sources,
             "only_sources": [source for source in sources if source.position in wanted.only],
             "offers_sections": _offers_sections(run, sources),
+            "ranges": [(each, run.column(each.column_id)) for each in wanted.range if each.fits(run)],
+            "number_ids": [c["id"] for c in run.columns if run.type_of(c["id"]) in NUMBER_TYPES],
+            "parsed_ids": run.parsed_column_ids,
             "bins": _bins(run),
         }
     return render(request, "table/table.html", context)
 
 
 def _lines(run: Run, rows: Sequence[Row], stale_positions: set[int]) -> Iterator[Line]:
-    digests: dict[int | None, list[str]] = {}
-    for row_id, digest in Record.objects.filter(row__in=rows).order_by("pk").values_list("row_id", "digest"):
-        digests.setdefault(row_id, []).append(digest)
+    digests = digests_of_rows(row.pk for row in rows)
     # Plain values, since making a model of each cell took a fifth of the page's time.
     shown = Cell.objects.filter(row__in=rows).values("row_id", "column_id", *_CELL_FIELDS)
     cells = {(cell["row_id"], cell["column_id"]): cell for cell in shown}
@@ -113,6 +129,7 @@ def _column_headings(run: Run, wanted: TableFilter) -> Iterator[Heading]:
             _heading(str(column["id"]), column["name"], wanted),
             link_act=act,
             is_section="is_section" in column,
+            type=run.type_of(column["id"]),
         )
 
 
@@ -134,7 +151,6 @@ def _heading(key: str, label: str, wanted: TableFilter) -> Heading:
 
 
 def _bins(run: Run) -> list[dict[str, float]]:
-    """On a root scale, since the few doubtful rows matter most."""
     counts = confidence_histogram(run)
     return [
         {
@@ -142,7 +158,7 @@ def _bins(run: Run) -> list[dict[str, float]]:
             "end": (step + 1) * BIN_PERCENT,
             "share": step * BIN_PERCENT / 100,
             "count": count,
-            "height": round(10 + 90 * (count / max(counts)) ** 0.5) if count else 0,
+            "height": height,
         }
-        for step, count in enumerate(counts)
+        for step, (count, height) in enumerate(zip(counts, bar_heights(counts), strict=True))
     ]
