@@ -142,7 +142,7 @@ def test_days_ago_count_from_the_fetch_however_late_the_run(client, market, rows
 
 
 def test_a_refresh_reports_new_values_and_not_new_spellings(market, refresh, site):
-    site.page("/market", as_page().replace("<h1>", "<h1 data-token='new'>"))
+    site.page("/market", as_page() + "<!-- served at 12:01 -->")
     assert refresh(market).state == "unchanged"
     site.page("/market", as_page().replace("140 €", "140,00 €").replace("15 kg", "1.5 kg"))
     changes = refresh(market).changes["items"]
