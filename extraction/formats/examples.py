@@ -2,9 +2,8 @@
 
 import re
 
-from w3lib.encoding import html_to_unicode
-
 from extraction.formats.delimited import read_delimited
+from extraction.formats.encoding import decode_text
 from extraction.formats.grid import Rows, table_from_grid
 from extraction.formats.workbook import read_workbook
 from extraction.types import Examples, InputError
@@ -44,7 +43,7 @@ def _read(body: bytes) -> tuple[tuple[str, ...], Rows]:
         return table_from_grid(read_workbook(body))
     if body.startswith(_OLD_OFFICE):
         raise InputError("This is an old or password-protected Office file. Save it as plain XLSX or CSV.")
-    _, text = html_to_unicode(None, body)
+    text = decode_text(body)
     if _OTHER_FORMAT.match(text):
         raise InputError("This is a document, a web page or JSON. The examples go in CSV, TSV or XLSX.")
     if "\x00" in text:

@@ -242,6 +242,11 @@ def test_a_rule_file_is_obeyed_however_it_was_saved(extract, encoding):
     assert "Rule on line 2: records changed 13, still breaking it 0." in outcome.stderr
 
 
+def test_a_windows_1252_rule_file_keeps_its_letters(extract):
+    Path("my.rules").write_bytes("naïve£ never appears".encode("cp1252"))
+    assert "naïve" in extract("--rules", "my.rules", *PAGES).stderr
+
+
 def test_a_mistake_in_a_rule_names_the_file_line_and_column(extract):
     Path("my.rules").write_text("year is a yaer")
     outcome = extract("--rules", "my.rules", *PAGES)

@@ -155,3 +155,8 @@ def test_whatever_a_csv_writer_writes_is_read_back(rows, separator):
 def test_any_text_gives_examples_or_an_input_error(text):
     with suppress(InputError):
         assert read(text).rows
+
+
+@pytest.mark.parametrize("value", ["£12.40", "naïve", "Þór", "5 €"])
+def test_a_short_windows_1252_file_is_not_taken_for_another_code_page(value):
+    assert read_examples("seeds.csv", f"a,b\nx,{value}\n".encode("cp1252")).rows == (("x", value),)

@@ -90,14 +90,13 @@ def read_seeds(path: Path) -> Examples:
 
 
 def read_rules(path: Path | None, examples: Examples) -> str:
-    from w3lib.encoding import html_to_unicode
-
+    from extraction.formats.encoding import decode_text
     from extraction.rules import RuleError, parse_rules
 
     body = read_file(path, _MAX_RULE_FILE_BYTES, "rules") if path else b""
     if len(body) > _MAX_RULE_FILE_BYTES:
         raise InputError(f"{path}: A rule file may have at most {_MAX_RULE_FILE_BYTES:,} bytes.")
-    _, text = html_to_unicode(None, body)
+    text = decode_text(body)
     try:
         parse_rules(text, examples.columns)
     except RuleError as error:
