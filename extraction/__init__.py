@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 from extraction.types import Examples, Extraction, InputError, Snapshot
 
 if TYPE_CHECKING:
+    from extraction.formats import typed_rows
     from extraction.pipeline import apply, extract
 
-__all__ = ["Examples", "Extraction", "InputError", "Snapshot", "apply", "extract"]
+__all__ = ["Examples", "Extraction", "InputError", "Snapshot", "apply", "extract", "typed_rows"]
 
 
 def __getattr__(name: str) -> object:
@@ -16,4 +17,8 @@ def __getattr__(name: str) -> object:
         from extraction import pipeline
 
         return getattr(pipeline, name)
+    if name == "typed_rows":
+        from extraction.formats import typed_rows
+
+        return typed_rows
     raise AttributeError(f"module 'extraction' has no attribute {name!r}")

@@ -13,6 +13,7 @@ from webextract.cli.inputs import (
     sections_of,
 )
 from webextract.cli.outputs import add_output_arguments, check_output, deliver, report
+from webextract.cli.value_types import add_type_arguments, types_of
 
 NO_LONGER_FITS = 3
 
@@ -28,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_source_arguments(parser)
     add_output_arguments(parser)
+    add_type_arguments(parser)
     add_section_arguments(parser)
 
 
@@ -41,7 +43,14 @@ def _apply(arguments: argparse.Namespace) -> int:
 
     from extraction import apply
 
-    extraction = apply(model, arguments.sources, progress=show_progress, **sections_of(arguments), **fetching)
+    extraction = apply(
+        model,
+        arguments.sources,
+        progress=show_progress,
+        **types_of(arguments),
+        **sections_of(arguments),
+        **fetching,
+    )
     report(extraction, arguments)
     has_misfit = any(source.misfit for source in extraction.sources)
     return deliver(extraction, arguments) or NO_LONGER_FITS * (arguments.strict and has_misfit)

@@ -15,6 +15,7 @@ from webextract.cli.inputs import (
     sections_of,
 )
 from webextract.cli.outputs import add_output_arguments, check_output, check_writable, deliver, report
+from webextract.cli.value_types import add_type_arguments, types_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--save-model", type=Path, metavar="FILE", help="save what was learned, for webextract apply"
     )
     add_output_arguments(parser)
+    add_type_arguments(parser)
     add_section_arguments(parser)
     advanced = parser.add_argument_group("advanced")
     advanced.add_argument(
@@ -83,6 +85,7 @@ def _extract(arguments: argparse.Namespace) -> int:
         strength=arguments.strength,
         model_file=model if path else None,
         progress=show_progress,
+        **types_of(arguments),
         **sections_of(arguments),
         **fetching,
     )

@@ -1,7 +1,9 @@
 """What `extract` and `apply` do with a table: report on it, filter it and write it."""
 
 import argparse
+import shlex
 import tempfile
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -30,6 +32,9 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
         default=0,
         metavar="N",
         help="write only the rows that this many sources list",
+    )
+    parser.add_argument(
+        "--typed", action="store_true", help="write numbers, dates and times in one form: 1299.00, 2031-01-04"
     )
     parser.add_argument("--with-confidence", action="store_true", help="add each cell's confidence")
     parser.add_argument("--with-sources", action="store_true", help="add the sources that list each row")
@@ -80,9 +85,18 @@ def report(extraction: Extraction, arguments: argparse.Namespace) -> None:
             say(f"{source.name}: The list goes on at {source.next_url}. To follow it, add --max-pages N.")
     for note in extraction.notes:
         say(note)
+    if advice := next(_format_options(extraction), None):
+        say(f"To choose a format, add an option such as {advice}.")
     for rule in extraction.rules:
         counts = f"records changed {rule.changed}, still breaking it {len(rule.violations)}"
         say(f"Rule on line {rule.line}: {counts}.")
+
+
+def _format_options(extraction: Extraction) -> Iterator[str]:
+    for source in extraction.sources:
+        for column, own in source.formats.items():
+            if own.ambiguous:
+                yield f"--value-format {shlex.quote(f'{column}={own.choices[0]}@{source.name}')}"
 
 
 def deliver(extraction: Extraction, arguments: argparse.Namespace) -> int:
@@ -121,7 +135,11 @@ def _write(extraction: Extraction, arguments: argparse.Namespace) -> int:
     from extraction.formats import Table, write_csv, write_extraction
 
     output: Path | None = arguments.output
-    extras = {"with_confidence": arguments.with_confidence, "with_sources": arguments.with_sources}
+    extras = {
+        "with_confidence": arguments.with_confidence,
+        "with_sources": arguments.with_sources,
+        "is_typed": arguments.typed,
+    }
     destination = output or "standard output"
     try:
         if output:
