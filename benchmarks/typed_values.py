@@ -9,7 +9,6 @@ import argparse
 import csv
 import json
 import random
-import re
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path

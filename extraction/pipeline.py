@@ -14,6 +14,7 @@ from extraction.loading.sources import Fetching, Source, load_pages
 from extraction.options import check_options, chosen_formats, for_text_columns
 from extraction.pages import Page
 from extraction.reading import read_table
+from extraction.records.respelling import respell
 from extraction.rerank.auto import train
 from extraction.resolve.addresses.columns import split_columns
 from extraction.resolve.assembly import Frame
@@ -144,6 +145,7 @@ def learn(
     )
     readable = [page for page in pages if isinstance(page, Page)]
     text, addresses = split_columns(replace(examples, rows=rows).without_section(), readable)
+    text = respell(text, readable)
     options = for_text_columns(options, rules, text) if text.columns != examples.columns else options
     frame = Frame(examples, text, addresses, options.key, pages)
 

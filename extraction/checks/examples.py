@@ -1,7 +1,7 @@
 """Whether the table gives the user's examples back."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, combinations, islice, takewhile
+from itertools import chain, combinations, islice, product, takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from extraction.resolve.amendments import BY_USER
 from extraction.resolve.sources import Places
 from extraction.training.problem import Problem
 from extraction.types import Alert, Extraction, Record
-from extraction.values.compare import Likeness, likeness
+from extraction.values.compare import Likeness, likeness, may_be_same
 
 _MAX_PEERS = 8
 """So many other examples outvote a swapped one. Comparing hundreds in pairs would be slow."""
@@ -38,7 +38,8 @@ class _Holder(NamedTuple):
         """The page's own spelling counts too, so whatever matching forgave is forgiven here."""
         match = self.matches.get(column)
         wanted = [self.typed[column], *([self.entry.quote(match.first, match.last)] if match else [])]
-        return any(likeness(value, read) >= least for value in wanted for read in self.read(under or column))
+        pairs = product(wanted, self.read(under or column))
+        return any(likeness(value, read) >= least or may_be_same(value, read) for value, read in pairs)
 
     def setting(self, column: str) -> object:
         """The markup and punctuation around a value."""

@@ -9,9 +9,12 @@ from extraction.records.entries import Entry
 from extraction.records.find import Match, as_shown, find_in_entry, specificity
 from extraction.records.record_set import RecordSet
 from extraction.records.row_matches import Values, is_convincing
+from extraction.values.compare import differ_in_marks, exact_form
 from extraction.values.words import words_of
 
 _MAX_COPIES = 3
+_AS_GOOD = 0.98
+"""A record that holds this share of what the best one holds is a repeat of it."""
 
 
 class FromExamples(Origin):
@@ -41,7 +44,7 @@ def label_examples(entries: Sequence[Entry], first_record: int, examples: Sequen
 
 def _holders(entries: Sequence[Entry], values: Values) -> list[tuple[float, int, list[list[Match]]]]:
     """The record that holds most of a row, and its repeats."""
-    holders = []
+    holders, marked = [], {}
     for record in _shortlist(entries, values):
         entry = entries[record]
         options = [find_in_entry(entry, value) if value else [] for value in values]
@@ -53,8 +56,14 @@ def _holders(entries: Sequence[Entry], values: Values) -> list[tuple[float, int,
         if is_own and is_named and is_convincing(weight, len(held), values):
             whole = sum(specificity(value) * match.quality * wholeness(entry, match) for value, match in held)
             holders.append((whole, record, options))
+            quotes = ((value, entry.quote(match.first, match.last)) for value, match in held)
+            marked[record] = tuple(exact_form(text) for value, text in quotes if differ_in_marks(value, text))
     holders.sort(key=lambda holder: -holder[0])
-    return [holder for holder in holders[:_MAX_COPIES] if holder[0] >= 0.98 * holders[0][0]]
+    best = [holder for holder in holders if holder[0] >= _AS_GOOD * holders[0][0]]
+    # Accents and tone marks are ignored only where that leaves one spelling, and none is exact.
+    exact = [holder for holder in best if not marked[holder[1]]]
+    is_sole = len({marked[record] for _, record, _ in best}) == 1
+    return (exact or best * is_sole)[:_MAX_COPIES]
 
 
 def _shortlist(entries: Sequence[Entry], values: Values) -> list[int]:

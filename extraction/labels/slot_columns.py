@@ -10,6 +10,7 @@ from extraction.labels.slot_values import (
     ANY_TEXT,
     NUMBER,
     ColumnSlot,
+    SlotValue,
     attributes_of,
     read_above,
     read_slot,
@@ -18,11 +19,13 @@ from extraction.labels.slot_values import (
     with_parents,
 )
 from extraction.pages.model import Page
-from extraction.records.find import Match, find_in_entry, spellings
+from extraction.records.find import Match, find_in_entry, in_attribute, spellings
 from extraction.records.listing import Listing
+from extraction.records.numerals import numerals_differ, with_cents
 from extraction.records.tables import tables_of
 from extraction.records.trees import TEXT, Node
 from extraction.types import Span
+from extraction.values.numbers import decimal_mark_of
 from extraction.values.words import TOKEN, words_of
 
 _MAX_EXAMPLES = 12
@@ -64,11 +67,11 @@ def slots_for(listing: Listing, name: str, shown: Sequence[Shown]) -> list[Colum
     stated = [example for example in examples if example.shown.value]
     seen = frozenset(node.slot for example in examples for node in example.tree.walk())
     proposals = {(o.node.slot, o.attribute, o.span): o for e in stated[:2] for o in e.occurrences}
-    ranks = {}
+    ranks, mark = {}, decimal_mark_of(example.shown.value for example in stated)
     for column in dict.fromkeys(_column_at(page, seed, stated, seen) for seed in proposals.values()):
         read = [read_slot(page, example.tree, column) for example in examples]
         pairs = [
-            (e.shown, value.value if value else "", value) for e, value in zip(examples, read, strict=True)
+            (e.shown, _text_of(page, value, mark), value) for e, value in zip(examples, read, strict=True)
         ]
         exact = sum(_is_same(each.value, text) for each, text, _ in pairs if each.value)
         missed = [
@@ -114,7 +117,15 @@ def _is_visible(listing: Listing, stated: Sequence[_Example]) -> bool:
 
 
 def _is_same(typed: str, text: str) -> bool:
-    return "".join(words_of(text)) in spellings(typed) if words_of(typed) else typed == text
+    if not words_of(typed):
+        return typed == text
+    return "".join(words_of(text)) in spellings(typed) and not numerals_differ(typed, text)
+
+
+def _text_of(page: Page, value: SlotValue | None, mark: str) -> str:
+    if not value:
+        return ""
+    return value.value if value.place else with_cents(page, value.span, mark)
 
 
 def _covers(listing: Listing, shown: Shown, span: Span) -> bool:
@@ -159,7 +170,7 @@ def _occurrences(listing: Listing, tree: Node, shown: Shown) -> Iterator[_Occurr
                 break
             alone.insert(0, (node, parent))
         yield from (_Occurrence(node, parent, "", span) for node, parent in alone)
-    pattern = re.compile(rf"(?<![^\W_])(?<!\d[.,]){re.escape(value)}(?![^\W_]|[.,]\d)", re.IGNORECASE)
+    pattern = in_attribute(value)
     for node, parent in pairs:
         for attribute, text in attributes_of(page, node).items():
             for found in list(pattern.finditer(text))[:2]:

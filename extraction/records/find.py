@@ -1,10 +1,12 @@
-"""Find a value in running text, whatever its case, accents, punctuation, typos and word order."""
+"""Find a value in running text, whatever its case, accents, punctuation, typos, word order and format."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from rapidfuzz import fuzz
 
@@ -12,12 +14,17 @@ from extraction.pages import Page
 from extraction.pages.model import Element, Part
 from extraction.records.entries import Entry
 from extraction.records.gaps import GapKind
+from extraction.records.numerals import is_other_number, may_be_negative
+from extraction.records.typed_matches import TypedMatch, anchor, anchors_of, typed_matches
 from extraction.values.words import bulk_of, words_of
 
 _LEAST_TYPO_RATIO = 84
 _LEAST_TYPO_LENGTH = 6
 _LEAST_OVERLAP = 0.45
 _PARTIAL = 0.79
+_RESPELLED = 0.98
+"""The quality of the same number, date or time in another format."""
+_DIGIT = re.compile(r"\d")
 ABBREVIATED = 0.3
 """The quality of a match that counts only where a source has many like it."""
 
@@ -26,7 +33,7 @@ class Match(NamedTuple):
     first: int
     last: int
     quality: float
-    """1 for the same letters; less for a typo, or for only some of the value's words."""
+    """1 for the same letters; less for another format, a typo, or for only some of the value's words."""
 
     @property
     def is_whole(self) -> bool:
@@ -54,16 +61,49 @@ def _occurrences(letters: str, text: str) -> Iterator[int]:
 
 
 def find_on_page(page: Page, value: str, *, forgive_typos: bool) -> list[Match]:
-    """Matches in the page's tokens, in order."""
+    """Matches in the page's tokens, in order. Another format is forgiven where typos are."""
+    found = find_letters(page, value)
+    if found or not forgive_typos:
+        return found
+    respelled = [Match(each.first, each.last, _RESPELLED) for each in find_typed(page, value)]
+    return respelled or _with_typos(value, page.letters, list(page.letter_offsets))
+
+
+def find_letters(page: Page, value: str) -> list[Match]:
+    """The matches that have the value's own letters and digits, in order."""
     offsets, found = page.letter_offsets, []
     for letters in spellings(value):
         for start in _occurrences(letters, page.letters):
             first, end = bisect_right(offsets, start) - 1, start + len(letters)
             if offsets[first] == start and offsets[last := bisect_right(offsets, end, first) - 1] == end:
-                found.append(Match(first, last, 1.0))
-    if not found and forgive_typos:
-        return _with_typos(value, page.letters, list(offsets))
-    return sorted(found)
+                found.append(Match(first, last, _quality(page, first, last, value)))
+    return sorted(match for match in found if match.quality)
+
+
+def _quality(page: Page, first: int, last: int, value: str) -> float:
+    """Of tokens with the value's letters and digits; 0 if they say another number."""
+    if not _DIGIT.search(value):
+        return 1.0
+    if is_other_number(page, first, last, value):
+        return 0.0
+    return _PARTIAL if may_be_negative(page, first, value) else 1.0
+
+
+def find_typed(page: Page, value: str, mark: str = ".") -> list[TypedMatch]:
+    """Every spelling of a number, a date or a time. `mark` parts cents that only markup sets apart."""
+    if not (anchors := anchors_of(value)):
+        return []
+    if page not in _DIGIT_TOKENS:
+        _DIGIT_TOKENS[page] = index = {}
+        for token, word in enumerate(page.words):
+            if word.isdecimal():
+                index.setdefault(anchor(word), []).append(token)
+    return typed_matches(
+        page, (t for each in anchors for t in _DIGIT_TOKENS[page].get(each, ())), value, mark
+    )
+
+
+_DIGIT_TOKENS: WeakKeyDictionary[Page, dict[str, list[int]]] = WeakKeyDictionary()
 
 
 def as_shown(page: Page, values: tuple[str, ...]) -> tuple[str, ...]:
@@ -89,13 +129,20 @@ def as_shown(page: Page, values: tuple[str, ...]) -> tuple[str, ...]:
 
 def _bearer(page: Page, value: str) -> Element | None:
     """The first element with an attribute that holds a value which the visible text doesn't."""
-    if find_on_page(page, value, forgive_typos=False):
+    if find_letters(page, value):
         return None
     wanted = value.casefold()
     holders = (e for e in page.elements if any(wanted in text.casefold() for _, text in e.attributes))
+    if anchors_of(value):  # 1299 is not in "129900"
+        holders = (e for e in holders if any(in_attribute(value).search(text) for _, text in e.attributes))
     return min(
         holders, key=lambda e: all(text.casefold() != wanted for _, text in e.attributes), default=None
     )
+
+
+def in_attribute(value: str) -> re.Pattern[str]:
+    """The value as whole words and whole numbers."""
+    return re.compile(rf"(?<![^\W_])(?<!\d[.,]){re.escape(value)}(?![^\W_]|[.,]\d)", re.IGNORECASE)
 
 
 def find_in_entry(entry: Entry, value: str) -> list[Match]:
@@ -106,8 +153,29 @@ def find_in_entry(entry: Entry, value: str) -> list[Match]:
         for start in _occurrences(letters, entry.letters):
             first, last = bisect_left(offsets, start), bisect_left(offsets, start + len(letters))
             if offsets[first] == start and offsets[last] == start + len(letters):
-                found.append(Match(first, last, 1.0))
-    return found or _with_typos(value, entry.letters, offsets) or _some_words(entry, words_of(value))
+                start, end = entry.tokens[first], entry.tokens[last - 1] + 1
+                is_unbroken = end - start == last - first
+                if quality := _quality(entry.page, start, end, value) if is_unbroken else 1.0:
+                    found.append(Match(first, last, quality))
+    return (
+        found
+        or _respelled(entry, value)
+        or _with_typos(value, entry.letters, offsets)
+        or _some_words(entry, words_of(value))
+    )
+
+
+def _respelled(entry: Entry, value: str) -> list[Match]:
+    if not (anchors := anchors_of(value)):
+        return []
+    words = zip(entry.tokens, entry.words, strict=True)
+    tokens = [token for token, word in words if word.isdecimal() and anchor(word) in anchors]
+    return [
+        Match(first, first + each.last - each.first, _RESPELLED)
+        for each in typed_matches(entry.page, tokens, value)
+        if all(token in entry.tokens for token in range(each.first, each.last))
+        for first in [entry.tokens.index(each.first)]
+    ]
 
 
 def _with_typos(value: str, text: str, offsets: list[int]) -> list[Match]:
@@ -123,7 +191,14 @@ def _with_typos(value: str, text: str, offsets: list[int]) -> list[Match]:
         for first in range(max(starts - 1, 0), min(starts + 2, len(offsets)))
         for last in range(max(ends - 1, 0), min(ends + 2, len(offsets)))
     )
-    return [Match(first, last, 0.95 * ratio / 100)] if ratio >= _LEAST_TYPO_RATIO else []
+    if ratio < _LEAST_TYPO_RATIO:
+        return []
+    # Digits are never typos. The very same letters were refused already, as another number.
+    near_letters = text[offsets[first] : offsets[last]]
+    ours, theirs = _DIGIT.findall(letters), _DIGIT.findall(near_letters)
+    if ours and theirs and (ours != theirs or letters == near_letters):
+        return []
+    return [Match(first, last, 0.95 * ratio / 100)]
 
 
 def _some_words(entry: Entry, words: tuple[str, ...]) -> list[Match]:

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from extraction.labels.fields import FieldValue
+from extraction.records.numerals import with_cents
 from extraction.records.value_spans import Convention, value_span
 from extraction.resolve.rejection import rejections
 from extraction.resolve.series import series_around
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
 from extraction.types import Reading, Record, RejectedRecord
+from extraction.values.numbers import decimal_mark_of
 
 _SERIES_TRUST = 0.85
 _WORDLESS_TRUST = 0.99
@@ -30,6 +32,7 @@ class RecordReader:
         has_words = slots.spans[:, :, 1] > 0 if slots else self.is_settled
         self.blanks = np.where(self.is_settled & ~has_words, _WORDLESS_TRUST, blanks)
         self.conventions = [Convention.of(values) for values in zip(*problem.examples.rows, strict=True)]
+        self.marks = [decimal_mark_of(values) for values in zip(*problem.examples.rows, strict=True)]
         spans = fields.spans.tolist()
         distinct = [
             len(
@@ -126,4 +129,4 @@ class RecordReader:
             span = slots.values[record, value.column].span
         else:
             span = value_span(entry, value.first, value.last, self.conventions[value.column])
-        return Reading(entry.page.quote(span), value.probability, span)
+        return Reading(with_cents(entry.page, span, self.marks[value.column]), value.probability, span)

@@ -16,7 +16,7 @@ _LONGEST = 70
 _YEARS = range(1000, 2400)
 # A year of two digits is taken to lie between 1950 and 2049.
 _CENTURY_PIVOT = 50
-_BUDDHIST_ERA = 543
+BUDDHIST_ERA = 543
 _MERIDIEM = r"[ap]\.? ?m\b\.?"
 TIME = re.compile(
     r"(?P<half>午前|午後|上午|下午|晚上|오전|오후)? ?(?<![\d:])(?<!\d[./])(?P<hour>\d{1,2})"
@@ -93,7 +93,7 @@ def _dates(text: str, languages: Sequence[str], *, partial: bool) -> Iterator[tu
             order = ("yd" if len(numbers[0]) == 4 else "dy") if len(numbers) == 2 else "y" if is_year else "d"
             parts = dict(zip(order, numbers, strict=True))
             if language == "th" and int(parts.get("y", 0)) >= _YEARS.stop:
-                parts["y"] = str(int(parts["y"]) - _BUDDHIST_ERA)
+                parts["y"] = str(int(parts["y"]) - BUDDHIST_ERA)
             if form := _form_of(m=str(month), **parts):
                 yield language, form
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 
@@ -23,6 +24,7 @@ _AMOUNT = regex.compile(
     rf"(?P<after>[%‰°\"″]|[A-Z]{{0,3}} ?\p{{Sc}}(?: ?[A-Z]{{2,3}})?"
     rf"|°? ?{_WORD}[²³]?(?:[ /]{_WORD}[²³]?| ?\p{{Sc}})?)?(?P<per> ?/ ?{_WORD})?"
 )
+_CENTS = re.compile(r"\d([.,])\d\d?(?![\d.,]*\d)")
 _ORDINAL = re.compile("st|nd|rd|th|er|ème|e|º|ª|am|pm", re.IGNORECASE)
 _POWERS = {
     "thousand": 3, "lakh": 5, "lakhs": 5, "million": 6, "mio": 6, "mn": 6, "crore": 7, "billion": 9, "bn": 9,
@@ -70,6 +72,12 @@ def parse_number(text: str) -> Parses:
         name: Typed("money" if is_money else "number", sign + form, unit, power > 0)
         for name, form in forms.items()
     }
+
+
+def decimal_mark_of(values: Iterable[str]) -> str:
+    """The mark that most of these amounts have before their cents; empty if none has cents."""
+    marks = [found[1] for value in values if parse_number(value) and (found := _CENTS.search(value))]
+    return max(sorted(marks), key=marks.count, default="")
 
 
 def _power_of(after: str, digits: str, text: str, *, is_money: bool) -> tuple[int, str]:
