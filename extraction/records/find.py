@@ -94,7 +94,7 @@ def find_typed(page: Page, value: str, mark: str = ".") -> list[TypedMatch]:
     if not (anchors := anchors_of(value)):
         return []
     if page not in _DIGIT_TOKENS:
-        _DIGIT_TOKENS[page] = index = {}
+        index = _DIGIT_TOKENS.setdefault(page, {})
         for token, word in enumerate(page.words):
             if word.isdecimal():
                 index.setdefault(anchor(word), []).append(token)

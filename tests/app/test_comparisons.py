@@ -4,7 +4,8 @@ import pytest
 from bs4 import BeautifulSoup
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from tests.support.novels import COLUMNS, NOVELS
+from extraction import evaluation
+from tests.support.novels import COLUMNS, EXAMPLES, NOVELS
 from webextract.jobs import steps
 from webextract.jobs.leases import Lease, LeaseLostError
 from webextract.jobs.models import Job
@@ -93,3 +94,21 @@ def test_a_stopped_comparison_stores_nothing_more(send):
     with pytest.raises(LeaseLostError):
         steps.try_method(lease)
     assert Comparison.objects.get().results == []
+
+
+def test_answers_that_are_only_the_examples_are_refused_with_the_cause(send):
+    send("file", file=as_file([COLUMNS, *EXAMPLES]))
+    assert "only the examples’ own rows" in send("compare", method="auto").select_one(".errornote").text
+    assert not Comparison.objects.exists()
+
+
+def test_methods_are_compared_under_the_projects_key_and_settings(monkeypatch, project, send, work):
+    project.runs.update(chosen_key=["author"], cliques="unigrams", strength=0.5)
+    real, calls = evaluation.extract_pages, []
+    monkeypatch.setattr(evaluation, "extract_pages", lambda *a, **k: calls.append(k) or real(*a, **k))
+    send("file", file=as_file([COLUMNS, *NOVELS]))
+    send("compare", method="base")
+    work()
+    assert calls == [
+        {"method": "base", "key": ["author"], "rules": "", "cliques": "unigrams", "strength": 0.5}
+    ]

@@ -58,6 +58,7 @@ def _evaluate(arguments: argparse.Namespace) -> int:
         answers,
         methods,
         is_complete=not arguments.partial,
+        key=arguments.key,
         rules=rules,
         progress=show_progress,
     )

@@ -21,13 +21,6 @@ from webextract.cli.value_types import add_type_arguments, types_of
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
     parser.add_argument(
-        "--key",
-        action="append",
-        default=[],
-        metavar="COLUMN",
-        help="a column that identifies a row; repeat it for several (default: worked out from the pages)",
-    )
-    parser.add_argument(
         "--link",
         action="append",
         default=[],

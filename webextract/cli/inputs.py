@@ -72,6 +72,13 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rules", type=Path, metavar="FILE", help="what you know of the columns, a rule to a line"
     )
+    parser.add_argument(
+        "--key",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="a column that identifies a row; repeat it for several (default: worked out from the pages)",
+    )
 
 
 def read_file(path: Path, limit: int, what: str) -> bytes:

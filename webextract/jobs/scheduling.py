@@ -12,7 +12,7 @@ from webextract.jobs.models import Job
 from webextract.logs import about_run
 from webextract.projects import corrections
 from webextract.projects.access import give
-from webextract.projects.answers import answers_for
+from webextract.projects.answers import check_answers
 from webextract.projects.models import Answers, Comparison, Correction, Project, Run, RunSource, TaughtModel
 from webextract.projects.refresh.pruning import prune
 from webextract.projects.runs import create_run, end_if_unchanged, end_run, fail_fetch
@@ -81,7 +81,7 @@ def start_comparison(table: Run, methods: Sequence[str]) -> None:
         raise InputError("Attach the right answers first.")
     if not methods:
         raise InputError("Tick at least one method.")
-    answers_for(table, answers)
+    check_answers(table, answers)
     Comparison.objects.filter(answers=answers).delete()
     _queue_next_method(table.comparisons.create(answers=answers, methods=list(methods)))
     advance(table)

@@ -79,7 +79,10 @@ def try_method(lease: Lease) -> None:
         *answers_for(run, comparison.answers),
         [comparison.next_method],
         is_complete=comparison.answers.is_complete,
+        key=run.chosen_key,
         rules=run.rules,
+        cliques=run.cliques,
+        strength=run.strength,
     )
     with lease.ending():
         record_method(comparison, vars(evaluation))

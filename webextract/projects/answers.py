@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from extraction.checks.answers import AnswerKey
 from extraction.formats import read_answers
 from extraction.types import InputError
 from webextract.projects.models import Answers, Run
@@ -34,6 +35,11 @@ def answers_for(run: Run, answers: Answers) -> tuple[list[str], list[tuple[str, 
     if not kept:
         raise InputError("The table has none of the answers’ columns any more. Attach new answers.")
     return list(kept.values()), [tuple(row[place] for place in kept) for row in answers.rows]
+
+
+def check_answers(run: Run, answers: Answers) -> None:
+    """Raises InputError if they can score nothing in the run's table."""
+    AnswerKey(run.examples_for_engine(), *answers_for(run, answers), is_complete=answers.is_complete)
 
 
 def _attach(
