@@ -95,7 +95,7 @@ def assemble(
     types = column_types(frame.examples, sources, contexts, [column.name for column in frame.addresses])
     sources = with_typed_readings(frame.examples, types, sources, contexts, pinned.found)
     leads = {number: own_links(page, sources[number].records) for number, page in frame.readable.items()}
-    rows, key = merge(
+    rows, key, duplicates = merge(
         frame.text,
         sources,
         list(frame.readable),
@@ -106,7 +106,16 @@ def assemble(
         leads,
     )
     if frame.addresses or frame.section:
-        rows = tuple(row for row in _in_order(rows, frame.columns) if row.cells)
+        kept = {
+            old: new
+            for new, old in enumerate(n for n, row in enumerate(rows) if row.cells.keys() & frame.columns)
+        }
+        rows = _in_order([rows[number] for number in kept], frame.columns)
+        duplicates = tuple(
+            replace(pair, row=kept[pair.row], other=kept[pair.other])
+            for pair in duplicates
+            if {pair.row, pair.other} <= kept.keys()
+        )
         sources = [replace(source, records=_in_order(source.records, frame.columns)) for source in sources]
     rows, lost = amend_rows(rows, sources, frame.columns, pinned.found)
     lost += _lost_choices(sources, pinned.found)
@@ -122,6 +131,7 @@ def assemble(
         lost_corrections=tuple(sorted({*lost, *pinned.lost, *reader.lost()})),
         address_columns={column.name: column.kind for column in frame.addresses},
         types=types,
+        duplicates=duplicates,
     )
     return table, patterns
 

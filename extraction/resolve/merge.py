@@ -1,20 +1,27 @@
 """One table from the records of all sources."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from hashlib import blake2b
+from typing import NamedTuple
 
+from extraction.agreement.key import Listed, infer_key
+from extraction.agreement.rows import Doubt, group_by_evidence, group_by_key
 from extraction.corrections import Correction
-from extraction.resolve.address_votes import AddressElection, page_address, part_by
+from extraction.resolve.address_votes import AddressElection, page_address
 from extraction.resolve.addresses.columns import AddressColumn, plain_address
 from extraction.resolve.amendments import links_of
-from extraction.resolve.key import Listed, infer_key
-from extraction.resolve.linkage import group_records
 from extraction.resolve.votes import Ballot, Election, find_witnesses
-from extraction.types import Examples, Mention, Record, Row, SourceResult
+from extraction.types import Duplicate, Examples, Mention, Reading, Record, Row, SourceResult
+from extraction.values.compare import Value
 
-# How often a row that nearly joined another is indeed a row of its own.
-_DUPLICATE_TRUST = 0.7
+_MAX_DUPLICATES = 200
+_NO_VALUE = Value("")
+
+
+class Merged(NamedTuple):
+    rows: tuple[Row, ...]
+    """In order of first appearance."""
+    key: tuple[str, ...]
+    duplicates: tuple[Duplicate, ...]
 
 
 def merge(
@@ -26,70 +33,83 @@ def merge(
     addresses: Sequence[AddressColumn] = (),
     section: str = "",
     leads: Mapping[int, Sequence[str]] | None = None,
-) -> tuple[tuple[Row, ...], tuple[str, ...]]:
-    """The rows in order of first appearance, and the key. Ties follow `order`, not the order given.
+) -> Merged:
+    """Ties follow `order`, not the order in which the sources were given.
 
     `examples` has the text columns. Each site has its own addresses and sections, so across sources they
     identify only as a chosen key. `leads` has, by source, where each record links to.
     """
-    others = (*(column.name for column in addresses), section)
-    columns = (*examples.columns, *(name for name in others if name in key))
+    address_names = [column.name for column in addresses]
+    columns = (*examples.columns, *(name for name in (*address_names, section) if name in key))
     places = [(source, record) for source in order for record in range(len(sources[source].records))]
     if not places:
-        return (), tuple(key)
+        return Merged((), tuple(key), ())
     records = [sources[source].records[record] for source, record in places]
-    values = [
-        tuple(_identity(r, c, is_text=c in (*examples.columns, section)) for c in columns) for r in records
-    ]
+    values = [tuple(_value(r.cells.get(c), is_address=c in address_names) for c in columns) for r in records]
     listed = Listed(values, [source for source, _ in places])
     key_columns = tuple(map(columns.index, key)) or infer_key(listed)
-    links = list(links_of(corrections, {record.ref: number for number, record in enumerate(records)}))
-    groups = group_records(listed, key_columns, links, key_is_chosen=bool(key))
-    joined = {record for a, b, is_one in links if is_one for record in (a, b)}
-    link = next((column.name for column in addresses if column.kind == "link"), "")
-    own = [page_address(r.cells[link].value) if link in r.cells else "" for r in records] if link else None
-    headings = [r.cells[section].value if section in r.cells else "" for r in records]
-    for marks in () if key else (own or [leads[s][r] if leads else "" for s, r in places], headings):
-        groups = [part for group in groups for part in part_by(group, listed.sources, marks, joined)]
-    witnesses = find_witnesses(listed, [group.records for group in groups], [r.text for r in records])
+    said = list(links_of(corrections, {record.ref: number for number, record in enumerate(records)}))
+    doubts: list[Doubt] = []
+    if key:
+        groups = group_by_key(listed, key_columns, said)
+    else:
+        link = next((column.name for column in addresses if column.kind == "link"), "")
+        marks = ([*map(page_address, _texts(records, link))], _texts(records, section))
+        unshown = [leads[s][r] if leads and not link else "" for s, r in places]
+        groups, doubts = group_by_evidence(listed, key_columns, marks, unshown, said)
+
+    witnesses = find_witnesses(listed.sources, groups, [record.text for record in records])
     elections: dict[str, Election | AddressElection] = {
-        name: Election(own, witnesses)
-        for name, own in zip(examples.columns, zip(*examples.rows, strict=True), strict=True)
+        name: Election([row[column] for row in examples.rows], witnesses)
+        for column, name in enumerate(examples.columns)
     }
     elections |= {column.name: AddressElection(column) for column in addresses}
     elections |= {section: Election((), witnesses)} if section else {}
-    rows = []
-    for group, may_be_duplicate in groups:
-        cells, trust = {}, _DUPLICATE_TRUST if may_be_duplicate else 1.0
-        for column, election in elections.items():
-            readings = [(places[r], records[r].cells[column]) for r in group if column in records[r].cells]
-            ballots = [
-                Ballot(r.value, r.confidence, Mention(*place, r.span, r.place)) for place, r in readings
-            ]
-            if ballots:
-                cell = election.decide(ballots, trust)
-                read = next(r for _, r in readings if r.value == cell.value)
-                cells[column] = replace(
-                    cell,
-                    typed=read.typed,
-                    unit=read.unit,
-                    is_approximate=read.is_approximate,
-                    is_disputed=bool(cell.alternatives) and cell.support < 1,
-                )
-        # A value that any one record has overlooked makes the blank wrong.
-        blanks = {
-            column: trust * min(shares)
-            for column in examples.columns
-            if column not in cells
-            and (shares := [records[r].blanks[column] for r in group if column in records[r].blanks])
-        }
-        rows.append(Row(cells, tuple(sorted(places[record] for record in group)), blanks))
-    return tuple(sorted(rows, key=lambda row: row.records)), tuple(columns[c] for c in key_columns)
+    trusts = [1.0] * len(groups)
+    for one, other, probability in doubts:
+        lesser = min(other, one, key=lambda number: len(groups[number]))
+        trusts[lesser] = min(trusts[lesser], 1 - probability)
+    rows = [
+        _row([(places[r], records[r]) for r in group], elections, trust)
+        for group, trust in zip(groups, trusts, strict=True)
+    ]
+    in_order = sorted(range(len(rows)), key=lambda number: rows[number].records)
+    position = {number: place for place, number in enumerate(in_order)}
+    duplicates = (
+        Duplicate(min(position[a], position[b]), max(position[a], position[b]), p) for a, b, p in doubts
+    )
+    return Merged(
+        tuple(rows[number] for number in in_order),
+        tuple(columns[c] for c in key_columns),
+        tuple(sorted(duplicates, key=lambda pair: (-pair.probability, pair.row))[:_MAX_DUPLICATES]),
+    )
 
 
-def _identity(record: Record, column: str, *, is_text: bool) -> str:
-    """An address becomes a number, since two are equal or not, and never each other's typo."""
-    value = record.cells[column].value if column in record.cells else ""
-    if is_text or not value:
-        return value
-    return str(2**64 + int.from_bytes(blake2b(plain_address(value).encode(), digest_size=8).digest()))
+def _texts(records: Sequence[Record], column: str) -> list[str]:
+    return [record.cells[column].value if column in record.cells else "" for record in records]
+
+
+def _value(reading: Reading | None, *, is_address: bool = False) -> Value:
+    if not reading:
+        return _NO_VALUE
+    typed = f"//{plain_address(reading.value)}" if is_address else reading.typed
+    return Value(reading.value, typed, reading.unit, reading.is_approximate)
+
+
+def _row(
+    members: Sequence[tuple[tuple[int, int], Record]],
+    elections: Mapping[str, Election | AddressElection],
+    trust: float,
+) -> Row:
+    cells, blanks = {}, {}
+    for column, election in elections.items():
+        readings = [(place, record.cells[column]) for place, record in members if column in record.cells]
+        if readings:
+            ballots = [Ballot(_value(r), r.confidence, Mention(*at, r.span, r.place)) for at, r in readings]
+            cells[column] = election.decide(ballots, trust)
+        elif isinstance(election, Election) and (
+            shares := [r.blanks[column] for _, r in members if column in r.blanks]
+        ):
+            # A value that any one record has overlooked makes the blank wrong.
+            blanks[column] = trust * min(shares)
+    return Row(cells, tuple(sorted(place for place, _ in members)), blanks)

@@ -2,13 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from math import exp, prod
 from typing import NamedTuple
 
-from extraction.resolve.key import Listed
 from extraction.types import Alternative, Cell, Mention
-from extraction.values.compare import Likeness, likeness, plain_form
+from extraction.values.compare import Likeness, Value, compare, exact_form, plain_form
 from extraction.values.words import TOKEN, shape_of, words_of
 
 _COPIED_SHARE = 0.8
@@ -18,6 +17,8 @@ _CONTENDERS = 8
 _SECOND_WITNESS = 0.6
 # How likely a well-read value is to be right when the sources that contradict it are as many.
 _RIVAL_WEIGHT = 0.5
+# A fuller or a shorter spelling backs a value in part, and one in the examples' form is preferred.
+_PART_BACKING, _TYPICAL_BONUS = 0.3, 0.3
 _MERGED_SHIFT, _MERGED_SLOPE = 0.35, 0.62
 
 Witnesses = dict[int, int]
@@ -25,20 +26,22 @@ Witnesses = dict[int, int]
 
 
 class Ballot(NamedTuple):
-    value: str
+    value: Value
     confidence: float
     mention: Mention
 
 
-def find_witnesses(listed: Listed, groups: Sequence[Sequence[int]], texts: Sequence[str]) -> Witnesses:
+def find_witnesses(
+    sources: Sequence[int], groups: Sequence[Sequence[int]], texts: Sequence[str]
+) -> Witnesses:
     """A source copies another if most of its records are that one's, word for word."""
     copied: Counter[tuple[int, int]] = Counter()
     for group in groups:
         by_text = defaultdict(set)
         for record in group:
-            by_text[_wording(texts[record])].add(listed.sources[record])
-        copied.update(pair for sources in by_text.values() for pair in combinations(sorted(sources), 2))
-    sizes = Counter(listed.sources)
+            by_text[_wording(texts[record])].add(sources[record])
+        copied.update(pair for own in by_text.values() for pair in combinations(sorted(own), 2))
+    sizes = Counter(sources)
     witnesses = {source: source for source in sizes}
     for (one, other), count in copied.items():
         if count >= max(_LEAST_COPIED, _COPIED_SHARE * min(sizes[one], sizes[other])):
@@ -65,40 +68,39 @@ class Election:
         if len(ballots) == 1:
             value, confidence, mention = ballots[0]
             reading = _among_sources(confidence) if self.has_company else confidence
-            return Cell(value, reading * row_trust, reading, 1.0, (mention,))
-        camps: dict[str, list[Ballot]] = {}
-        camp_of: dict[str, str] = {}
-        for ballot in ballots:
-            if ballot.value not in camp_of:
-                twins = (value for value in camps if likeness(value, ballot.value) == Likeness.SAME)
-                camp_of[ballot.value] = next(twins, ballot.value)
-            camps.setdefault(camp_of[ballot.value], []).append(ballot)
+            return cell_of(value, reading * row_trust, reading, 1.0, (mention,))
+        camps = _camps(ballots)
         votes = {value: sum(self._testimony(camp)) for value, camp in camps.items()}
-        # A fuller or a shorter spelling backs a value in part, and does not contradict it.
-        leaders = sorted(camps, key=lambda value: -votes[value])[:_CONTENDERS]
-        backing = votes | {
-            v: votes[v] + 0.3 * sum(votes[o] for o in camps if o != v and _fits(v, o)) for v in leaders
-        }
-        ranked = list(camps)
-        if len(ranked) > 1:
-            ranked.sort(key=lambda v: (-backing[v] * (1 + 0.3 * self._typicality(v)), plain_form(v)))
+        ranked = sorted(camps, key=lambda value: (-votes[value], plain_form(value.text)))
+        if len(leaders := ranked[:_CONTENDERS]) > 1:
+            backing = {
+                v: votes[v] + _PART_BACKING * sum(votes[o] for o in leaders if o != v and _fits(v, o))
+                for v in leaders
+            }
+            ranked[:_CONTENDERS] = sorted(
+                leaders,
+                key=lambda v: (
+                    -backing[v] * (1 + _TYPICAL_BONUS * self._typicality(v.text)),
+                    plain_form(v.text),
+                ),
+            )
         winner, total = ranked[0], sum(votes.values()) or 1.0
         against = sum(votes[value] for value in ranked[1:] if not _fits(winner, value))
         first, *others = sorted(self._testimony(camps[winner]), reverse=True)
         reading = 1 - (1 - first) * prod(1 - _SECOND_WITNESS * confidence for confidence in others)
         if self.has_company:
             reading = _among_sources(reading)
-        trust = 1 - _RIVAL_WEIGHT * against / total
-        return Cell(
+        return cell_of(
             self._spelling(camps[winner]),
-            reading * trust * row_trust,
+            reading * (1 - _RIVAL_WEIGHT * against / total) * row_trust,
             reading,
-            1 - against / total,
+            1 - sum(votes[value] for value in ranked[1:]) / total,
             mentions_of(camps[winner]),
             tuple(
-                Alternative(self._spelling(camps[v]), votes[v] / total, mentions_of(camps[v]))
+                Alternative(self._spelling(camps[v]).text, votes[v] / total, mentions_of(camps[v]))
                 for v in ranked[1:]
             ),
+            is_disputed=len(ranked) > 1,
         )
 
     def _testimony(self, ballots: Sequence[Ballot]) -> list[float]:
@@ -113,13 +115,50 @@ class Election:
         traits = _form_of(value)
         return sum(self.usual_forms[trait] for trait in traits) / (len(traits) * max(len(self.examples), 1))
 
-    def _spelling(self, ballots: Sequence[Ballot]) -> str:
+    def _spelling(self, ballots: Sequence[Ballot]) -> Value:
         counts = Counter(ballot.value for ballot in ballots)
         if len(counts) == 1:
             return ballots[0].value
         return max(
-            counts, key=lambda v: (v in self.examples, self._typicality(v), counts[v], not v.isascii(), v)
+            counts,
+            key=lambda v: (
+                v.typed is not None,
+                v.text in self.examples,
+                self._typicality(v.text),
+                counts[v],
+                not v.text.isascii(),
+                v.text,
+            ),
         )
+
+
+def cell_of(
+    value: Value,
+    confidence: float,
+    reading: float,
+    support: float,
+    mentions: tuple[Mention, ...],
+    alternatives: tuple[Alternative, ...] = (),
+    *,
+    is_disputed: bool = False,
+) -> Cell:
+    return Cell(
+        value.text, confidence, reading, support, mentions, alternatives, "read", is_disputed, *value[1:]
+    )
+
+
+def _camps(ballots: Sequence[Ballot]) -> dict[Value, list[Ballot]]:
+    """The ballots for each value, whatever its spelling."""
+    camps: dict[Value, list[Ballot]] = {}
+    camp_of: dict[str, Value] = {}
+    for ballot in ballots:
+        value = ballot.value
+        form = exact_form(*value[:3]) if value.typed else plain_form(value.text)
+        if form not in camp_of:
+            twins = (other for other in islice(camps, _CONTENDERS) if compare(other, value) == Likeness.SAME)
+            camp_of[form] = next(twins, value)
+        camps.setdefault(camp_of[form], []).append(ballot)
+    return camps
 
 
 def _among_sources(probability: float) -> float:
@@ -131,8 +170,8 @@ def _among_sources(probability: float) -> float:
     return float(odds_for / (odds_for + odds_against))
 
 
-def _fits(one: str, other: str) -> bool:
-    return likeness(one, other) >= Likeness.RELATED
+def _fits(one: Value, other: Value) -> bool:
+    return one.is_approximate or other.is_approximate or compare(one, other) >= Likeness.RELATED
 
 
 def _form_of(value: str) -> list[Hashable]:

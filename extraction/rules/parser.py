@@ -5,8 +5,8 @@ from math import inf
 
 from extraction.rules.grammar import ANY_NUMBER, Grammar
 from extraction.rules.kinds import Cuts, End, Order, Presence, Rule, Several, Statement, Values, Words
-from extraction.rules.patterns import TYPES, Pattern
 from extraction.rules.scanner import RuleError, Scanner
+from extraction.rules.value_tests import VALUE_TESTS
 from extraction.rules.word_tests import WordParser, letters_of
 
 MAX_RULES = 200
@@ -112,7 +112,7 @@ class _Parser(Grammar[Statement]):
         if scanner.accept("is one of"):
             listed = set(map(letters_of, self.texts()))
             return Values(label, lambda view, first, last: "".join(view.entry.words[first:last]) in listed)
-        kind = scanner.expect("matches", *(f"is {name}" for name in TYPES))
-        pattern = self.pattern() if kind == "matches" else Pattern(TYPES[kind.removeprefix("is ")])
+        kind = scanner.expect("matches", *(f"is {name}" for name in VALUE_TESTS))
+        fits = self.pattern().matches if kind == "matches" else VALUE_TESTS[kind.removeprefix("is ")]
         longest = ANY_NUMBER if kind == "matches" else _LONGEST_TYPED
-        return Values(label, lambda view, a, b: b - a <= longest and pattern.matches(view.entry.quote(a, b)))
+        return Values(label, lambda view, a, b: b - a <= longest and fits(view.entry.quote(a, b)))

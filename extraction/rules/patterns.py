@@ -50,18 +50,3 @@ class Pattern:
             if self._seconds > _SECONDS_IN_ALL:
                 raise SlowPatternError(self.source)
         return is_match
-
-
-_NUMBER = r"[0-9]+(?:[.,'’ \u00a0][0-9]{3})*(?:[.,][0-9]+)?"
-_MONTH, _DAY = r"\p{L}{3,12}\.?", r"[0-9]{1,2}(?:st|nd|rd|th|er|\.)?"
-TYPES = {
-    "a year": r"1[0-9]{3}|2[01][0-9]{2}",
-    "a number": _NUMBER,
-    "a price": rf"(?:[A-Z]{{1,3}} ?\p{{Sc}}? ?)?{_NUMBER}(?: ?\p{{L}}{{1,4}})?",
-    "a date": (
-        r"[0-9]{1,4}[-./][0-9]{1,2}[-./][0-9]{1,4}|[0-9]{4}[-/][0-9]{1,2}"
-        r"|[0-9]{4}年[0-9]{1,2}月(?:[0-9]{1,2}日)?"
-        rf"|(?:{_DAY} (?:of |de )?{_MONTH}|{_MONTH} {_DAY})(?:,? (?:de )?[0-9]{{4}})?|{_MONTH},? [0-9]{{4}}"
-    ),
-}
-"""Matched against a value from its first letter or digit to its last, so without a sign or a symbol."""

@@ -52,12 +52,12 @@ class Value(NamedTuple):
 @lru_cache(maxsize=100_000)
 def exact_form(text: str, typed: str | None = None, unit: str = "") -> str:
     """Equal for spellings of one typed value, and for texts that differ only in case and spacing."""
-    if typed is None or "/" in typed:
+    if typed is None:
         return " ".join(unicodedata.normalize("NFKC", text).casefold().translate(_TYPOGRAPHY).split())
     measure, size = measure_of(unit)
-    return (
-        f"{f'{(Decimal(typed) * size).normalize() + 0:f}' if _NUMBER.fullmatch(typed) else typed} {measure}"
-    )
+    if _NUMBER.fullmatch(typed):
+        typed = f"{(Decimal(typed) * size).normalize() + 0:f}"
+    return f"{typed} {measure}"
 
 
 @lru_cache(maxsize=100_000)
@@ -86,8 +86,8 @@ def differ_in_marks(one: str, other: str) -> bool:
 
 
 def compare(one: Value, other: Value) -> Likeness:
-    """Typed values are the same or different. Only one that says less, as a year does of a date, is a part."""
-    if one.typed is None or other.typed is None or "/" in one.typed:
+    """Typed values are the same or different, unless one says less, as a year does of a date."""
+    if one.typed is None or other.typed is None:
         return likeness(one.text, other.text)
     if exact_form(*one[:3]) == exact_form(*other[:3]):
         return Likeness.SAME
@@ -218,7 +218,8 @@ def _is_typo(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
     if all(bulk_of(word) <= _SHORT_WORD and word.isascii() for word in only_short + only_long):
         # An article or an "and" more or less; but a short word swapped for another makes another name.
         if not only_short or not only_long:
-            return ratio >= 88 or (long[1:] == short and len(long[0]) in (1, 2, 3) and ratio >= 60)
+            is_article = long[1:] == short and len(long[0]) <= _SHORT_WORD
+            return is_article or (ratio >= 88 and all(len(w) > 1 or w == "a" for w in only_short + only_long))
         return ratio >= 95 and min(map(len, only_short + only_long)) > 1
     return ratio >= 88 and (fuzz.ratio(rest_short, rest_long) >= 75 or ratio >= 96)
 

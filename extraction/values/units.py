@@ -13,8 +13,8 @@ _SIGN = regex.compile(r"[A-Z]{0,3} ?\p{Sc}|\p{Sc} ?[A-Z]{2,3}")
 _CURRENCIES = """
     eur € euro euros | gbp £ | usd us$ $usd usd$ | cad ca$ c$ $cad | aud a$ au$ | nzd nz$ | hkd hk$
     | inr ₹ | rs ₨ | ngn ₦ | rub ₽ руб р | uah ₴ грн | krw ₩ 원 | try ₺ tl | ils ₪ | thb ฿ บาท
-    | pln zł | czk kč | huf ft | ron lei | bgn лв | chf fr sfr | jpy 円 | cny 元 rmb | ¥ | kr | idr rp | myr rm
-    | vnd ₫ đ | brl r$ | php ₱ | kes ksh | $ dollar dollars
+    | pln zł | czk kč | huf ft | ron lei | bgn лв | chf fr sfr | jpy 円 | cny 元 rmb | ¥ | kr | idr rp
+    | myr rm | vnd ₫ đ | brl r$ | php ₱ | kes ksh | $ dollar dollars
 """
 _CURRENCY_OF = {name: names.split()[0] for names in _CURRENCIES.split("|") for name in names.split()}
 # Each line has a quantity's base unit and its other units, with their size in the base.

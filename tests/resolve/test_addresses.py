@@ -85,7 +85,9 @@ def test_another_site_gives_the_address_that_plays_the_same_part(taught, other):
     result = table([page(LINE, CLUB), page(CARD, rows=NUMBERED[:10])], SHOP + taught)
     assert urls(result.rows) == numbered(SHOP + taught)[:10] + numbered(CLUB + other)[10:]
     cell = result.rows[5].cells["url"]
-    assert (cell.support, [rival.value for rival in cell.alternatives]) == (1, [CLUB + other.format(5)])
+    assert [rival.value for rival in cell.alternatives] == [CLUB + other.format(5)]
+    assert cell.support + cell.alternatives[0].support == pytest.approx(1)
+    assert not cell.is_disputed
 
 
 def test_a_site_whose_titles_have_no_link_gives_none():

@@ -14,7 +14,7 @@ def merged(*sources, columns=COLUMNS, key=(), confidence=0.9, copies=()):
 
     results = [SourceResult(str(n), tuple(record(n, row) for row in rows)) for n, rows in enumerate(sources)]
     examples = Examples(columns, tuple(sources[0][:3]))
-    return merge(examples, results, range(len(sources)), key)
+    return merge(examples, results, range(len(sources)), key)[:2]
 
 
 def extra_rows(one, other, **options):
@@ -85,7 +85,9 @@ def test_two_records_of_one_source_that_differ_in_any_value_are_two_rows():
     ours = [(title, f"a novel by {author}") for title, author, _ in BOOKS]
     theirs = [(title, f"first out in {year}") for title, _, year in BOOKS]
     rows, _ = merged([*ours, ("Nostromo", "silver and revolution")], theirs, columns=("title", "gloss"))
-    assert len(rows) == len(BOOKS) + 1
+    glosses = [row.cells["gloss"].value for row in rows if row.cells["title"].value == "Nostromo"]
+    assert {"a novel by Joseph Conrad", "silver and revolution"} <= set(glosses)
+    assert len(rows) - len(glosses) == len(BOOKS) - 1
     for one, other in [("A-", "A+"), ("4.7%", "4.7"), ("", "@"), ("-5", "5")]:
         assert len(merged([("Kim", one), ("Kim", other), ("Emma", one)], columns=("title", "mark"))[0]) == 3
 

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extraction.rules import RuleError, parse_rules, quote
-from extraction.rules.patterns import TYPES, Pattern, SlowPatternError
+from extraction.rules.patterns import Pattern, SlowPatternError
+from extraction.rules.value_tests import VALUE_TESTS
 from tests.rules.test_decoding import COMMON, OTHERS
 
 COLUMNS = ("title", "author", "first year")
@@ -85,4 +86,4 @@ def test_a_pattern_that_would_run_for_ever_is_stopped():
     ],
 )
 def test_the_types_accept_what_people_write(kind, good, bad):
-    assert list(filter(Pattern(TYPES[kind]).matches, good + bad)) == good
+    assert list(filter(VALUE_TESTS[kind], good + bad)) == good

@@ -13,6 +13,11 @@ from extraction.types import AddressKind, Examples, InputError
 _ABSOLUTE = re.compile(r"(https?://|mailto:|tel:)\S", re.IGNORECASE)
 _PATH = re.compile(r"\S*(/|\?\w+=|\.[a-z]{3,4}$)\S*", re.IGNORECASE)
 _ORIGIN = re.compile(r"(?:https?:)?(?://)?(?:www\.)?([^/?#]*)", re.IGNORECASE)
+# What advertisers and mailers add to a link to learn where it was clicked.
+_TRACKING = re.compile(
+    r"(?:utm_\w+|[fgd]clid|fbclid|msclkid|yclid|[gw]braid|igshid|mc_[ce]id|_ga|_gl|_hs\w+|pk_\w+|mtm_\w+)=",
+    re.IGNORECASE,
+)
 _LONGEST_TEXT = 40
 
 
@@ -95,7 +100,11 @@ def plain_address(address: str) -> str:
     """Without what varies between spellings of one address."""
     origin = _ORIGIN.match(address)
     assert origin
-    return unquote(origin[1].lower() + address[origin.end() :]).strip("./")
+    rest, hash_sign, fragment = address[origin.end() :].partition("#")
+    path, _, query = rest.partition("?")
+    if kept := [part for part in query.split("&") if part and not _TRACKING.match(part)]:
+        path += "?" + "&".join(kept)
+    return unquote(origin[1].lower() + path + hash_sign + fragment).strip("./")
 
 
 def host_of(address: str) -> str:
