@@ -72,6 +72,13 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rules", type=Path, metavar="FILE", help="what you know of the columns, a rule to a line"
     )
+    parser.add_argument(
+        "--key",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="a column that identifies a row; repeat it for several (default: worked out from the pages)",
+    )
 
 
 def read_file(path: Path, limit: int, what: str) -> bytes:
@@ -90,14 +97,13 @@ def read_seeds(path: Path) -> Examples:
 
 
 def read_rules(path: Path | None, examples: Examples) -> str:
-    from w3lib.encoding import html_to_unicode
-
+    from extraction.formats.encoding import decode_text
     from extraction.rules import RuleError, parse_rules
 
     body = read_file(path, _MAX_RULE_FILE_BYTES, "rules") if path else b""
     if len(body) > _MAX_RULE_FILE_BYTES:
         raise InputError(f"{path}: A rule file may have at most {_MAX_RULE_FILE_BYTES:,} bytes.")
-    _, text = html_to_unicode(None, body)
+    text = decode_text(body)
     try:
         parse_rules(text, examples.columns)
     except RuleError as error:
