@@ -8,7 +8,7 @@ import pytest
 from django.db.models import F
 
 from tests.support.market import COLUMNS, GOODS, PRICES, as_page
-from tests.support.novels import csv_rows
+from tests.support.novels import NOVELS, as_list, as_table, csv_rows
 from webextract.jobs import cache
 from webextract.projects.models import Cell, Project
 
@@ -29,11 +29,12 @@ def types(page):
 def send(client, work):
     """Sends a form of the page, as a click on its button would, and waits for the run."""
 
-    def send(button, **fields):
+    def send(button, learn=True, **fields):
         form = button.find_parent("form")
         given = {each["name"]: each["value"] for each in [*form("input"), button] if each.has_attr("name")}
         assert client.post(form["action"], given | fields).json() == {}
-        work()
+        if learn:
+            work()
 
     return send
 
@@ -150,8 +151,11 @@ def test_a_refresh_reports_new_values_and_not_new_spellings(market, refresh, sit
 
 
 def test_review_asks_once_about_a_text_that_does_not_parse(market, refresh, rows, send, site, view):
-    send(view(market).find("button", string="Day first"))
-    question = view(market, "review/?kind=values").select_one(".question")
+    skipping = view(market, "review/?kind=values").select_one("[data-key=s]")["href"]
+    send(view(market, f"review/{skipping}").find("button", string="Day first"), learn=False)
+    page = view(market, "review/?kind=values")
+    assert not page.select(".up-next")
+    question = page.select_one(".question")
     assert question.h2.text == "“On request” doesn’t parse as money"
     send(question.find("button", string="Set"), value="88 €")
     assert [row[1] for row in rows(market, "?typed=1&q=blanket")] == ["88"]
@@ -162,3 +166,37 @@ def test_review_asks_once_about_a_text_that_does_not_parse(market, refresh, rows
     site.page("/market", as_page().replace("On request", "55 €"))
     refresh(market)
     assert [row[1] for row in rows(market, "?q=lantern")] == ["55 €"]
+
+
+def test_a_doubtful_pair_is_merged_or_kept_apart_and_either_is_undone(
+    client, create, rows, send, site, view, work
+):
+    retitled = [*NOVELS[:5], ["Dearly Loved", "Toni Morrison", "1987"]]
+    project = create([site.page("/a", as_list(NOVELS)), site.page("/b", as_table(retitled))])
+    work()
+
+    def question():
+        return view(project, "review/?kind=pairs").select_one(".question:has(.pair)")
+
+    assert [mark.text for mark in question()("mark")] == ["Beloved", "Dearly Loved"]
+    (pair,) = client.get(f"/api/projects/{project.pk}/duplicates").json()["items"]
+    assert pair["other"]["cells"]["Title"]["value"] == "Dearly Loved"
+    for answer, count in (("join", 8), ("apart", 9)):
+        send(question().select_one(f"[value={answer}]"), learn=False)
+        assert not question()
+        work()
+        assert (question(), len(rows(project)), project.runs.first().lost_correction_ids) == (None, count, [])
+        send(view(project, "corrections/").select_one(".corrections button"))
+        assert len(rows(project)) == 9
+    assert question()
+
+
+def test_the_vote_adds_up_and_a_near_spelling_counts_as_differing(create, evidence, site, view, work):
+    misspelt = as_table(NOVELS).replace("Stevenson", "Stevensen")
+    project = create([site.page("/a", as_list(NOVELS)), site.page("/b", misspelt)])
+    work()
+    page = view(project)
+    assert page.select_one(".flag:has(#flag-disputed) .hint").text == "1"
+    panel = evidence(project, page.select_one("td:has(.disputed)"))
+    shares = [panel.select(".scores dd")[-1].text, panel.select_one(".rival .hint").text]
+    assert sum(int(share.strip("(%)")) for share in shares) in (99, 100)

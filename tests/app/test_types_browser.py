@@ -32,7 +32,7 @@ def test_a_format_is_chosen_a_range_filtered_and_the_typed_table_downloaded(page
     learn(page, page.get_by_role("button", name="Change").click)
     expect(page.get_by_role("button", name="summary of Weight")).to_have_text("text")
 
-    page.goto(page.url + "review/?kind=values")
+    page.goto(page.url.partition("?")[0] + "review/?kind=values")
     assert_accessible(page)
     learn(page, lambda: page.keyboard.press("k"))
     expect(page.get_by_text("“On request” doesn’t parse")).to_be_hidden()

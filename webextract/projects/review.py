@@ -61,7 +61,9 @@ def open_pairs(run: Run) -> list[Pair]:
         for one in ones
         for other in others
     }
-    moving = {row_of.get(digest) for digest in _unlearned(run, Kind.JOIN, Kind.SEPARATE, Kind.REJECT)}
+    moving = {
+        row_of.get(digest) for digest in _subjects(_unlearned(run, Kind.JOIN, Kind.SEPARATE, Kind.REJECT))
+    }
     return [
         pair
         for pair in pairs
@@ -75,9 +77,11 @@ def open_values(run: Run) -> list[Unparsed]:
         return []
     said = run.project.corrections.filter(kind__in=(Kind.KEEP, Kind.CONFIRM))
     kept = {item for values in said.values_list("values", flat=True) for item in values.items()}
-    found = unparsed_values(run, run.parsed_column_ids, MAX_QUESTIONS + len(kept))
+    # A format that was just chosen may answer all of its column's.
+    settling = {int(pk) for each in _unlearned(run, Kind.FORMAT) for pk in each.values}
+    found = unparsed_values(run, sorted(set(run.parsed_column_ids) - settling), MAX_QUESTIONS + len(kept))
     asked = [each for each in found if (str(each.column_id), each.value) not in kept][:MAX_QUESTIONS]
-    if changing := asked and _unlearned(run, Kind.OVERRIDE, Kind.REREAD, Kind.REJECT):
+    if changing := asked and _subjects(_unlearned(run, Kind.OVERRIDE, Kind.REREAD, Kind.REJECT)):
         digests = digests_of_rows(each.row for each in asked)
         return [each for each in asked if changing.isdisjoint(digests[each.row])]
     return asked
@@ -93,10 +97,13 @@ def digests_of_rows(row_ids: Iterable[int]) -> dict[int, list[str]]:
     return digests
 
 
-def _unlearned(run: Run, *kinds: Correction.Kind) -> set[str]:
-    """The digests of the records that such corrections are about, where the table doesn't show them yet."""
-    newer = run.project.corrections.filter(kind__in=kinds, pk__gt=max(run.correction_ids, default=0))
-    return {digest_of(ref) for each in newer for ref in (*each.records, *each.others)}
+def _unlearned(run: Run, *kinds: Correction.Kind) -> Iterable[Correction]:
+    """Those that the table doesn't show yet."""
+    return run.project.corrections.filter(kind__in=kinds, pk__gt=max(run.correction_ids, default=0))
+
+
+def _subjects(corrections: Iterable[Correction]) -> set[str]:
+    return {digest_of(ref) for each in corrections for ref in (*each.records, *each.others)}
 
 
 def merge_partners(row: Row, search: str) -> list[Row]:

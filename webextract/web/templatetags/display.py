@@ -66,6 +66,11 @@ def type_label(kind: str) -> str:
 
 
 @register.filter
+def a_type(kind: str) -> str:
+    return kind if kind in ("text", "money") else f"a {type_label(kind)}"
+
+
+@register.filter
 def format_label(name: str) -> str:
     return FORMAT_LABELS.get(name, name)
 
