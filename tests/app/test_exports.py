@@ -131,7 +131,7 @@ REFUSED = {
     "Choose a .webextract file that": lambda: project_file(entries={"project.json": None}),
     "cut short": lambda: project_file()[:-30],
     "damaged, cut": with_false_size,
-    "format version 3": lambda: project_file(version=3),
+    "format version 4": lambda: project_file(version=4),
     "at project.json: Invalid JSON": lambda: project_file(entries={"project.json": "[" * 10_000}),
     "snapshots/0 is missing": lambda: project_file(entries={"snapshots/0": None}),
     "unpacks to over 10 MB": lambda: project_file(entries={"snapshots/0": b" " * 10_000_001}),

@@ -149,7 +149,9 @@ def test_markup_stays_text_and_the_highlight_stays_in_place(evidence, store, vie
     project = store([markup], column=markup, name=markup, rejected=[markup])
     source = f"sources/{project.runs.get().sources.get().pk}/"
     panel = evidence(project, view(project).td)
-    dialogs = [button["data-dialog"] for button in panel.select("[data-dialog]")]
+    dialogs = [
+        each["data-dialog"] for page in (panel, view(project)) for each in page.select("[data-dialog]")
+    ]
     paths = ("/", "", "edit/", "delete/", "sources/", source, f"{source}?show=rejected", *dialogs)
     for page in (panel, *(view(project, path) for path in paths)):
         assert not page.select("#injected")
