@@ -84,7 +84,7 @@ def test_eight_lists_of_a_prizes_winners_become_one_checked_table(page, site):
 
     open_tab(page, "Table")
     page.get_by_role("link", name="Year").click()
-    expect(page.locator("[aria-sort=ascending]")).to_have_text("Year")
+    expect(page.locator("[aria-sort=ascending] a")).to_have_text("Year")
     assert finished_table(page) == [COLUMNS, *WINNERS]
     assert site.paths.count("/encyclopedia") == 1
 
