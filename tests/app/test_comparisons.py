@@ -103,12 +103,13 @@ def test_answers_that_are_only_the_examples_are_refused_with_the_cause(send):
 
 
 def test_methods_are_compared_under_the_projects_key_and_settings(monkeypatch, project, send, work):
-    project.runs.update(chosen_key=["author"], cliques="unigrams", strength=0.5)
+    columns = [each | {"is_key": each["name"] == "author"} for each in last_table(project).columns]
+    project.runs.update(columns=columns, cliques="unigrams", strength=0.5)
     real, calls = evaluation.extract_pages, []
     monkeypatch.setattr(evaluation, "extract_pages", lambda *a, **k: calls.append(k) or real(*a, **k))
     send("file", file=as_file([COLUMNS, *NOVELS]))
     send("compare", method="base")
     work()
     assert calls == [
-        {"method": "base", "key": ["author"], "rules": "", "cliques": "unigrams", "strength": 0.5}
+        {"method": "base", "key": ("author",), "rules": "", "cliques": "unigrams", "strength": 0.5}
     ]

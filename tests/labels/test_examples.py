@@ -84,6 +84,13 @@ def test_an_attribute_that_has_the_example_as_typed_comes_before_another_spellin
     assert rows_of(page, columns=("name", "day"), examples=rows[:2]) == rows
 
 
+def test_a_value_that_only_an_attribute_has_is_found_in_another_spelling():
+    rows = [(name, f"03/{day}/2031") for day, name in enumerate(NAMES, 14)]
+    page = bullets(rows, '<b>{}</b> <span title="{}">soon</span>')
+    examples = [(NAMES[0], "2031-03-14"), (NAMES[1], "2031-03-15")]
+    assert rows_of(page, columns=("name", "day"), examples=examples) == rows
+
+
 def test_a_currency_with_a_column_of_its_own_stays_out_of_the_price():
     rows = [(name, "EUR", f"{whole}.{cents}") for name, (whole, cents) in zip(NAMES, AMOUNTS, strict=True)]
     examples = [(NAMES[0], "EUR", "12.4"), (NAMES[2], "EUR", "24")]
