@@ -32,6 +32,7 @@ _NUMERIC = re.compile(r"(\d{1,4})([-./]) ?(\d{1,2})\2 ?(\d{1,4})\.?|(\d{1,4})[-.
 _IDEOGRAPHIC = re.compile(r"(?:(\d{4}) ?[年년] ?)?(\d{1,2}) ?[月월] ?(?:(\d{1,2}) ?[日号일])?")
 _THAI_MARKS = re.compile(r"(?<=[ก-๎])\.")
 _RANGE = re.compile(r"\d ?[–—&+] ?|\d - \d|\d-\d\d?\b(?!-)|\d, ?\d\d?\b")
+_CAPTION = re.compile(r"(?:(?:posted|published|updated|added):? )?(?:about )?", re.IGNORECASE)
 _JOINERS = frozenset({
     "st", "nd", "rd", "th", "of", "the", "on", "at", "t", "er", "o", "º", "e", "de", "del", "le", "a", "as",
     "las", "den", "am", "um", "om", "kl", "alle", "ore", "r", "г", "года", "року", "в", "о",
@@ -63,7 +64,7 @@ def parse_date(text: str, languages: tuple[str, ...], *, partial: bool = False) 
     """A date, perhaps with a time. With `partial`, also what is often no date: `2031`, `2031-01`, `4/1`."""
     if len(text) > _LONGEST:
         return {}
-    text, time = plain_digits(text), None
+    text, time = _CAPTION.sub("", plain_digits(text), 1), None
     if found := TIME.search(text):
         if not (time := _time_of(found)):
             return {}
@@ -144,7 +145,10 @@ def _form_of(y: str = "", m: str = "", d: str = "") -> str:
 
 @lru_cache(maxsize=20_000)
 def parse_relative(text: str, languages: tuple[str, ...], now: datetime) -> Parses:
-    """Such as "3 days ago". "30+ days ago" is only a bound."""
+    """Such as "3 days ago". "30+ days ago" is only a bound. "Today, 14:30" gives its day."""
+    text = _CAPTION.sub("", text, 1)
+    if (clock := TIME.search(text)) and ":" in clock[0] and not re.search(r"\d", rest := TIME.sub("", text)):
+        text = " ".join(word for word in folded_words(rest) if word not in _JOINERS)
     words = folded_words(text) if len(text) <= _LONGEST and not re.search(r"[+<>]|\d[.,]\d", text) else ()
     counts = [int(word) for word in words if word.isdecimal()]
     phrase, found = tuple(COUNT if word.isdecimal() else word for word in words), {}

@@ -121,6 +121,8 @@ def _by_custom(
     units = {currency_of(parses[text][grouping[0]].unit) for text in doubtful}
     if not units.isdisjoint({"kwd", "bhd", "omr", "jod", "tnd", "lyd", "iqd"}):  # these have thousandths
         return declared
+    if units <= {"jpy", "¥", "krw", "vnd", "idr"}:  # these have no cents
+        return grouping
     if any(re.search(r"\d\d[.,]", text) for text in doubtful) or declared == grouping:
         return grouping
     sign_leads = not doubtful[0][0].isdecimal()

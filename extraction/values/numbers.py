@@ -25,6 +25,11 @@ _AMOUNT = regex.compile(
     rf"|°? ?{_WORD}[²³]?(?:[ /]{_WORD}[²³]?| ?\p{{Sc}})?)?(?P<per> ?/ ?{_WORD})?"
 )
 _CENTS = re.compile(r"\d([.,])\d\d?(?![\d.,]*\d)")
+_CURRENCY_AS_MARK = regex.compile(r"(\d+) ?(\p{Sc})(\d\d)")
+_REMARK = re.compile(
+    r" ?(?:\*+|each|ea\.?|\(?(?:in|ex)cl?\.? (?:vat|tax|gst)\)?|[(（]税[込抜][)）])$", re.IGNORECASE
+)
+_RATING = re.compile(r"(\d+(?:[.,]\d\d?)?) ?(?:/|out of) ?(5|10|100)(?: stars)?")
 _ORDINAL = re.compile("st|nd|rd|th|er|ème|e|º|ª|am|pm", re.IGNORECASE)
 _POWERS = {
     "thousand": 3, "lakh": 5, "lakhs": 5, "million": 6, "mio": 6, "mn": 6, "crore": 7, "billion": 9, "bn": 9,
@@ -48,7 +53,11 @@ def parse_number(text: str) -> Parses:
     """A bound such as `<5`, a range, and a code such as `007` are no numbers."""
     if len(text) > _LONGEST:
         return {}
-    text = plain_digits(text)
+    text = _REMARK.sub("", plain_digits(text))
+    if found := _CURRENCY_AS_MARK.fullmatch(text):  # 12€40
+        return {ANY_FORMAT: Typed("money", f"{int(found[1])}.{found[3]}", found[2])}
+    if (rating := _RATING.fullmatch(text)) and Decimal(form := rating[1].replace(",", ".")) <= int(rating[2]):
+        return {ANY_FORMAT: Typed("number", form, f"/{rating[2]}")} if not re.match(r"0\d", form) else {}
     is_bracketed = text[:1] + text[-1:] == "()"
     if not (found := _AMOUNT.fullmatch(text[1:-1] if is_bracketed else text)):
         return {}
