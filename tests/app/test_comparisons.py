@@ -103,7 +103,8 @@ def test_answers_that_are_only_the_examples_are_refused_with_the_cause(send):
 
 
 def test_methods_are_compared_under_the_projects_key_and_settings(monkeypatch, project, send, work):
-    columns = [each | {"is_key": each["name"] == "author"} for each in last_table(project).columns]
+    first, *others = last_table(project).columns
+    columns = [first | {"is_key": True}, *others]
     project.runs.update(columns=columns, cliques="unigrams", strength=0.5)
     real, calls = evaluation.extract_pages, []
     monkeypatch.setattr(evaluation, "extract_pages", lambda *a, **k: calls.append(k) or real(*a, **k))
@@ -111,5 +112,5 @@ def test_methods_are_compared_under_the_projects_key_and_settings(monkeypatch, p
     send("compare", method="base")
     work()
     assert calls == [
-        {"method": "base", "key": ("author",), "rules": "", "cliques": "unigrams", "strength": 0.5}
+        {"method": "base", "key": (first["name"],), "rules": "", "cliques": "unigrams", "strength": 0.5}
     ]

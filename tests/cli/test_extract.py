@@ -4,13 +4,15 @@ import json
 import os
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
 from python_calamine import CalamineWorkbook
 
+from extraction import pipeline
 from extraction.formats import write_csv
+from extraction.types import Duplicate
 from tests.support.novels import (
     COLUMNS,
     EXAMPLES,
@@ -290,3 +292,11 @@ def test_sections_are_listed_excluded_and_added_as_a_column(extract):
 def test_an_example_that_is_not_given_back_is_told_on_standard_error(extract):
     write_seeds([[*EXAMPLES[0][:2], "1234"], *EXAMPLES[1:]])
     assert f"list.html: Example 1 has “1234” for “{COLUMNS[2]}”" in extract("list.html").stderr
+
+
+def test_the_filters_keep_duplicates_pointing_at_their_rows(extract, monkeypatch):
+    real, pairs = pipeline.extract, (Duplicate(0, 1, 0.5), Duplicate(2, 3, 0.4))
+    monkeypatch.setattr(pipeline, "extract", lambda *a, **k: replace(real(*a, **k), duplicates=pairs))
+    extract("--min-sources", "2", "--output", "table.json", *PAGES)
+    table = json.loads(Path("table.json").read_bytes())
+    assert table["duplicates"] == [{"row": 1, "other": 2, "probability": 0.4}]

@@ -106,10 +106,21 @@ def deliver(extraction: Extraction, arguments: argparse.Namespace) -> int:
     if not extraction.rows:
         say("error: Nothing could be extracted.")
         return NO_TABLE
-    rows = tuple(row for row in extraction.rows if _is_wanted(row, arguments))
-    if left_out := len(extraction.rows) - len(rows):
+    kept = [number for number, row in enumerate(extraction.rows) if _is_wanted(row, arguments)]
+    if left_out := len(extraction.rows) - len(kept):
         say(f"The filters left out {left_out:,} of {len(extraction.rows):,} rows.")
-    return _write(replace(extraction, rows=rows), arguments)
+    return _write(_with_rows(extraction, kept), arguments)
+
+
+def _with_rows(extraction: Extraction, kept: list[int]) -> Extraction:
+    """Duplicates name their rows by position, so they are numbered anew."""
+    place = {old: new for new, old in enumerate(kept)}
+    duplicates = tuple(
+        replace(pair, row=place[pair.row], other=place[pair.other])
+        for pair in extraction.duplicates
+        if pair.row in place and pair.other in place
+    )
+    return replace(extraction, rows=tuple(extraction.rows[number] for number in kept), duplicates=duplicates)
 
 
 def _list_sections(extraction: Extraction) -> bool:
