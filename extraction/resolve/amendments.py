@@ -94,6 +94,7 @@ def _settle(read: Cell | None, value: str) -> Cell:
     offered = [Alternative(read.value, read.support, read.mentions), *read.alternatives] if read else []
     adopted = next((offer for offer in offered if offer.value == value), None)
     others = tuple(offer for offer in offered if offer is not adopted)
+    is_disputed = bool(read and read.is_disputed)
     if adopted:
-        return Cell(value, 1.0, 1.0, adopted.support, adopted.mentions, others, "confirmed")
-    return Cell(value, 1.0, 1.0, 0.0, (), others, "edited")
+        return Cell(value, 1.0, 1.0, adopted.support, adopted.mentions, others, "confirmed", is_disputed)
+    return Cell(value, 1.0, 1.0, 0.0, (), others, "edited", is_disputed)
