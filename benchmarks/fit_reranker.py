@@ -9,7 +9,6 @@ reranker per fold of the tasks, of which no step has seen that fold.
 """
 
 import argparse
-import json
 import tempfile
 from collections.abc import Sequence
 from functools import partial
@@ -23,6 +22,7 @@ from benchmarks.network_fitting import SEEDS, fit_network
 from benchmarks.samples import Samples, collect, join
 from benchmarks.synthetic import write_task
 from benchmarks.synthetic.sites import write_site_task
+from extraction.network import write_networks
 from extraction.rerank import network
 
 _DRAWS = ((5, 3), (6, 3), (7, 3), (8, 5))
@@ -76,7 +76,6 @@ def _fit(collected: Sequence[Collected]) -> network.Reranker:
 
 
 def _write(collected: Sequence[Collected], path: Path) -> None:
-    """A line for each feature, so that a change can be read."""
     tasks = [(trial.folder.parent.name, trial.folder.name) for trial, *_ in collected]
     origin = {
         "tasks": sorted({f"{kind}/{name}" for kind, name in tasks if kind != "made-up"}),
@@ -84,15 +83,7 @@ def _write(collected: Sequence[Collected], path: Path) -> None:
         "made-up tasks, by seeds from 0": {kind: count for kind, (_, count) in _MADE_UP.items()},
         "seeds": SEEDS,
     }
-    parts = [f'"fitted on": {json.dumps(origin)}']
-    for name, fitted in _fit(collected)._asdict().items():
-        *rows, bias = fitted.hidden.round(3).tolist()
-        lines = ",\n".join(
-            f"{json.dumps(own)}: {row}" for own, row in zip(fitted.features, rows, strict=True)
-        )
-        output = fitted.output.round(4).tolist()
-        parts.append(f'"{name}": {{"features": {{\n{lines}}},\n"bias": {bias},\n"output": {output}}}')
-    path.write_text("{" + ",\n".join(parts) + "}\n", encoding="utf-8")
+    path.write_text(write_networks(_fit(collected)._asdict(), {"fitted on": origin}), encoding="utf-8")
 
 
 if __name__ == "__main__":

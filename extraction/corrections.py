@@ -79,4 +79,13 @@ class ChooseFormat:
     format: str
 
 
-Correction = Reread | Override | Confirm | Reject | Join | Separate | ChooseRegion | ChooseFormat
+@dataclass(frozen=True)
+class Teach:
+    """These are rows of the source, which is read by them alone. With none, it lists something else."""
+
+    source: str
+    rows: tuple[tuple[tuple[str, str], ...], ...]
+    """Each has columns and their values. The source lacks a column that is empty in all."""
+
+
+Correction = Teach | Reread | Override | Confirm | Reject | Join | Separate | ChooseRegion | ChooseFormat

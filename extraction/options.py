@@ -33,6 +33,14 @@ def check_options(
     return Options(method, key, parse_rules(rules, examples.columns), cliques, strength)
 
 
+def check_matching(examples: Examples, method: str, *, is_on: bool) -> None:
+    if not examples.has_values and not (is_on and method == "auto"):
+        raise InputError(
+            "Give at least one example row below the column names. Names alone are enough only for the "
+            "method auto, with column matching on."
+        )
+
+
 def for_text_columns(options: Options, rules: str, text: Examples) -> Options:
     """Rules number the columns, so they are read again without those that hold addresses or sections."""
     try:

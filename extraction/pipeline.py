@@ -5,17 +5,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, BinaryIO, Unpack
 
-from extraction.checks.advice import advise
-from extraction.checks.notes import example_notes, inclusion_notes
+from extraction.checks.notes import example_notes, inclusion_notes, matching_notes
 from extraction.corrections import ChooseRegion, Correction
-from extraction.labels.corrections import pin_corrections
+from extraction.labels.matching.matches import Matches
+from extraction.learning import Learner, match_untaught
 from extraction.loading.reading import read_page
 from extraction.loading.sources import Fetching, Source, load_pages
-from extraction.options import check_options, chosen_formats, for_text_columns
+from extraction.options import check_matching, check_options, chosen_formats, for_text_columns
 from extraction.pages import Page
-from extraction.reading import read_table
+from extraction.preview import propose, without_a_list
 from extraction.records.respelling import respell
-from extraction.rerank.auto import train
 from extraction.resolve.addresses.columns import split_columns
 from extraction.resolve.assembly import Frame
 from extraction.resolve.sections import regions_named
@@ -32,7 +31,7 @@ from extraction.types import (
 
 
 def extract(
-    examples: Examples,
+    examples: Examples | None,
     sources: Sequence[Source],
     *,
     method: str = "auto",
@@ -46,18 +45,32 @@ def extract(
     rules: str = "",
     cliques: str = "segments",
     strength: float | None = None,
+    match_columns: bool = True,
+    list_number: int = 1,
     model_file: BinaryIO | None = None,
     progress: Progress | None = None,
     **fetching: Unpack[Fetching],
 ) -> Extraction:
     """Merge the lists on `sources` (URLs, local paths or snapshots) into one table like `examples`.
 
-    A source that fails is reported in the result. If nothing can be extracted the result has no rows, and
-    its notes and its sources' errors say why. Raises InputError for an unusable option.
+    With None for `examples`, the columns are those of the first source's main list, or of its list with
+    this `list_number`. A source that fails is reported in the result. If nothing can be extracted the
+    result has no rows, and its notes and its sources' errors say why. Raises InputError for an unusable
+    option.
     """
-    examples = examples.with_links(_names(links)).with_section(section_column).with_types(types or {})
-    check_options(examples, method, key, rules, cliques, strength)
+
+    def completed(given: Examples) -> Examples:
+        given = given.with_links(_names(links)).with_section(section_column).with_types(types or {})
+        check_options(given, method, key, rules, cliques, strength)
+        check_matching(given, method, is_on=match_columns)
+        return given
+
+    examples, proposal = examples and completed(examples), None
     pages = load_pages(sources, progress=progress, **fetching)
+    if not examples:
+        if not (proposal := propose(pages, list_number)):
+            return without_a_list(pages)
+        examples = completed(Examples(proposal.columns, proposal.rows))
     said = chosen_formats(formats or {}, examples, [page.name for page in pages])
     learn_under = partial(
         learn,
@@ -68,6 +81,7 @@ def extract(
         rules=rules,
         cliques=cliques,
         strength=strength,
+        match_columns=match_columns,
         cache=RunCache() if include or exclude else None,
     )
     run = learn_under(corrections=said, progress=progress)
@@ -78,7 +92,7 @@ def extract(
         run = learn_under(corrections=[*said, *chosen, *excluded])
     if model_file and run.table.rows:
         model_file.write(run.model_file())
-    return replace(run.table, notes=run.table.notes + notes)
+    return replace(run.table, notes=run.table.notes + notes, proposal=proposal)
 
 
 def apply(
@@ -132,45 +146,40 @@ def learn(
     rules: str = "",
     cliques: str = "segments",
     strength: float | None = None,
+    match_columns: bool = True,
     corrections: Sequence[Correction] = (),
     cache: RunCache | None = None,
     progress: Progress | None = None,
 ) -> FinishedRun:
     """Calls that differ only in their corrections may share a `cache`, and skip most of the work."""
     options = check_options(examples, method, key, rules, cliques, strength)
+    check_matching(examples, method, is_on=match_columns)
     report = progress or (lambda stage, text: None)
     # Sorted, so that the table does not depend on the order in which things were given.
-    rows, row_numbers = zip(
-        *sorted((tuple(map(str.strip, r)), n) for n, r in enumerate(examples.rows)), strict=True
-    )
+    given = examples.rows or [("",) * len(examples.columns)]
+    rows, row_numbers = zip(*sorted((tuple(map(str.strip, r)), n) for n, r in enumerate(given)), strict=True)
     readable = [page for page in pages if isinstance(page, Page)]
     text, addresses = split_columns(replace(examples, rows=rows).without_section(), readable)
     text = respell(text, readable)
     options = for_text_columns(options, rules, text) if text.columns != examples.columns else options
-    frame = Frame(examples, text, addresses, options.key, pages)
+    frame = Frame(replace(examples, rows=tuple(given)), text, addresses, options.key, pages)
+    learner = Learner(frame, options, row_numbers, cache, report)
 
     report("match", "Finding the lists that hold the examples")
-    kept = cache or RunCache()
-    scopes = {number: own.under(corrections) for number, own in kept.scopes(text, frame.readable).items()}
-    listings = {number: scope.listing for number, scope in scopes.items() if scope.listing}
-    pinned = pin_corrections(corrections, text.columns, list(listings.values()), [c.name for c in addresses])
-    problem = kept.problem(text, list(listings.values()), options).with_corrections(pinned.by_row)
+    run, matches = None, Matches()
+    if match_columns and method == "auto":
+        if (known := learner.cache.matches) is None:
+            # Corrections play no part in it, so that none of them changes how another source is read.
+            run = learner.read((), matches)
+            learner.cache.keep(known := match_untaught(frame, run.table, partial(report, "match")))
+        matches = known
+    if not run or corrections or matches.found or matches.refused:
+        run = learner.read(corrections, matches)
 
-    outcome = None
-    if listings and problem.labels:
-        report("agree", f"Comparing {len(problem.entries):,} records")
-        report("train", f"Learning from {len(problem.labels)} records and {len(problem.cliques):,} cliques")
-        outcome = kept.train(problem) if cache else train(problem)
-
-    report("merge", "Merging the records")
-    frame = replace(frame, other_lists={number: scope.lists for number, scope in scopes.items()})
-    excluded = {number: scopes[number].excluded for number in listings}
-    table, places, patterns = read_table(frame, problem, outcome, excluded, pinned, None, row_numbers)
-    if outcome:
-        table = advise(table, problem, outcome, places, list(listings), row_numbers)
     typed = replace(text, rows=tuple(row for _, row in sorted(zip(row_numbers, text.rows, strict=True))))
-    table = replace(table, method=method, notes=example_notes(typed, readable, table.sources) + table.notes)
-    return FinishedRun(table, examples, rules, frame, problem, outcome, list(listings), patterns)
+    notes = example_notes(typed, readable, run.table.sources) + matches.notes + run.table.notes
+    table = replace(run.table, method=method, notes=notes + matching_notes(run.table.sources))
+    return FinishedRun(table, frame.examples, rules, frame, run.groups, run.patterns)
 
 
 def warm_up(method: str = "auto") -> None:

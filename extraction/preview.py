@@ -1,12 +1,17 @@
-"""A page's lists, for the user to mark an example in."""
+"""A page's lists, for the user to mark an example in or to take as a table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from extraction.labels.matching.proposal import distinct_lists, propose_table
 from extraction.pages import Page
 from extraction.records.entries import lay_out
 from extraction.records.outline import Outline
 from extraction.records.regions import other_lists
-from extraction.types import Extraction, FailedSource
+from extraction.resolve.sources import unread
+from extraction.types import Extraction, FailedSource, InputError, Proposal, SourceResult
+
+_NO_LIST = "The page has no list."
 
 
 def likely_lists(page: Page, count: int = 5) -> list[list[str]]:
@@ -29,3 +34,26 @@ def lists_to_mark(pages: Sequence[Page | FailedSource], table: Extraction | None
         )
         for n, page in enumerate(pages)
     ]
+
+
+def propose(pages: Sequence[Page | FailedSource], number: int = 1) -> Proposal | None:
+    """The table of one list, from the first page that has any. Raises InputError if it has too few."""
+    for position, page in enumerate(pages):
+        if isinstance(page, Page) and (lists := distinct_lists(Outline(page))):
+            if not 1 <= number <= len(lists):
+                raise InputError(f"{page.name} has no list {number}. Choose from 1 to {len(lists)}.")
+            return replace(
+                propose_table(*lists[number - 1]), source=position, number=number, count=len(lists)
+            )
+    return None
+
+
+def without_a_list(pages: Sequence[Page | FailedSource]) -> Extraction:
+    return Extraction(
+        (),
+        (),
+        tuple(
+            unread(page, _NO_LIST) if isinstance(page, Page) else SourceResult(page.name, error=page.error)
+            for page in pages
+        ),
+    )

@@ -4,53 +4,71 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from extraction.checks.alerts import raise_alerts, settled_cells
+from extraction.checks.alerts import Suspicion, raise_alerts, settled_cells
 from extraction.checks.entries import left_out, split_entries
 from extraction.checks.examples import check_examples
 from extraction.checks.notes import length_notes, rule_notes
-from extraction.checks.rule_reports import report_rules
+from extraction.checks.rule_reports import report_rules, sum_of_reports
 from extraction.labels.corrections import PinnedCorrections
 from extraction.resolve.addresses.reader import Patterns
 from extraction.resolve.assembly import Frame, assemble
+from extraction.resolve.guesses import as_guess
 from extraction.resolve.sections import with_sections
 from extraction.resolve.sources import Places, read_records, unread
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
-from extraction.types import Extraction
+from extraction.types import Extraction, Matching
+
+
+class Group(NamedTuple):
+    """Sources that are read together. One that is read by rows of its own is a group by itself."""
+
+    problem: Problem
+    outcome: Outcome | None
+    excluded: Mapping[int, set[str]]
+    """Each listing's position among the user's sources, with its excluded sections."""
+    example_numbers: Sequence[int] = ()
+    """The user's position of each example. They are checked if it is given."""
+    matching: Matching | None = None
 
 
 class Readout(NamedTuple):
     table: Extraction
-    places: Places
+    places: list[Places]
+    """By group."""
     patterns: Mapping[int, Patterns]
 
 
 def read_table(
     frame: Frame,
-    problem: Problem,
-    outcome: Outcome | None,
-    excluded: Mapping[int, set[str]],
+    groups: Sequence[Group],
     corrections: PinnedCorrections,
     patterns: Mapping[int, Patterns] | None = None,
-    example_numbers: Sequence[int] = (),
+    refusals: Mapping[int, str] | None = None,
 ) -> Readout:
-    """`excluded` has each listing's position among the user's sources, with its excluded sections.
-
-    Patterns of addresses are learned unless they are given. The examples are checked if `example_numbers`
-    gives the user's position of each: a saved model's need not be true of today's pages.
-    """
-    read, places = read_records(problem, outcome, excluded) if outcome else ({}, {})
-    for number, listing in zip(excluded, problem.listings, strict=True):
-        if frame.section and number in read:
-            read[number] = with_sections(read[number], listing, frame.section)
-    results = {number: read.get(number) or unread(page) for number, page in frame.readable.items()}
+    """Patterns of addresses are learned unless they are given. `refusals` says why a source is not read."""
+    results = {
+        number: unread(page, (refusals or {}).get(number, "")) for number, page in frame.readable.items()
+    }
+    places = []
+    for problem, outcome, excluded, _, matching in groups:
+        read, own = read_records(problem, outcome, excluded) if outcome else ({}, {})
+        places.append(own)
+        for number, listing in zip(read, problem.listings, strict=False):
+            result = with_sections(read[number], listing, frame.section) if frame.section else read[number]
+            results[number] = as_guess(result, matching) if matching else result
     table, patterns = assemble(frame, results, corrections, patterns)
-    notes = rule_notes(problem.options.rules, table.sources) + length_notes(problem.listings) + table.notes
-    rules = tuple(report_rules(problem, outcome, places)) if outcome else ()
-    table, settled = replace(table, notes=notes, rules=rules), settled_cells(table, corrections.found)
-    found = list(check_examples(table, problem, places, example_numbers, settled)) if example_numbers else []
-    for source, listing in zip(excluded, problem.listings, strict=True):
-        if (result := table.sources[source]).records:
-            found += left_out(listing, source, result)
-            found += split_entries(problem.examples.columns, source, result.records, settled)
+    listings = [listing for group in groups for listing in group.problem.listings]
+    notes = rule_notes(groups[0].problem.options.rules, table.sources) + length_notes(listings) + table.notes
+    reports = [
+        report_rules(g.problem, g.outcome, own) for g, own in zip(groups, places, strict=True) if g.outcome
+    ]
+    table = replace(table, notes=notes, rules=tuple(map(sum_of_reports, zip(*reports, strict=True))))
+    settled, found = settled_cells(table, corrections.found), list[Suspicion]()
+    for (problem, _, excluded, numbers, _), own in zip(groups, places, strict=True):
+        found += check_examples(table, problem, own, numbers, settled) if numbers else ()
+        for source, listing in zip(excluded, problem.listings, strict=True):
+            if (result := table.sources[source]).records:
+                found += left_out(listing, source, result)
+                found += split_entries(problem.examples.columns, source, result.records, settled)
     return Readout(raise_alerts(table, found, settled), places, patterns)

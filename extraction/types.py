@@ -60,10 +60,13 @@ def check_column_limits(names: Sequence[str]) -> None:
 
 @dataclass(frozen=True)
 class Examples:
-    """The user's columns and example rows. An empty string is a cell that was left out."""
+    """The user's columns and example rows. An empty string is a cell that was left out.
+
+    Without rows, the columns are found by their names.
+    """
 
     columns: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
+    rows: tuple[tuple[str, ...], ...] = ()
     link_columns: tuple[tuple[str, str], ...] = ()
     """Columns that need no examples, each with the text column whose link it holds."""
     section_column: str = ""
@@ -79,8 +82,6 @@ class Examples:
         for position, name in enumerate(names):
             if name in names[:position]:
                 raise InputError(f"Two columns are named “{self.columns[position]}”.")
-        if not any(cell.strip() for row in self.rows for cell in row):
-            raise InputError("Give at least one example row below the column names.")
         if len(self.rows) > MAX_EXAMPLES:
             raise InputError(f"There are {len(self.rows)} examples; the limit is {MAX_EXAMPLES}.")
         for number, row in enumerate(self.rows, 1):
@@ -102,6 +103,10 @@ class Examples:
                 raise InputError(
                     f"“{name}” cannot be of type “{kind}”. Choose from {', '.join(VALUE_TYPES)}."
                 )
+
+    @property
+    def has_values(self) -> bool:
+        return any(cell.strip() for row in self.rows for cell in row)
 
     def with_types(self, types: Mapping[str, ValueType]) -> "Examples":
         chosen = dict(self.types) | {self.column_named(name): kind for name, kind in types.items()}
@@ -270,6 +275,48 @@ class ColumnFormat:
 
 
 @dataclass(frozen=True)
+class MatchedColumn:
+    """What a matched source seems to have for one column. Each tuple has a value for each shown record."""
+
+    confidence: float
+    """That this is the column or, if all its values are empty, that the source lacks it."""
+    values: tuple[str, ...]
+    alternatives: tuple[tuple[str, ...], ...] = ()
+    """The likeliest first."""
+
+
+@dataclass(frozen=True)
+class Matching:
+    """A guess at the columns of a source that holds no example, shown on a few of its records."""
+
+    confidence: float
+    """That the source lists the wanted things at all."""
+    records: tuple[str, ...]
+    """Their text."""
+    columns: dict[str, MatchedColumn]
+    """Of every text column."""
+    by: Literal["matching", "language model"] = "matching"
+
+    @property
+    def rows(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(zip(*(column.values for column in self.columns.values()), strict=True))
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A page's list as a table, where the user has named no columns."""
+
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    """A few of its records, which serve as the examples."""
+    source: int = 0
+    number: int = 1
+    """Which of the page's lists it is. The main one is 1."""
+    count: int = 1
+    """How many lists the page offers."""
+
+
+@dataclass(frozen=True)
 class SourceResult:
     """What one source gave."""
 
@@ -290,6 +337,10 @@ class SourceResult:
     """Why a saved model no longer seems to fit it, if so."""
     formats: dict[str, ColumnFormat] = field(default_factory=dict)
     """By column, for those of numbers, money and dates."""
+    origin: Literal["taught", "matched"] = "taught"
+    """A matched source holds no example and shares no row, so its columns are a guess."""
+    matching: Matching | None = None
+    """That guess."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -443,3 +494,5 @@ class Extraction:
     """Of every column."""
     duplicates: tuple[Duplicate, ...] = ()
     """The likeliest first."""
+    proposal: Proposal | None = None
+    """Where the columns came from, if none were given."""

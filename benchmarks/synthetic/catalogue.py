@@ -1,7 +1,7 @@
 """What a made-up site lists: its fields, wanted or not, and their values."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from benchmarks.synthetic.layouts import Row
 from benchmarks.synthetic.values import Language, Maker
@@ -30,13 +30,19 @@ class Catalogue:
     makers: dict[str, Callable[[], str]]
     rows: list[Row]
     """A missing value has no key."""
+    labels: dict[str, str] = field(default_factory=dict)
+    """What the site calls its fields, if it uses real words."""
+
+    def role(self, name: str) -> str:
+        """For a class name."""
+        return self.labels[name].lower().replace(" ", "-") if name in self.labels else self.kinds[name]
 
     @property
     def name(self) -> str:
         return next(iter(self.kinds))
 
     def other_rows(self, count: int) -> list[Row]:
-        return [{field: make() for field, make in self.makers.items()} for _ in range(count)]
+        return [{name: make() for name, make in self.makers.items()} for _ in range(count)]
 
 
 def _maker(kind: str, language: Language, money: str) -> Callable[[], str]:
@@ -62,15 +68,15 @@ def make_catalogue(language: Language) -> Catalogue:
     naming, usual, *others = _GENRES[noun].split()
     chosen = [naming, usual, *random.sample(others, random.randint(1, min(len(others), 5)))]
     kinds = {f"{kind}{number}": kind for number, kind in enumerate(chosen)}
-    makers = {field: _maker(kind, language, money) for field, kind in kinds.items()}
+    makers = {name: _maker(kind, language, money) for name, kind in kinds.items()}
     # A reader could not tell which of two like fields is the missing one, so at most one of them ever is.
-    wordy = [field for field, kind in kinds.items() if kind in _WORDY]
+    wordy = [name for name, kind in kinds.items() if kind in _WORDY]
     steady = {f"{naming}0", *wordy[:-1], *(f for f, kind in kinds.items() if chosen.count(kind) > 1)}
-    gaps = {field: 0 if field in steady else random.choice((0, 0, 0.1, 0.3)) for field in kinds}
+    gaps = {name: 0 if name in steady else random.choice((0, 0, 0.1, 0.3)) for name in kinds}
     size, on_sale = random.randint(8, 40), random.choice((0, 0.15, 0.4, 0.9)) * (usual == "price")
     rows: dict[str, Row] = {}
     while len(rows) < size:
-        row = {field: make() for field, make in makers.items() if random.random() >= gaps[field]}
+        row = {name: make() for name, make in makers.items() if random.random() >= gaps[name]}
         if "price1" in row and random.random() < on_sale:
             amount = float("".join(c for c in row["price1"] if c in "0123456789."))
             row["old_price"] = money.format(amount * random.uniform(1.2, 1.8) + 1)

@@ -7,7 +7,9 @@ from pathlib import Path
 from benchmarks.synthetic.layouts import Row
 
 
-def write_files(folder: Path, columns: list[str], key: str, sources: list[tuple[str, list[Row]]]) -> None:
+def write_files(
+    folder: Path, columns: list[str], key: str, sources: list[tuple[str, list[Row]]], *, overlap: bool = True
+) -> None:
     """Each source is a page's HTML, and its gold rows in the page's order."""
     for part in ("pages", "gold"):
         (folder / part).mkdir(parents=True, exist_ok=True)
@@ -18,4 +20,4 @@ def write_files(folder: Path, columns: list[str], key: str, sources: list[tuple[
             writer.writeheader()
             writer.writerows(rows)
     spec = {"columns": columns, "key": [key], "sources": [{"id": str(n)} for n in range(len(sources))]}
-    (folder / "task.json").write_text(json.dumps(spec), encoding="utf-8")
+    (folder / "task.json").write_text(json.dumps(spec | {"overlap": overlap}), encoding="utf-8")

@@ -45,7 +45,7 @@ def _details(theme: Theme, fields: list[str]) -> list[Writer]:
     while fields:
         size = random.choice((1, 1, 1, 1, 2, 3))
         own, fields = fields[:size], fields[size:]
-        form = theme.element(tags, theme.catalogue.kinds[own[0]])
+        form = theme.element(tags, theme.catalogue.role(own[0]))
         if len(own) == 1 and theme.chance(captioned):
             form = form.format(caption.format(theme.labels[own[0]]))
         elif own[-1].startswith(("count", "rating")) and len(own) == 1:
@@ -117,7 +117,7 @@ def table(theme: Theme, fields: list[str]) -> Section:
     has_second_row, under = theme.chance(0.5), _running(theme, [below] if below else [])
     fields.insert(random.choice((0, 0, 1, 2)), fields.pop(0))
     values = {field: _running(theme, [field]) for field in fields}
-    cells = {f: theme.element("td", theme.catalogue.kinds[f]) for f in fields}
+    cells = {f: theme.element("td", theme.catalogue.role(f)) for f in fields}
     sub_line = random.choice(("<br><small>{}</small>", "<br><em>{}</em>", theme.element("div", "note")))
     remarks, is_ranked, every = random.choice((0, 0, 0.15)), theme.chance(0.2), random.choice((99, 99, 99, 7))
     action = f'<td><a href="/x">{language.word()}</a></td>' * theme.chance(0.3)

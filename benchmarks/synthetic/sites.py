@@ -12,7 +12,7 @@ from benchmarks.synthetic.theme import Theme
 from benchmarks.synthetic.values import Language
 
 
-def _listing(theme: Theme) -> tuple[str, list[Row]]:
+def write_listing(theme: Theme) -> tuple[str, list[Row]]:
     """The list's markup, and the rows in its order."""
     random, language, kinds, rows = theme.random, theme.language, theme.catalogue.kinds, theme.catalogue.rows
     groupable = [f for f, kind in kinds.items() if kind in ("category", "year") and all(f in r for r in rows)]
@@ -41,7 +41,7 @@ def write_site_task(folder: Path, seed: int) -> None:
     language = Language(random, unspaced=random.random() < 0.06)
     catalogue = make_catalogue(language)
     theme = Theme(language, catalogue)
-    listing, rows = _listing(theme)
+    listing, rows = write_listing(theme)
     name, *others = (field for field in catalogue.kinds if sum(field in row for row in rows) >= 3)
     wanted = random.sample(others, min(len(others), random.choice((1, 2, 2, 3, 3, 4, 5))))
     columns = [name, *sorted(wanted, key=others.index)]

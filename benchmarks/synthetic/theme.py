@@ -29,7 +29,7 @@ class Theme:
         self.language, self.random, self.catalogue = language, language.random, catalogue
         self.naming = self.random.choice(("semantic", "semantic", "utility", "hashed", "none"))
         self.depth, self.gap = self.random.choice((0, 0, 1, 2, 4)), self.random.choice((" ", "\n  "))
-        self.labels = {field: language.proper() for field in catalogue.kinds}
+        self.labels = {field: language.proper() for field in catalogue.kinds} | catalogue.labels
         self.old_class = (
             self.classes("old-price") if self.naming in ("semantic", "hashed") else "line-through"
         )

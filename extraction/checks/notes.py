@@ -39,6 +39,20 @@ def example_notes(
     return tuple(notes)
 
 
+def matching_notes(sources: Sequence[SourceResult]) -> tuple[str, ...]:
+    notes = []
+    for source in sources:
+        if source.matching and source.records:
+            columns = source.matching.columns
+            lacking = ", ".join(f"“{name}”" for name, own in columns.items() if not any(own.values))
+            notes.append(
+                f"{source.name}: Matched, not taught: it holds no example, so its columns are a guess. "
+                + f"It seems to lack {lacking}. " * bool(lacking)
+                + "Check its first rows."
+            )
+    return tuple(notes)
+
+
 def rule_notes(rules: Sequence[Rule], sources: Sequence[SourceResult]) -> tuple[str, ...]:
     flags = Counter(record.flag for source in sources for record in source.records if record.flag)
     names = [source.name.casefold() for source in sources]

@@ -11,7 +11,7 @@ from extraction.labels.fields import Fields
 from extraction.records.entries import Entry
 from extraction.training.problem import Problem
 
-_MAX_QUESTIONS = 50
+MAX_QUESTIONS = 50
 # The chance that a sure value is wrong, until the user has vouched for one written like it.
 _UNCHECKED = 0.02
 _BASE_DOUBT = 0.1
@@ -44,7 +44,7 @@ def rank_questions(problem: Problem, fields: Fields) -> list[tuple[int, float]]:
     queue = [(-gain(record), record) for record in range(len(patterns)) if record not in settled]
     heapq.heapify(queue)
     ranked: list[tuple[int, float]] = []
-    while queue and len(ranked) < _MAX_QUESTIONS:
+    while queue and len(ranked) < MAX_QUESTIONS:
         promised, record = heapq.heappop(queue)
         if (now := gain(record)) < -promised:  # a gain only falls, so stale ones need refreshing only here
             heapq.heappush(queue, (-now, record))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -35,6 +36,12 @@ def report_rules(problem: Problem, outcome: Outcome, places: Places) -> list[Rul
         )
         for number, rule in enumerate(problem.options.rules)
     ]
+
+
+def sum_of_reports(reports: Sequence[RuleReport]) -> RuleReport:
+    """Of one rule, in groups of sources that were read apart."""
+    violations = tuple(place for report in reports for place in report.violations)
+    return replace(reports[0], changed=sum(report.changed for report in reports), violations=violations)
 
 
 def suggest_rules(problem: Problem, fields: Fields) -> list[Suggestion]:

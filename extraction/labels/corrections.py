@@ -16,6 +16,7 @@ from extraction.corrections import (
     Reject,
     Reread,
     Separate,
+    Teach,
 )
 from extraction.labels.label import Label, Origin
 from extraction.labels.placing import place
@@ -54,6 +55,10 @@ class PinnedCorrections:
     found: list[Correction] = field(default_factory=list)
     """The corrections, with refs to the records as they now read."""
     lost: list[int] = field(default_factory=list)
+
+    def within(self, start: int, size: int) -> dict[tuple[int, int], RecordCorrection]:
+        """`by_row` for so many records from one on, numbered from there."""
+        return {(n - start, row): own for (n, row), own in self.by_row.items() if 0 <= n - start < size}
 
 
 @dataclass(frozen=True)
@@ -96,7 +101,7 @@ def pin_corrections(
 
     for number, correction in enumerate(corrections):
         try:
-            if not isinstance(correction, ChooseRegion | ChooseFormat):
+            if not isinstance(correction, ChooseRegion | ChooseFormat | Teach):
                 record, ref = locate(correction.record)
                 correction = replace(correction, record=ref)
                 if ref.row:

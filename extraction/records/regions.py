@@ -30,7 +30,7 @@ def other_lists(outline: Outline, chosen: Sequence[Chosen], count: int = 5) -> d
     taken = np.zeros(len(page.tokens) + 1, bool)
     for record in chosen:
         taken[slice(*own_bounds(record.parts))] = True
-    worths = {n: _worth(outline, c) for n, c in enumerate(page.lists) if len(c.records) >= _LEAST_RECORDS}
+    worths = {n: worth_of(outline, c) for n, c in enumerate(page.lists) if len(c.records) >= _LEAST_RECORDS}
     found: list[list[Chosen]] = []
     regularity = cache(lambda n: _regularity(outline, page.lists[n]))
     while len(found) < count:
@@ -49,7 +49,7 @@ def other_lists(outline: Outline, chosen: Sequence[Chosen], count: int = 5) -> d
     return dict(zip(names, found, strict=True))
 
 
-def _worth(outline: Outline, candidate: CandidateList) -> float:
+def worth_of(outline: Outline, candidate: CandidateList) -> float:
     """Many records of some words each, cut where the markup is, outside the navigation."""
     page, bounds = outline.page, candidate.bounds
     length = float(np.median(np.diff(bounds)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from extraction.corrections import ChooseRegion, Correction
 from extraction.pages import Page
@@ -33,6 +34,14 @@ class Scopes:
     @classmethod
     def of(cls, outline: Outline, listing: Listing | None) -> "Scopes":
         return cls(outline.page, listing, other_lists(outline, listing.choices if listing else ()))
+
+    def unchosen(self) -> "Scopes":
+        """For a page whose chosen list has turned out to be unwanted."""
+        return self._unchosen if self.chosen else self
+
+    @cached_property
+    def _unchosen(self) -> "Scopes":
+        return Scopes.of(Outline(self._page), None)
 
     def under(self, corrections: Sequence[Correction]) -> Scope:
         page, lists = self._page, self.lists

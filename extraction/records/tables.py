@@ -62,11 +62,14 @@ class Table:
         return []
 
     @cached_property
-    def header(self) -> dict[int, str]:
-        """Each column's name. A banner across the table names none."""
+    def header_cells(self) -> Grid:
+        """The cell that names each column. A banner across the table names none."""
         grids = map(self.rows.__getitem__, self.headers_among(self.rows))
-        named = [grid for grid in grids if len(set(grid.values())) > 1]
-        return {c: " ".join(self.text(cell).casefold().split()) for grid in named for c, cell in grid.items()}
+        return {c: cell for grid in grids if len(set(grid.values())) > 1 for c, cell in grid.items()}
+
+    @cached_property
+    def header(self) -> dict[int, str]:
+        return {c: " ".join(self.text(cell).casefold().split()) for c, cell in self.header_cells.items()}
 
     def row_parts(self, row: int) -> Parts:
         """Nothing if the row has no words of its own."""

@@ -4,46 +4,17 @@ The CRFs learn from a handful of labels, and so are surer than they should be. O
 probability that a candidate is just right, and one that a blank is. benchmarks/fit_reranker.py fits both.
 """
 
-import json
-from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
 
-from extraction.arrays import Floats, Ints, expit
+from extraction.arrays import Floats
 from extraction.labels.fields import Fields
+from extraction.network import Network, read_networks
 from extraction.rerank.blanks import blank_features
 from extraction.rerank.features import CandidateSet
-
-_BATCH = 4096
-
-
-@dataclass(frozen=True)
-class Network:
-    """One hidden layer of rectified units."""
-
-    features: list[str]
-    hidden: Floats
-    """Shape (features + 1, units); the last row is the bias."""
-    output: Floats
-    """Shape (units + 1,)."""
-
-    def probabilities(
-        self, features: Mapping[str, np.ndarray], shared: Mapping[str, Floats], of: Ints
-    ) -> Floats:
-        """Item n has its own `features`, and those that are `shared` by record `of[n]`."""
-        rows = dict(zip(self.features, self.hidden.astype(np.float32), strict=False))
-        own, common = (np.array([rows[name] for name in names]) for names in (features, shared))
-        bias = (np.column_stack(list(shared.values())) @ common + self.hidden[-1]).astype(np.float32)
-        odds, output = np.empty(len(of)), self.output[:-1].astype(np.float32)
-        for start in range(0, len(of), _BATCH):
-            batch = slice(start, start + _BATCH)
-            values = np.array([values[batch] for values in features.values()], np.float32)
-            odds[batch] = np.maximum(values.T @ own + bias[of[batch]], 0) @ output
-        return expit(odds + self.output[-1])
 
 
 class Reranker(NamedTuple):
@@ -57,13 +28,7 @@ def fitted() -> Reranker:
 
 
 def read_weights(text: str) -> Reranker:
-    stored = json.loads(text)
-    return Reranker._make(
-        Network(
-            list(own["features"]), np.array([*own["features"].values(), own["bias"]]), np.array(own["output"])
-        )
-        for own in (stored[name] for name in Reranker._fields)
-    )
+    return Reranker(**read_networks(text))
 
 
 def judge_values(case: CandidateSet) -> Floats:

@@ -17,7 +17,7 @@ from extraction.types import (
     SourceResult,
 )
 
-_NO_LIST = "No list on the page holds an example, or a row of another source."
+NO_LIST = "No list on the page holds an example, or a row of another source."
 _NO_RECORDS = "None of the records in its list could be read."
 _EXCLUDED = "You excluded its section."
 
@@ -56,9 +56,9 @@ def read_records(
     return results, places
 
 
-def unread(page: Page) -> SourceResult:
+def unread(page: Page, reason: str = "") -> SourceResult:
     hint = " Its scripts seem to build the list: render it in a browser, or paste it." * page.may_be_shell
-    return SourceResult(page.name, error=_NO_LIST + hint + length_hint(page), needs_example=True)
+    return SourceResult(page.name, error=(reason or NO_LIST) + hint + length_hint(page), needs_example=True)
 
 
 def _amended(

@@ -19,7 +19,7 @@ from extraction.labels.fields import Fields
 from extraction.labels.slot_fields import ColumnSlots, read_slots
 from extraction.options import Options
 from extraction.pages import Page
-from extraction.reading import read_table
+from extraction.reading import Group, read_table
 from extraction.records.choose import choose_records, under_headers
 from extraction.records.listing import Listing
 from extraction.resolve.addresses.columns import host_of
@@ -72,7 +72,7 @@ def apply_model(
     outcome, sureness = _decode(model, problem, list(matches.values())) if matches else (None, np.zeros(0))
     excluded = {number: _excluded(match, corrections) for number, match in matches.items()}
     patterns = {n: matches[n].site.patterns if n in matches else {} for n in frame.readable}
-    table = read_table(frame, problem, outcome, excluded, pinned, patterns).table
+    table = read_table(frame, [Group(problem, outcome, excluded)], pinned, patterns).table
     sources = list(table.sources)
     for number in frame.readable.keys() - matches.keys():
         sources[number] = replace(sources[number], error=_NO_FIT, misfit=_NO_FIT, needs_example=False)

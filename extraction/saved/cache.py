@@ -1,7 +1,9 @@
-"""The work of a run that its corrections don't change: finding the records, and training without them."""
+"""The work of a run that its corrections don't change: finding records, matching columns, training."""
 
 from collections.abc import Mapping, Sequence
+from hashlib import blake2b
 
+from extraction.labels.matching.matches import Matches
 from extraction.options import Options
 from extraction.pages import Page
 from extraction.records.listing import Listing
@@ -9,11 +11,13 @@ from extraction.records.outline import Outline
 from extraction.records.scope import Scopes
 from extraction.records.survey import survey
 from extraction.rerank.auto import Draft, make_draft, train
-from extraction.saved.checkpoint import Checkpoint, write_checkpoint
+from extraction.saved.checkpoint import Checkpoint, read_bundle, write_bundle, write_checkpoint
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
 from extraction.training.rounds import quick_rows
 from extraction.types import Examples
+
+_SHARED = ""
 
 
 class RunCache:
@@ -21,7 +25,11 @@ class RunCache:
 
     def __init__(self, stored: bytes = b"") -> None:
         """`stored` is what `dump` gave for the same set, perhaps in another process."""
-        self._checkpoint = Checkpoint.read(stored)
+        self.matches, self._stored = read_bundle(stored)
+        """None until columns have been matched."""
+        self._are_matches_new = False
+        self._checkpoint = Checkpoint.read(self._stored.get(_SHARED, b""))
+        self._own: dict[str, RunCache] = {}
         self._scopes: dict[int, Scopes] | None = None
         self._problem: Problem | None = None
         self._draft: Draft | None = None
@@ -49,7 +57,26 @@ class RunCache:
             self._draft, self._is_new = make_draft(problem), True
         return train(problem, self._draft)
 
+    def keep(self, matches: Matches) -> None:
+        self.matches, self._are_matches_new = matches, bool(matches.found or matches.refused)
+
+    def of_source(self, position: int, examples: Examples) -> "RunCache":
+        """For a source that is read by rows of its own."""
+        name = blake2b(repr((position, examples.rows)).encode(), digest_size=16).hexdigest()
+        if name not in self._own:
+            self._own[name] = RunCache()
+            self._own[name]._checkpoint = Checkpoint.read(self._stored.get(name, b""))
+        return self._own[name]
+
     def dump(self) -> bytes:
         """Empty if there is nothing that has not been dumped already."""
+        new = {name: body for name, own in (self._own | {_SHARED: self}).items() if (body := own._news())}
+        is_new, self._are_matches_new = bool(new) or self._are_matches_new, False
+        self._stored = {
+            name: body for name, body in (self._stored | new).items() if name in (_SHARED, *self._own)
+        }
+        return write_bundle(self.matches, self._stored) if is_new else b""
+
+    def _news(self) -> bytes:
         is_new, self._is_new = self._is_new, False
         return write_checkpoint(self._scopes, self._draft) if is_new and self._scopes and self._draft else b""

@@ -6,7 +6,7 @@ It is a cache. One that another version of the engine wrote is ignored.
 import json
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple
+from dataclasses import asdict, astuple
 from functools import cache
 from hashlib import blake2b
 from io import BytesIO
@@ -19,6 +19,7 @@ from extraction.arrays import frozen
 from extraction.crf.model import Weights
 from extraction.labels.fields import Fields, FieldValue
 from extraction.labels.label import Label
+from extraction.labels.matching.matches import Matches
 from extraction.pages import Page
 from extraction.pages.model import Part
 from extraction.records.choose import Chosen
@@ -38,6 +39,22 @@ def _engine_version() -> bytes:
     """Of the engine's own files, since any change to them may renumber the features."""
     paths = sorted(Path(__file__).parents[1].rglob("*.py"))
     return blake2b(b"".join(path.read_bytes() for path in paths), digest_size=16).digest()
+
+
+def write_bundle(matches: Matches | None, checkpoints: Mapping[str, bytes]) -> bytes:
+    """A line of JSON, and then the checkpoints."""
+    sizes = {name: len(body) for name, body in checkpoints.items()}
+    head = json.dumps({"matches": matches and asdict(matches), "sizes": sizes})
+    return b"".join((_engine_version(), head.encode(), b"\n", *checkpoints.values()))
+
+
+def read_bundle(stored: bytes) -> tuple[Matches | None, dict[str, bytes]]:
+    if not stored or not stored.startswith(_engine_version()):
+        return None, {}
+    file = BytesIO(stored.removeprefix(_engine_version()))
+    head = json.loads(file.readline())
+    checkpoints = {name: file.read(size) for name, size in head["sizes"].items()}
+    return head["matches"] and Matches.from_json(head["matches"]), checkpoints
 
 
 def write_checkpoint(scopes: Mapping[int, Scopes], draft: Draft) -> bytes:
@@ -61,7 +78,7 @@ def write_checkpoint(scopes: Mapping[int, Scopes], draft: Draft) -> bytes:
     file = BytesIO()
     for array in arrays:
         np.save(file, array, allow_pickle=False)
-    return _engine_version() + zlib.compress(file.getbuffer(), 1)
+    return zlib.compress(file.getbuffer(), 1)
 
 
 class Checkpoint:
@@ -73,9 +90,7 @@ class Checkpoint:
 
     @classmethod
     def read(cls, stored: bytes) -> "Checkpoint | None":
-        if not stored or not stored.startswith(_engine_version()):
-            return None
-        return cls(zlib.decompress(stored.removeprefix(_engine_version())))
+        return cls(zlib.decompress(stored)) if stored else None
 
     def scopes(self, pages: Mapping[int, Page]) -> dict[int, Scopes]:
         return {

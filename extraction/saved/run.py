@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from extraction.reading import Group
 from extraction.resolve.addresses.reader import Patterns
 from extraction.resolve.assembly import Frame
-from extraction.training.outcome import Outcome
-from extraction.training.problem import Problem
 from extraction.types import Examples, Extraction, InputError
 
 
@@ -16,10 +15,7 @@ class FinishedRun:
     examples: Examples
     rules: str
     frame: Frame
-    problem: Problem
-    outcome: Outcome | None
-    positions: Sequence[int]
-    """Of each of the problem's listings among the user's sources."""
+    groups: Sequence[Group]
     patterns: Mapping[int, Patterns]
 
     def model_file(self) -> bytes:
@@ -28,14 +24,17 @@ class FinishedRun:
         from extraction.saved.model import SavedModel
         from extraction.saved.teach import teach_site
 
-        if not self.outcome or not self.table.rows:
+        if not self.table.rows:
             raise InputError("A run that made no table has no model to save.")
         sites = [
-            teach_site(self.problem, self.outcome, source, result, self.patterns[position])
-            for source, position in enumerate(self.positions)
-            if (result := self.table.sources[position]).records
+            teach_site(problem, outcome, source, result, self.patterns[position])
+            for problem, outcome, positions, *_ in self.groups
+            for source, position in enumerate(positions)
+            if outcome and (result := self.table.sources[position]).records
         ]
         penalties, frame = [report.penalty for report in self.table.rules], self.frame
+        # A model learns from its examples which marks belong to a value, so it needs some.
+        text = next(group.problem.examples for group in self.groups if group.outcome)
         return write_model(
-            SavedModel(self.examples, frame.text, frame.addresses, frame.key, self.rules, penalties, sites)
+            SavedModel(self.examples, text, frame.addresses, frame.key, self.rules, penalties, sites)
         )

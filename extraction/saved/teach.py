@@ -20,6 +20,7 @@ from extraction.labels.slot_fields import ColumnSlots, State
 from extraction.records.outline import Outline
 from extraction.resolve.addresses.columns import host_of
 from extraction.resolve.addresses.reader import Patterns
+from extraction.resolve.guesses import trust_in
 from extraction.saved.list_guide import describe_lists
 from extraction.saved.model import Effects, Site
 from extraction.training.objective import fit
@@ -55,6 +56,9 @@ def teach_site(
         for entry, spans, used in zip(listing.entries, fields.spans[records].tolist(), is_used, strict=True)
     ]
     slots = _followed_slots(outcome, source, own)
+    trust = (fields.probabilities[own] * filled).sum(axis=0) / filled.sum(axis=0).clip(1)
+    if result.matching:
+        trust *= [trust_in(result.matching, column) for column in problem.examples.columns]
     return Site(
         result.name,
         host_of(listing.page.sheets[0].url or result.name),
@@ -65,7 +69,7 @@ def teach_site(
         _by_template(features_of(listing).gaps, GAP_TEMPLATES, effects.gaps),
         effects.changes.ravel().round(3).tolist(),
         filled.mean(axis=0).round(3).tolist(),
-        ((fields.probabilities[own] * filled).sum(axis=0) / filled.sum(axis=0).clip(1)).round(3).tolist(),
+        trust.round(3).tolist(),
         patterns,
         tuple(
             column

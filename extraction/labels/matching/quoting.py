@@ -1,0 +1,30 @@
+"""A part's values as a person would copy them."""
+
+from collections.abc import Sequence
+
+from extraction.arrays import Ints
+from extraction.pages.model import Page, Part
+from extraction.records.entries import lay_out
+from extraction.records.value_spans import Convention, value_span
+from extraction.types import MAX_CELL_LENGTH
+
+_SIGNS = Convention(frozenset("$"), frozenset("$%"))
+_SENTENCE_WORDS = 8
+
+
+def quote_values(page: Page, spans: Ints, examples: Sequence[str] = ()) -> tuple[str, ...]:
+    """With their signs and currencies, and with the other marks that `examples` keep at their ends."""
+    shown = Convention.of(examples)
+    return tuple(_quote(page, first, last, shown) if last else "" for first, last in spans.tolist())
+
+
+def _quote(page: Page, first: int, last: int, shown: Convention) -> str:
+    start, end = max(first - 1, 0), min(last + 1, len(page.tokens))
+    line = page.lines[page.tokens.lines[last - 1]]
+    is_prose = last - first >= _SENTENCE_WORDS and line.last == last
+    convention = Convention(
+        shown.leading | (_SIGNS.leading if page.words[first].isdecimal() else set()),
+        shown.trailing | (_SIGNS.trailing if page.words[last - 1].isdecimal() else set(".。" * is_prose)),
+    )
+    span = value_span(lay_out(page, (Part(start, end),)), first - start, last - start, convention)
+    return page.quote(span)[:MAX_CELL_LENGTH]

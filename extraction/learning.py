@@ -1,0 +1,155 @@
+"""Trains on a run's sources, and reads them. Those that were matched or taught apart are each read alone."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from extraction.checks.advice import advise
+from extraction.corrections import Correction, Teach
+from extraction.labels.corrections import pin_corrections
+from extraction.labels.matching.matches import Matches
+from extraction.options import Options
+from extraction.reading import Group, read_table
+from extraction.records.scope import Scope
+from extraction.resolve.addresses.reader import Patterns
+from extraction.resolve.assembly import Frame
+from extraction.saved.cache import RunCache
+from extraction.types import Examples, Extraction, Matching, Progress
+
+_LEAST_SHARED = 2
+"""A source with no example has been taught by the others if so many of its records joined theirs."""
+_OTHER_THINGS = "You said that it lists something else."
+
+
+class Learned(NamedTuple):
+    table: Extraction
+    groups: list[Group]
+    patterns: Mapping[int, Patterns]
+
+
+class _Plan(NamedTuple):
+    """What a group is trained on."""
+
+    cache: RunCache
+    examples: Examples
+    scopes: dict[int, Scope]
+    example_numbers: Sequence[int] = ()
+    matching: Matching | None = None
+
+
+class Learner:
+    def __init__(
+        self, frame: Frame, options: Options, numbers: Sequence[int], cache: RunCache | None, report: Progress
+    ) -> None:
+        """`numbers` gives the user's position of each of the frame's text examples."""
+        self.frame, self.options, self.numbers, self.report = frame, options, numbers, report
+        self.cache = cache or RunCache()
+
+    def read(self, corrections: Sequence[Correction], matches: Matches) -> Learned:
+        plans, refusals, lost = self._plans(corrections, matches)
+        listings = [[scope.listing for scope in plan.scopes.values() if scope.listing] for plan in plans]
+        addresses = [column.name for column in self.frame.addresses]
+        everyone = [listing for own in listings for listing in own]
+        pinned = pin_corrections(corrections, self.frame.text.columns, everyone, addresses)
+        pinned.lost += lost
+        groups, start = [], 0
+        for plan, own in zip(plans, listings, strict=True):
+            problem = plan.cache.problem(plan.examples, own, self.options)
+            problem, outcome = problem.with_corrections(pinned.within(start, len(problem.entries))), None
+            start += len(problem.entries)
+            if own and problem.labels:
+                self.report("agree", f"Comparing {len(problem.entries):,} records")
+                self.report(
+                    "train",
+                    f"Learning from {len(problem.labels)} records and {len(problem.cliques):,} cliques",
+                )
+                outcome = plan.cache.train(problem)
+            excluded = {number: scope.excluded for number, scope in plan.scopes.items() if scope.listing}
+            groups.append(Group(problem, outcome, excluded, plan.example_numbers, plan.matching))
+
+        self.report("merge", "Merging the records")
+        lists = {number: scope.lists for plan in plans for number, scope in plan.scopes.items()}
+        table, places, patterns = read_table(
+            replace(self.frame, other_lists=lists), groups, pinned, None, refusals
+        )
+        trained = [
+            (group, group.outcome, own) for group, own in zip(groups, places, strict=True) if group.outcome
+        ]
+        for rank, (group, outcome, placed) in enumerate(trained):
+            positions, numbers = list(group.excluded), group.example_numbers
+            table = advise(table, group.problem, outcome, placed, positions, numbers, is_first=not rank)
+        return Learned(table, groups, patterns)
+
+    def _plans(
+        self, corrections: Sequence[Correction], matches: Matches
+    ) -> tuple[list[_Plan], dict[int, str], list[int]]:
+        """The shared group and the others; why sources are refused; and the answers that found no record."""
+        text, pages = self.frame.text, self.frame.readable
+        answers = {c.source: (n, c) for n, c in enumerate(corrections) if isinstance(c, Teach)}
+        shared, own, refusals = {}, [], dict(matches.refused)
+        for number, scopes in self.cache.scopes(text, pages).items():
+            _, answer = answers.get(pages[number].name, (0, None))
+            rows = (
+                [[dict(row).get(name, "") for name in text.columns] for row in answer.rows] if answer else []
+            )
+            plan = self._alone(number, rows, corrections) if any(map(any, rows)) else None
+            if plan or (answer and not answer.rows):
+                del answers[pages[number].name]
+            if answer and not answer.rows:
+                refusals[number] = _OTHER_THINGS
+            elif not plan and (matching := matches.found.get(number)):
+                plan = self._alone(number, matching.rows, corrections, matching)
+            if plan:
+                own.append(plan)
+            elif answer and not answer.rows:
+                shared[number] = Scope(None, (), set())
+            else:
+                shared[number] = (scopes.unchosen() if number in refusals else scopes).under(corrections)
+        lost = [position for position, _ in answers.values()]
+        return [_Plan(self.cache, text, shared, self.numbers), *own], refusals, lost
+
+    def _alone(
+        self,
+        number: int,
+        rows: Sequence[Sequence[str]],
+        corrections: Sequence[Correction],
+        matching: Matching | None = None,
+    ) -> _Plan | None:
+        """None if the page has no list that holds the rows."""
+        examples = Examples(
+            self.frame.text.columns, tuple(sorted({tuple(map(str.strip, row)) for row in rows}))
+        )
+        cache = self.cache.of_source(number, examples)
+        scopes = cache.scopes(examples, {number: self.frame.readable[number]})[number]
+        return (
+            _Plan(cache, examples, {number: scopes.under(corrections)}, (), matching)
+            if scopes.chosen
+            else None
+        )
+
+
+def match_untaught(frame: Frame, table: Extraction, report: Callable[[str], None]) -> Matches:
+    """`table` is the run without matching. A source is untaught if it has no example and shares no rows."""
+    shared = Counter(
+        source
+        for row in table.rows
+        for own in [{s for s, _ in row.records}]
+        if len(own) > 1
+        for source in own
+    )
+    sources = {number: table.sources[number] for number in frame.readable}
+    untaught = {
+        number: page
+        for number, page in frame.readable.items()
+        if not sources[number].examples_found and shared[number] < _LEAST_SHARED
+    }
+    if not untaught:
+        return Matches()
+    # Imported here, since most runs need none of it.
+    from extraction.labels.matching.matcher import match_sources
+
+    taught = [
+        (page, sources[number].records) for number, page in frame.readable.items() if number not in untaught
+    ]
+    return match_sources(frame.text, taught, untaught, report)
