@@ -23,7 +23,7 @@ from extraction.records.numerals import (
 from extraction.types import Span
 from extraction.values.compare import Likeness, Value, compare
 from extraction.values.dates import BUDDHIST_ERA, TIME, parse_date, parse_time
-from extraction.values.locales import LANGUAGES
+from extraction.values.locales import LANGUAGES, calendar_of
 from extraction.values.numbers import parse_number, plain_digits
 from extraction.values.parse import Context, meanings
 from extraction.values.typed import Typed
@@ -109,7 +109,10 @@ def _number_at(page: Page, first: int, wanted: Typed, mark: str) -> Iterator[Typ
     end = first + 1
     while end - first <= MAX_GROUPS and is_digits(page, end) and _may_join(page, end):
         end += 1
+    figures = re.sub(r"\D", "", wanted.form).strip("0")
     for last in range(end, first, -1):
+        if plain_digits("".join(page.words[first:last])).strip("0") != figures:
+            continue
         is_cut = cuts_number(page, last) or (is_cents(page, last) and not gap_before(page, last))
         if not is_cut and (match := _number(page, first, last, wanted, mark)):
             yield match
@@ -163,11 +166,15 @@ def _day_of(typed: Typed) -> str:
 
 def _dates_at(page: Page, token: int, wanted: Typed) -> Iterator[TypedMatch]:
     """The shortest stretch that says the date, and its whole element if that says no more."""
-    year = wanted.form.partition("-")[0]
+    year, month, *_ = wanted.form.replace("--", "-").split("-")
+    languages = Context(page.language).languages
+    if _has_other_month(page, token, int(month), languages):
+        return
     spelled = {year, year[2:], str(int(year) + BUDDHIST_ERA)} if year else set()
     near = range(max(token - _DATE_REACH, 0), min(token + _DATE_REACH + 1, len(page.tokens)))
-    years = [at for at in near if is_digits(page, at) and plain_digits(page.words[at]) in spelled]
-    languages = Context(page.language).languages
+    numbers = [at for at in near if page.words[at].isdecimal()]
+    place = numbers.index(token)  # only the month may stand between a day and its year
+    years = [at for at in numbers[max(place - 2, 0) : place + 3] if plain_digits(page.words[at]) in spelled]
     cores = [(min(token, at), max(token, at) + 1) for at in years]
     found = _shortest(page, cores, wanted, languages) or _shortest(page, cores, wanted, LANGUAGES)
     if not found and wanted.form.count("-") > 1:  # the page may leave the year out
@@ -183,6 +190,16 @@ def _dates_at(page: Page, token: int, wanted: Typed) -> Iterator[TypedMatch]:
         text = page.quote(Span(element.start, element.end))
         if element.last - element.first > found.last - found.first and _says(text, wanted, languages):
             yield TypedMatch(element.first, element.last, text)
+
+
+def _has_other_month(page: Page, token: int, month: int, languages: tuple[str, ...]) -> bool:
+    """A quick test that spares most parsing: the words around a day name other months, and not this one."""
+    words = page.words[max(token - _MONTH_REACH, 0) : token + _MONTH_REACH + 1]
+    if any(word.isdecimal() and anchor(word) == str(month) for word in words):
+        return False
+    named = {calendar_of(language).months.get(word) for language in languages for word in words} - {None}
+    is_numeric = any(is_digits(page, at) and _goes_on(page, at) for at in (token, token + 1))
+    return month not in named and (bool(named) or is_numeric)
 
 
 def _shortest(
