@@ -37,13 +37,13 @@ from extraction.labels.matching.weights import NAMES, NETWORKS, NameModel, Weigh
 from extraction.network import Network, write_networks
 from extraction.records.outline import Outline
 
-_MADE_UP = 96
+_MADE_UP = 120
 _WEIGHTS = {"sites": 1.0, "pages": 1.0, "lists": 0.4, "made-up": 0.6}
 # Each network's units, weight decay and steps, chosen by held-out figures.
 _SIZES = {
     "shapes": (8, 2e-2, 500),
     "shortlist": (16, 3e-3, 700),
-    "parts": (16, 5e-3, 900),
+    "parts": (16, 1e-2, 900),
     "lists": (8, 1e-2, 600),
 }
 _WORTHLESS_PART, _WORTHLESS_LIST = 0.35, 0.1
@@ -106,8 +106,9 @@ def mark(corpus: Path, shapes: Sequence[Network], task: Task) -> list[Marked]:
     return [Marked(task, own, *gold.mark_parts(own)) for gold, own in zip(golds, sources, strict=True) if own]
 
 
+# Forked processes find their input here, which saves copying it.
 _pending: Samples = []
-"""Forked processes find the samples here, which saves copying them."""
+_setups: list[Setup] = []
 
 
 def fit(name: str, samples: Samples) -> list[Network]:
@@ -134,7 +135,15 @@ def fit_rest(
         for strangers in [[p for p in pages if p.task.kind == kind and p.task != task]]
         for setup in setups_of(own, strangers, encoder, names[task.fold])
     ]
-    shortlists = fit("shortlist", [sample for setup in setups for sample in _shortlist_samples(setup)])
+    shortlists: list[Network] = []
+    for setup in setups:  # here, since the encoder is not to be used in a forked process
+        _ = setup.wanted.expected
+    _setups[:] = setups
+    for _round in range(2):  # the second time, against the wrong parts that the first networks like best
+        shortlists = fit(
+            "shortlist",
+            [s for own in _each(partial(_samples_of, shortlists), range(len(setups))) for s in own],
+        )
     cases = [
         (setup, [Shortlist(page.source, setup.wanted, shortlists[setup.task.fold]) for page in setup.pages])
         for setup in setups
@@ -188,23 +197,23 @@ def _list_weights(page: Marked) -> np.ndarray:
     return np.asarray(shares / shares.sum())
 
 
-def _shortlist_samples(setup: Setup) -> Iterator[tuple[Task, list[str], Choice]]:
+def _samples_of(networks: Sequence[Network], number: int) -> Samples:
+    setup = _setups[number]
+    return list(_shortlist_samples(setup, networks[setup.task.fold] if networks else None))
+
+
+def _shortlist_samples(setup: Setup, network: Network | None) -> Iterator[tuple[Task, list[str], Choice]]:
     for page in (page for page in setup.pages if page.task == setup.task):
         random, marks = np.random.default_rng(len(page.parts)), setup.marks(page)
-        for number in random.choice(len(page.lists), 2, p=_list_weights(page)):
-            own = np.flatnonzero(page.source.list_of == number)
-            features = cheap_features(page.source.profiles.only(own), setup.wanted)
-            for column, scores in enumerate(marks[own].T):
-                ranks = np.argsort(-scores, kind="stable")
-                kept = np.concatenate((ranks[: _RIVALS // 3], random.permutation(ranks[_RIVALS // 3 :])))[
-                    :_RIVALS
-                ]
-                table = table_of(flatten(features, kept, np.full(len(kept), column)))
-                yield (
-                    setup.task,
-                    [*features],
-                    Choice(table, gains_of(scores[kept], _WORTHLESS_PART), setup.weight),
-                )
+        own = np.flatnonzero(page.source.list_of == random.choice(len(page.lists), p=_list_weights(page)))
+        every, everyone = cheap_features(page.source.profiles.only(own), setup.wanted), np.arange(len(own))
+        for column, scores in enumerate(marks[own].T):
+            features = flatten(every, everyone, 0 * everyone + column)
+            liking = random.gumbel(size=len(own)) + (network.log_odds(features) if network else 0)
+            best = np.argsort(-scores, kind="stable")[: _RIVALS // 8]
+            kept = [*dict.fromkeys([*best, *np.argsort(-liking)])][:_RIVALS]
+            gains = gains_of(scores[kept], _WORTHLESS_PART)
+            yield setup.task, [*features], Choice(table_of(features)[kept], gains, setup.weight)
 
 
 def _part_samples(

@@ -138,7 +138,7 @@ def table(theme: Theme, fields: list[str]) -> Section:
 
     def total(field: str, rows: list[Row]) -> str:
         if field.startswith("count"):
-            return str(sum(int(row.get(field, "0").replace(",", "")) for row in rows))
+            return str(sum(int("".join(filter(str.isdigit, row.get(field, "0")))) for row in rows))
         return "Total" * (field == theme.catalogue.name)
 
     def section(rows: list[Row]) -> str:

@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import date, timedelta
 from functools import cache, partial
-from html import unescape
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -14,6 +12,7 @@ from babel.dates import format_date
 from faker import Faker
 
 from benchmarks.synthetic.catalogue import Catalogue
+from benchmarks.synthetic.clutter import FILLERS, lengthened, surrounding
 from benchmarks.synthetic.files import write_files
 from benchmarks.synthetic.layouts import Row, render_page
 from benchmarks.synthetic.sites import write_listing
@@ -27,6 +26,11 @@ _DATES = (
 _TIMES = ("{0}:{2:02} PM", "{0}:{2:02}pm", "{1}:{2:02}", "{0}:{2:02} p.m.")
 _MONEY = ("${:,.2f}", "${:,.0f}", "£{:,.0f}", "{:.2f} €", "{:,.0f} kr", "USD {:,.0f}", "{:,.0f}")
 _LOCALES = ("en_US", "en_US", "en_US", "en_US", "en_CA", "en_AU", "en_IN")
+_FOREIGN = ("de_DE", "fr_FR", "pl_PL", "es_ES", "nl_NL")
+_AUTHORS = (
+    ("{0} {1}", ", ", ", "), ("{0} {1}", ", ", " and "), ("{2}. {1}", ", ", ", and "),
+    ("{1}, {2}.", ", ", ", & "), ("{1} {2}", ", ", ", "), ("{1}, {2}.", "; ", "; "),
+)  # fmt: skip
 _SMALL_WORDS = ("of", "the", "and", "for", "in", "to", "on", "with")
 _CHOICE, _TYPED = re.compile(r"\[([^][]*)\]"), re.compile(r"<(\w+)([ \d]*)>")
 
@@ -35,6 +39,9 @@ class Field(NamedTuple):
     kind: str
     names: list[str]
     ways: list[str]
+
+
+_FORMER = Field("price", ["Was", "List price", "Regular price", "Former price", "RRP"], [])
 
 
 @cache
@@ -50,24 +57,32 @@ def subjects() -> dict[str, list[Field]]:
 class Site(Language):
     """Its words are real ones, and it has its own formats."""
 
-    def __init__(self, random: Random) -> None:
-        self.faker = Faker(random.choice(_LOCALES))
+    def __init__(self, random: Random, *, is_foreign: bool = False) -> None:
+        self.is_foreign = is_foreign
+        self.faker = Faker(random.choice(_FOREIGN if is_foreign else _LOCALES))
         self.faker.seed_instance(random.random())
         self.english = Faker("en_US")
         self.english.seed_instance(random.random())
         super().__init__(random, unspaced=False)
-        self.small = list(_SMALL_WORDS)
+        self.small = self.small if is_foreign else list(_SMALL_WORDS)
+        self.citing = random.choice(_AUTHORS)
         self.formats = [random.choice(own) for own in (_DATES, _TIMES, _MONEY, ("{}", "{:,}"))]
         self.case: Callable[[str], str] = random.choice((str, str.title))
 
     def coin(self, syllables: int) -> str:
-        return self.english.word()
+        return super().coin(syllables) if self.is_foreign else self.english.word()
 
     def write(self, way: str) -> str:
         way = _CHOICE.sub(lambda found: self.random.choice(found[1].split("/")), way)
         way = self.faker.bothify(way, letters="ABCDEFGHKLMNPRSTUVW")
         way = re.sub(r"{{(\w+)}}", lambda found: self._fake(found[1]), way)
         return _TYPED.sub(lambda found: self._typed(found[1], *map(int, found[2].split())), way)
+
+    def _people(self) -> str:
+        form, comma, last_comma = self.citing
+        names = ((self.faker.first_name(), self.faker.last_name()) for _ in range(self.random.randint(1, 5)))
+        *others, last = (form.format(first, last, first[0]) for first, last in names)
+        return last_comma.join(filter(None, (comma.join(others), last)))
 
     def _fake(self, name: str) -> str:
         if name == "bs_word":
@@ -90,23 +105,59 @@ class Site(Language):
             "headline": lambda: case(
                 f"{self.english.catch_phrase()} {random.choice(self.small)} {self.phrase(2, 6).lower()}"
             ),
-            "people": lambda: ", ".join(self.faker.name() for _ in range(random.randint(1, 4))),
+            "people": lambda: self._people(),
             "prose": lambda: " ".join(self.sentence() for _ in range(random.randint(1, 3))),
         }
         return writers[kind]()
 
 
-def _catalogue(site: Site, noun: str, shown: dict[str, Field]) -> Catalogue:
+def _maker(site: Site, field: Field) -> Callable[[], str]:
+    random = site.random
+    if field.kind == "category" and (site.is_foreign or random.random() < 0.4):  # in the site's own terms
+        way = random.choice(("???", "?", "<title>", "<title>"))
+        return partial(random.choice, [site.write(way) for _ in range(random.randint(2, 6))])
+    make = partial(site.write, random.choice(field.ways))
+    return lengthened(make, site.write, random) if field.kind == "title" and random.random() < 0.4 else make
+
+
+def _site_rows(
+    site: Site, noun: str, shown: dict[str, Field], habits: dict[str, str]
+) -> tuple[Catalogue, list[Row]]:
+    """What the site shows, and the bare values. `habits` has what most sites put around a field."""
     random, name = site.random, next(iter(shown))
-    makers = {key: partial(site.write, random.choice(field.ways)) for key, field in shown.items()}
+    makers = {key: _maker(site, field) for key, field in shown.items()}
+    labels = {key: site.proper() if site.is_foreign else random.choice(f.names) for key, f in shown.items()}
     gaps = {key: random.choice((0, 0, 0, 0.1, 0.4)) * (key != name) for key in shown}
-    rows = [
+    made = (
         {key: make() for key, make in makers.items() if random.random() >= gaps[key]}
         for _ in range(random.choice((6, 10, 12, 20, 30)))
-    ]
-    labels = {key: random.choice(field.names) for key, field in shown.items()}
+    )
+    rows = [row for row in made if len(row) > 1]
     kinds = {key: field.kind for key, field in shown.items()}
-    return Catalogue(noun, kinds, dict(makers), [row for row in rows if len(row) > 1], labels)
+    if "price1" in shown and random.random() < 0.6:
+        old = random.choice(("old_price", "old_price", "price9"))
+        kinds[old], labels[old], share = "price", random.choice(_FORMER.names), random.choice((0.3, 0.9))
+        for row in (row for row in rows if "price1" in row and random.random() < share):
+            row[old] = re.sub(
+                r"\d+", lambda found: str(int(found[0]) + random.randint(1, 9)), row["price1"], count=1
+            )
+    written = [row | {"_entity": str(number)} for number, row in enumerate(rows)]
+    for key, field in shown.items():
+        form = habits[key] if key in habits and random.random() < 0.7 else surrounding(field.kind, random)
+        share = random.choice((1, 1, 0.3)) * (random.random() < (0.85 if key in habits else 0.17))
+        before, after = form.replace("LABEL", labels[key]).split("{}")
+        for row in (row for row in written if key in row and key != "price1" and random.random() < share):
+            row[key] = site.write(before) + row[key] + site.write(after)
+    # Not every site says in its markup what a field is.
+    return Catalogue(noun, kinds, makers, written, labels if random.random() < 0.8 else {}), rows
+
+
+def _page(site: Site, catalogue: Catalogue) -> tuple[str, list[Row]]:
+    if site.random.random() < 0.25 and "old_price" not in catalogue.kinds:
+        return render_page(site, catalogue.rows, list(catalogue.kinds), catalogue.name)
+    theme = Theme(site, catalogue)
+    listing, rows = write_listing(theme)
+    return theme.page(listing), rows
 
 
 def write_subject_task(folder: Path, seed: int) -> None:
@@ -116,30 +167,28 @@ def write_subject_task(folder: Path, seed: int) -> None:
     fields = {f"{field.kind}{number}": field for number, field in enumerate(subjects()[noun])}
     name, *others = fields
     wanted = [name, *sorted(random.sample(others, random.randint(2, min(4, len(others)))), key=others.index)]
-    columns = {key: random.choice(fields[key].names[:3]).lower() for key in wanted}
-    columns = {
-        key: column
-        for key, column in columns.items()
-        if [*columns.values()].count(column) == 1 or key == name
-    }
+    keys = {random.choice(fields[key].names[:3]).lower(): [key] for key in reversed(wanted)}
+    keys = dict(sorted(keys.items(), key=lambda item: wanted.index(item[1][0])))
+    if "price1" in wanted and random.random() < 0.6:
+        keys[random.choice(_FORMER.names).lower()] = ["old_price", "price9"]
+    habits = {key: surrounding(fields[key].kind, random) for key in wanted if random.random() < 0.15}
     pages = []
     for number in range(random.randint(3, 4)):
-        site = Site(random)
-        shown = [
-            key for key in others if random.random() < ((0.85 if number else 1) if key in wanted else 0.55)
-        ]
-        catalogue = _catalogue(site, noun, {key: fields[key] for key in (name, *(shown or others[:1]))})
-        if random.random() < 0.2:
-            page, rows = render_page(site, catalogue.rows, list(catalogue.kinds), name)
-        else:
-            # Not every site says in its markup what a field is.
-            theme = Theme(site, catalogue if random.random() < 0.85 else replace(catalogue, labels={}))
-            listing, rows = write_listing(theme)
-            page = theme.page(listing)
+        site = Site(random, is_foreign=random.random() < 0.1)
+        chances = {key: (0.85 if number else 1) if key in wanted else 0.55 for key in others}
+        shown = {
+            key: fields[key]
+            for key in (name, *([k for k in others if random.random() < chances[k]] or others[:1]))
+        }
+        for way in random.sample(FILLERS, random.choice((0, 0, 1, 2, 4))):
+            shown[f"gloss{len(shown)}x"] = Field("gloss", [site.proper()], [way])
+        catalogue, bare = _site_rows(site, noun, shown, habits)
+        page, rows = _page(site, catalogue)
         gold: list[Row] = [
-            {column: unescape(row.get(key, "")) for key, column in columns.items()}
+            {column: "".join(own.get(key, "") for key in keys[column]) for column in keys}
             | {"_entity": f"{number}.{n}"}
             for n, row in enumerate(rows)
+            for own in [bare[int(row["_entity"])]]
         ]
         pages.append((page, gold))
-    write_files(folder, list(columns.values()), columns[name], pages, overlap=False)
+    write_files(folder, list(keys), next(iter(keys)), pages, overlap=False)

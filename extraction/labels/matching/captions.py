@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from extraction.labels.matching.traits import ancestors
+from extraction.labels.matching.settings import ancestors
 from extraction.pages.model import Break, Page
 from extraction.records.tables import Table, tables_of
 from extraction.types import Span

@@ -12,19 +12,26 @@ from rapidfuzz import fuzz
 from extraction.arrays import Floats
 from extraction.labels.matching.captions import Captions
 from extraction.labels.matching.profiles import FILLED, PLACING, SPREAD, Profiles, unit
-from extraction.labels.matching.traits import SETTING, TYPES, WRITING
+from extraction.labels.matching.settings import SETTING
 from extraction.labels.matching.wanted import Known, Wanted, spoken
+from extraction.labels.matching.writing import TYPES, WRITING
 from extraction.values.words import folded_words
 
 Features = dict[str, Floats]
 
 _WRITING, _SETTING = WRITING + SPREAD, SETTING + PLACING
+_STRUCK, _NUMBERED = SETTING.index("struck"), SETTING.index("number before")
 _TYPED = slice(len(TYPES))
 _OWN_WRITING = (
     "words", "length", "opens in lower case", "ends in a small word", "has a colon", "has brackets",
-    "unbalanced", "has a separator", "has an at", "holds a date", "holds money", *SPREAD,
+    "initials", "capitals", "unbalanced", "has a separator", "has an at", "holds a date", "holds money",
+    *SPREAD,
 )  # fmt: skip
-_COMPARED_SETTING = ("linked", "in a heading", "bold", "struck", "filled", "start", "share of the record")
+_COMPARED_SETTING = (
+    "linked", "in a heading", "bold", "struck", "filled", "start", "share of the record",
+    "is repeated unseen", "template words", "tokens before", "tokens after", "number before", "number after",
+    "cut within",
+)  # fmt: skip
 _STEM = 4
 _RESPELLED = 82
 
@@ -55,7 +62,7 @@ def cheap_features(parts: Profiles, wanted: Wanted) -> Features:
         np.array([text * (len(text) < 30) for text in parts.values[:, 0]], object), wanted.names
     )
     taught = {name: own @ shares for name, own in _compare(parts, wanted.taught.profiles).items()}
-    for name in ("type", "writing", "shapes", "letters"):
+    for name in ("type", "writing", "shapes", "letters", "setting"):
         taught[f"{name}, against other columns"] = taught[name] - best_of_others(taught[name])
     return found | {f"taught {name}": own for name, own in taught.items()}
 
@@ -99,6 +106,9 @@ def _compare(parts: Profiles, known: Profiles) -> Features:
         "shapes": parts.shapes @ known.shapes.T,
         "letters": parts.letters @ known.letters.T,
         "captions": _likenesses(texts[0], texts[1].tolist()),
+        "setting": is_placed * np.exp(-abs(parts.setting[:, None] - known.setting).sum(axis=2) / 6),
+        "struck": parts.setting[:, [_STRUCK]] * known.setting[:, _STRUCK],
+        "follows a number": parts.setting[:, [_NUMBERED]] * known.setting[:, _NUMBERED],
         "excess of length": gaps[:, :, _WRITING.index("length")],
         "excess of magnitude": gaps[:, :, _WRITING.index("magnitude")],
         **{f"gap in {name}": abs(gaps[:, :, n]) for n, name in enumerate(_WRITING)},

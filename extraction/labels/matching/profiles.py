@@ -10,13 +10,12 @@ from scipy import sparse
 
 from extraction.arrays import Floats, Ints, offsets_of
 from extraction.labels.matching.captions import NO_CAPTIONS, CaptionReader
-from extraction.labels.matching.traits import (
+from extraction.labels.matching.settings import SETTING, Settings
+from extraction.labels.matching.writing import (
     LETTER_BUCKETS,
-    SETTING,
     SHAPE_BUCKETS,
     TYPES,
     WRITING,
-    Settings,
     buckets_of,
     writing_of,
 )
@@ -27,7 +26,7 @@ from extraction.values.words import words_of
 SAMPLE = 16
 """So many records stand for a list."""
 SPREAD = ("distinct", "spread of length", "same opening", "same ending", "rising")
-PLACING = ("filled", "start", "end", "spread of start", "share of the record", "opens", "above")
+PLACING = ("filled", "start", "end", "spread of start", "share of the record", "opens", "above", "unsteady")
 FILLED = len(SETTING)
 
 _SIGN_BEFORE = regex.compile(r"(?:\p{Sc} ?|(?<![\w-])[-−])$")
@@ -41,9 +40,9 @@ class Profiles:
     values: np.ndarray
     """SAMPLE texts, empty where a record has none."""
     writing: Floats
-    """The mean of what `traits.WRITING` names, and then SPREAD."""
+    """The mean of what `WRITING` names, and then SPREAD."""
     setting: Floats
-    """The mean of what `traits.SETTING` names, and then PLACING. All 0 for values that are on no page."""
+    """The mean of what `SETTING` names, and then PLACING. All 0 for values that are on no page."""
     shapes: Floats
     letters: Floats
     """Like `shapes`, a vector of length 1 over hashed features."""
@@ -54,7 +53,7 @@ class Profiles:
         return len(self.values)
 
     def type_of(self, number: int) -> str:
-        """The one of `traits.TYPES` that most of a profile's values have."""
+        """The one of `TYPES` that most of a profile's values have."""
         return TYPES[int(self.writing[number, : len(TYPES)].argmax())]
 
     def trait(self, number: int, name: str) -> float:
@@ -97,6 +96,8 @@ class Profiler:
         # A heading, or a cell of a turned table, lies outside its record's bounds.
         starts, ends = ((spans - bounds[:, :1]) / np.diff(bounds)).clip(-0.2, 1).transpose(2, 0, 1)
         start = (shares * starts).sum(axis=1)
+        each = np.array(settings, np.float32)[places]
+        means = np.einsum("pr,prs->ps", shares, each)
         placing = (
             is_filled.mean(axis=1),
             start,
@@ -105,8 +106,9 @@ class Profiler:
             (shares * (ends - starts)).sum(axis=1),
             (shares * (starts == 0)).sum(axis=1),
             (shares * (starts < 0)).sum(axis=1),
+            np.einsum("pr,prs->p", shares, abs(each - means[:, None])) / 3,
         )
-        setting = np.column_stack((np.einsum("pr,prs->ps", shares, np.array(settings)[places]), *placing))
+        setting = np.column_stack((means, *placing))
         captions = [
             self._captions.of([s for s in own if s[1]], is_turned=is_turned) for own in spans.tolist()
         ]

@@ -9,14 +9,18 @@ from extraction.arrays import Floats, Ints
 from extraction.labels.matching.features import Features, cheap_features, meaning_features, peer_features
 from extraction.labels.matching.profiles import FILLED
 from extraction.labels.matching.source import Source
-from extraction.labels.matching.traits import SETTING
 from extraction.labels.matching.wanted import Known, Wanted
+from extraction.labels.matching.writing import TYPES, WRITING
 from extraction.network import Network
 
-SHORTLIST = 10
-_LEAST_SHORTLISTED = 0.004
-"""Of the best part's probability."""
-_START = len(SETTING) + 1
+_PROMISING = 2
+_SHORTLIST, _SHORTER = 14, 4
+"""So many parts are kept for a column in the most promising lists, and in the others."""
+_LEAST_SHORTLISTED = -9.0
+"""In log-odds, against the best part."""
+_CROWDING = 1.0
+"""What a part loses for each better one that it overlaps, so that other slots get a hearing too."""
+_START, _MAGNITUDE = FILLED + 1, WRITING.index("magnitude")
 _SUMMED_UP = (
     "taught type", "taught writing", "taught shapes", "taught letters", "taught meaning",
     "taught own meaning", "taught nearest meaning", "meaning of the name", "meaning that the name suggests",
@@ -39,6 +43,26 @@ def flatten(features: Features, parts: Ints, columns: Ints) -> Features:
     }
 
 
+def _shortlisted(source: Source, odds: Floats) -> tuple[Ints, Floats]:
+    """The places in `odds`, of shape (parts, columns), and how far each is behind the best of its group."""
+    members = [np.flatnonzero(source.list_of == number) for number in range(len(source.lists))]
+    promises = source.shapes["shape"] + [odds[own].max(axis=0).clip(0).mean() for own in members]
+    kept, behind = [], []
+    for own, rank in zip(members, np.argsort(np.argsort(-promises, kind="stable")), strict=True):
+        firsts, lasts = source.spans[own].transpose(2, 0, 1)
+        for column, scores in enumerate((odds[own] - odds[own].max(axis=0)).T):
+            left = np.where(scores > _LEAST_SHORTLISTED, scores, -np.inf)
+            for _ in range(min(_SHORTLIST if rank < _PROMISING else _SHORTER, np.isfinite(left).sum())):
+                best = int(left.argmax())
+                kept.append(own[best] * odds.shape[1] + column)
+                behind.append(scores[best])
+                overlaps = ((firsts < lasts[best]) & (firsts[best] < lasts)).sum(axis=1)
+                is_copy = ((firsts == firsts[best]) & (lasts == lasts[best])).sum(axis=1)
+                left -= _CROWDING * (overlaps / 2 + is_copy) / (lasts > 0).sum(axis=1)
+                left[best] = -np.inf
+    return np.array(kept), np.array(behind)
+
+
 class Shortlist:
     """For each list and column, its few likeliest parts. The arrays have an item for each such pair."""
 
@@ -47,11 +71,7 @@ class Shortlist:
         parts, columns = np.divmod(np.arange(len(source.spans) * count), count)
         features = flatten(cheap_features(source.profiles, wanted), parts, columns)
         odds, groups = network.log_odds(features), source.list_of[parts] * count + columns
-        order = np.lexsort((-odds, groups))
-        firsts = np.searchsorted(groups[order], groups[order])
-        ranks, behind = np.arange(len(order)) - firsts, odds[order] - odds[order][firsts]
-        is_kept = (ranks < SHORTLIST) & (behind > np.log(_LEAST_SHORTLISTED))
-        kept = order[is_kept]
+        kept, behind = _shortlisted(source, odds.reshape(-1, count))
         self.parts, self.columns, self.groups = parts[kept], columns[kept], groups[kept]
         self.lists = source.list_of[self.parts]
         distinct, self._places = np.unique(self.parts, return_inverse=True)
@@ -59,7 +79,7 @@ class Shortlist:
         self._features = (
             {name: own[kept] for name, own in features.items()}
             | flatten(meaning_features(self._profiles, wanted), self._places, self.columns)
-            | {"first odds": odds[kept].clip(-8, 12), "behind the best": behind[is_kept]}
+            | {"first odds": odds[kept].clip(-8, 12), "behind the best": behind}
         )
         self.first_guess = with_none(odds, groups)[kept]
 
@@ -87,6 +107,13 @@ class Shortlist:
         places = taught.profiles.setting[:, _START] @ taught.shares(count)
         is_placed = (taught.profiles.setting[:, FILLED] @ taught.shares(count) > 0)[self.columns]
         order = np.sign(places[self.columns] - places[self.columns, None]) * is_placed * is_placed[:, None]
+        # Of two prices, the one that is the higher on the taught source is likely so here too.
+        own, shown = (
+            self._profiles.writing[self._places],
+            (taught.shares(count).T @ taught.profiles.writing)[self.columns],
+        )
+        sizes = [np.tanh(100 * (each[:, [_MAGNITUDE]] - each[:, _MAGNITUDE])) for each in (own, shown)]
+        are_alike = [each[:, : len(TYPES)] @ each[:, : len(TYPES)].T for each in (own, shown)]
         listed = np.sign(self.columns - self.columns[:, None])
         return (
             self._features
@@ -98,6 +125,10 @@ class Shortlist:
                 "is another column": (equal * ~is_own) @ guess,
                 "overlaps another column": (overlap * ~is_own) @ guess,
                 "in the taught order": ((precedes - precedes.T) * order) @ guess / count,
+                "sized as taught": (
+                    sizes[0] * sizes[1] * are_alike[0] * are_alike[1] * (overlap + precedes + precedes.T > 0)
+                )
+                @ guess,
                 "in the columns' order": ((precedes - precedes.T) * listed) @ guess / count,
                 "other columns found": ((self.lists[:, None] == self.lists) & ~is_own) @ guess / count,
             }

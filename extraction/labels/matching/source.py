@@ -16,7 +16,9 @@ from extraction.records.outline import Outline
 from extraction.records.tables import TURNED
 from extraction.types import Record, Span
 
-LISTS = 6
+LISTS, _ALWAYS_TRIED = 6, 3
+_FAR_BEHIND = 4.0
+"""In log-odds."""
 FIRST_RECORDS = 3
 """A sample always has these, since they are what the user sees first on the page."""
 
@@ -42,9 +44,12 @@ def analyse(outline: Outline, network: Network, *, are_distinct: bool = False) -
     if not shapes.lists:
         return None
     odds = network.log_odds(shapes.features)
-    kept, samples, spans, profiles = [], [], [], []
+    kept: list[int] = []
+    samples, spans, profiles = [], [], []
     for number in shapes.ranked(odds, LISTS, are_distinct=are_distinct):
         candidate = shapes.lists[number]
+        if len(kept) >= _ALWAYS_TRIED and odds[number] < odds.max() - _FAR_BEHIND and not are_distinct:
+            continue
         sample = _sample(len(candidate.records))
         parts = slot_parts(outline, candidate, [candidate.records[record] for record in sample])
         if len(parts):

@@ -1,4 +1,4 @@
-"""What one value is like: how it is written, and how it stands on its page."""
+"""How one value is written: its type, its length, its capitals and marks."""
 
 import re
 import unicodedata
@@ -10,9 +10,6 @@ from zlib import crc32
 
 import numpy as np
 
-from extraction.arrays import Floats
-from extraction.pages.model import HEADINGS, Break, Element, Page
-from extraction.records.gaps import GapKind, describe_gap
 from extraction.values.dates import parse_date, parse_relative, parse_time
 from extraction.values.numbers import parse_number
 from extraction.values.scan import scan
@@ -25,11 +22,6 @@ WRITING = (
     "initials", "opens with a digit", "opens in lower case", "ends with a digit", "ends in a small word",
     "commas", "has a comma", "has a colon", "has a stop", "has brackets", "unbalanced", "has a separator",
     "has an at", "holds a date", "holds money",
-)  # fmt: skip
-SETTING = (
-    "cut before", "cut after", "cut within", "line before", "line after", "lines within", "is an element",
-    "splits an element", "splits a word", "linked", "in a heading", "bold", "italic", "struck", "small",
-    "in a control", "in a list item", "in a time element", "follows a colon", "bracketed", "quoted",
 )  # fmt: skip
 SHAPE_BUCKETS, LETTER_BUCKETS = 256, 768
 
@@ -44,17 +36,6 @@ _PATTERNS = tuple(
         (r"[,，、] ?\D", r"[:：]\s", r"[a-z]{2}[.!?] |。", r"[()\[\]（）]", r"\s[-–—|·•/]\s|[\t;]", r"@|://"),
     )
 )
-_TAGS = {
-    "linked": {"a"},
-    "in a heading": HEADINGS | {"dt", "th"},
-    "bold": {"b", "strong"},
-    "italic": {"i", "em", "cite"},
-    "small": {"small", "sup"},
-    "in a control": {"button", "label"},
-    "in a list item": {"li"},
-    "in a time element": {"time"},
-}
-_MAX_DEPTH = 5
 
 
 @lru_cache(maxsize=50_000)
@@ -131,71 +112,3 @@ def buckets_of(text: str) -> np.ndarray:
         + [SHAPE_BUCKETS + crc32(each.encode()) % LETTER_BUCKETS for each in letters],
         np.int16,
     )
-
-
-class Settings:
-    """Works out the figures that SETTING names, for stretches of one page."""
-
-    def __init__(self, page: Page) -> None:
-        self.page = page
-        self._edges = {(element.first, element.last) for element in page.elements}
-        self._gaps: dict[int, tuple[float, bool, str]] = {}
-        self._marks: dict[int, Floats] = {}
-
-    def of(self, first: int, last: int) -> tuple[float, ...]:
-        page, (before, opens, lead), (after, closes, trail) = self.page, self._gap(first), self._gap(last)
-        inner = [self._gap(token) for token in range(first + 1, min(last, first + _HASHED))]
-        ends = [page.elements[page.tokens.elements[token]] for token in (first, last - 1)]
-        marks = [self._marks_of(page.tokens.elements[t]) for t in (first, (first + last) // 2, last - 1)]
-        linked, heading, bold, italic, small, control, item, time = (
-            (marks[0] + marks[1] + marks[2]) / 3
-        ).tolist()
-        return (
-            before,
-            after,
-            max((cut for cut, _, _ in inner), default=0),
-            opens,
-            closes,
-            min(sum(is_line for _, is_line, _ in inner), 3),
-            (first, last) in self._edges,
-            ends[0] is not ends[1] and any(e.first < first or e.last > last for e in ends if not e.is_block),
-            min(before, after) <= GapKind.JOINED / GapKind.EDGE,
-            linked, heading, bold, italic,
-            (ends[0].is_struck + ends[1].is_struck) / 2,
-            small, control, item, time,
-            ":" in lead,
-            "(" in lead and ")" in trail,
-            not {*lead}.isdisjoint('"“«‘') and not {*trail}.isdisjoint('"”»’'),
-        )  # fmt: skip
-
-    def _gap(self, token: int) -> tuple[float, bool, str]:
-        """Before a token: how strongly it parts, from 0 to 1; whether a line ends; and its text."""
-        if token not in self._gaps:
-            page, tokens = self.page, self.page.tokens
-            if token in (0, len(tokens)):
-                return 1.0, True, ""
-            left, right = tokens[token - 1], tokens[token]
-            text = page.text[left.end : right.start]
-            kind = describe_gap(
-                text,
-                "|" * (left.element != right.element),
-                page.lines[right.line].before if left.line != right.line else Break.NONE,
-                *(shape_of(page.text[each.start : each.end]) for each in (left, right)),
-            ).kind
-            self._gaps[token] = kind / GapKind.EDGE, kind >= GapKind.LINE, text
-        return self._gaps[token]
-
-    def _marks_of(self, index: int) -> Floats:
-        if index not in self._marks:
-            tags = {element.tag for element in ancestors(self.page, index)}
-            self._marks[index] = np.array([not tags.isdisjoint(own) for own in _TAGS.values()], float)
-        return self._marks[index]
-
-
-def ancestors(page: Page, index: int) -> list[Element]:
-    """The element, and the nearest ones around it."""
-    found: list[Element] = []
-    while index > 0 and len(found) < _MAX_DEPTH:
-        found.append(page.elements[index])
-        index = found[-1].parent
-    return found
