@@ -79,6 +79,11 @@ def _host_name(url: str) -> str:
     return f"[{name}]" if ":" in name else name
 
 
+def _teacher_host(url: str) -> str:
+    """All of the address that the pages show, since the rest may hold a secret."""
+    return urlsplit(url).netloc.rpartition("@")[2]
+
+
 def _secret(key: str) -> str:
     if len(key) < 50 or len(set(key)) < 5:
         raise ValueError("accounts need one of 50 or more random characters, as from: openssl rand -hex 32")
@@ -106,6 +111,7 @@ JOB_SECONDS = _whole("WEBEXTRACT_JOB_SECONDS", 1800)
 LEASE_SECONDS = _whole("WEBEXTRACT_LEASE_SECONDS", 30, least=3)
 HOST_INTERVAL = _read("WEBEXTRACT_HOST_INTERVAL", parse_interval, "1")
 ALLOWED_NETWORKS = _read("WEBEXTRACT_ALLOWED_NETWORKS", parse_networks)
+TEACHER_HOST = _read("WEBEXTRACT_TEACHER_URL", _teacher_host)
 BROKER_URL = _read("WEBEXTRACT_BROKER_URL", _redis)
 DATABASES = {
     "default": _read("WEBEXTRACT_DATABASE_URL", _postgresql)

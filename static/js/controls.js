@@ -20,6 +20,10 @@ document.addEventListener("change", ({ target }) => {
   if (target.dataset.enables) document.getElementById(target.dataset.enables).disabled = !target.checked;
 });
 
+document.addEventListener("input", ({ target }) => {
+  if (target.dataset.checks) document.getElementById(target.dataset.checks).checked = true;
+});
+
 // A copied page comes as markup too, from which its lists are far easier to find than from its text.
 document.addEventListener("paste", (event) => {
   if (!event.target.matches?.("[data-takes-html]")) return;

@@ -146,6 +146,22 @@ class ChooseFormat(Body):
         return corrections.choose_format(source, _column_id(run, self.column), self.format), run
 
 
+class Teach(Body):
+    """These are rows of the source, which is then read by them. With none, it lists something else."""
+
+    kind: Literal["teach"]
+    source: Number
+    """Its position in the run of the newest table."""
+    rows: list[dict[str, str]]
+    """By column name. The source lacks a column that is empty or left out in all."""
+
+    def make(self, project: Project) -> Made:
+        run = table_of(project.pk, None)
+        source = get_object_or_404(run.sources, position=self.source)
+        rows = [{_column_id(run, name): value for name, value in row.items()} for row in self.rows]
+        return corrections.teach(source, rows), run
+
+
 class NewCorrection(RootModel[Any]):
     root: Annotated[
         Reread
@@ -156,7 +172,8 @@ class NewCorrection(RootModel[Any]):
         | OnRecord
         | Join
         | ChooseRegion
-        | ChooseFormat,
+        | ChooseFormat
+        | Teach,
         Field(discriminator="kind"),
     ]
 
@@ -165,9 +182,11 @@ class CorrectionOut(Out):
     id: int
     kind: Correction.Kind
     subject: str
-    """The record's text, the region's name, or that of the source whose format is chosen."""
+    """The record's text, the region's name, or that of the source that it is about."""
     values: dict[str, str]
     """By column name."""
+    rows: list[dict[str, str]]
+    """Those that teach a source, by column name."""
     is_lost: bool
     """In the newest table, its record, column or region was no longer there."""
     created_at: datetime
@@ -184,12 +203,17 @@ def list_corrections(request: HttpRequest, project_id: int, paging: Query[Paging
     project = get_object_or_404(Project, pk=project_id)
     names = {str(column.pk): column.name for column in project.columns.all()}
     lost = set(table.lost_correction_ids) if (table := last_table(project)) else set()
+
+    def by_name(values: dict[str, str]) -> dict[str, str]:
+        return {name: values[id_] for id_, name in names.items() if id_ in values}
+
     page = paging.of(project.corrections.all())
     page["items"] = [
         vars(each)
         | {
             "subject": each.subject,
-            "values": {name: each.values[id_] for id_, name in names.items() if id_ in each.values},
+            "values": by_name(each.values),
+            "rows": list(map(by_name, each.rows)),
             "is_lost": each.pk in lost,
         }
         for each in page["items"]

@@ -10,6 +10,7 @@ from ninja import Router
 from ninja.errors import HttpError
 from pydantic import Field
 
+from extraction.options import check_matching
 from extraction.types import Examples, InputError, ValueType
 from webextract.api.common import Body, NullIfEmpty, Number, Out
 from webextract.api.runs import RunOut, run_out
@@ -88,6 +89,7 @@ def replace_examples(request: HttpRequest, project_id: int, new: ExamplesIn) -> 
     if new.revision not in (None, project.revision):
         raise HttpError(409, "The project was saved after you read it. Read its examples again.")
     examples = checked_examples([column.name for column in new.columns], new.rows)
+    check_matching(examples, project.method, is_on=project.match_columns)
     save_project(draft_of(project, examples=examples, column_ids=[each.id for each in new.columns]), project)
     set_key(project, new.key)
     for column in project.columns.all():

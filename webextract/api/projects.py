@@ -10,15 +10,18 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Status
 from pydantic import ConfigDict, Field, StringConstraints
 
+from extraction.options import check_matching
 from extraction.types import MAX_SOURCES, InputError, ValueType
 from webextract.api.common import Body, Out, Page, Paging
 from webextract.api.examples import Rows, checked_examples, set_key
+from webextract.api.runs import RunOut, run_out
 from webextract.api.sources import NewSource, add_sources
 from webextract.jobs.refreshing import set_schedule
-from webextract.jobs.scheduling import start_first_run, start_run
+from webextract.jobs.scheduling import start_first_run, start_run, take_list
 from webextract.projects.access import projects_of
 from webextract.projects.advanced import Advanced, advanced_of
-from webextract.projects.editing import Draft, save_project
+from webextract.projects.applying import applies_model
+from webextract.projects.editing import Draft, draft_of, save_project
 from webextract.projects.fields import storable
 from webextract.projects.models import MAX_NAME_LENGTH, Project, Run
 from webextract.projects.rules import set_rules
@@ -62,13 +65,29 @@ class NewProject(Options):
     )
 
     name: Name
-    columns: list[str]
-    examples: Rows
+    columns: list[str] = Field(default_factory=list)
+    """With none, they are those of the first source's main list."""
+    examples: Rows = Field(default_factory=list)
+    """With none, the columns are found by their names."""
     key: list[str] = Field(default_factory=list)
     """The columns that identify a row. By default they are worked out from the pages."""
     types: dict[str, ValueType] = Field(default_factory=dict)
     """By column name. The others' are worked out."""
     sources: list[NewSource] = Field(default_factory=list, max_length=MAX_SOURCES)
+
+
+class ProposalOut(Out):
+    source: str
+    """Its name."""
+    number: int
+    """Which of its lists. The main one is 1."""
+    count: int
+    """How many lists it offers."""
+
+
+class ListIn(Body):
+    number: int
+    """From 1 to the `count` of the project's `proposal`."""
 
 
 class ProjectOut(Out):
@@ -87,6 +106,9 @@ class ProjectOut(Out):
     method: str
     cliques: str
     strength: float | None
+    match_columns: bool
+    proposal: ProposalOut | None
+    """The list that its columns were taken from, if they were."""
     schedule: Project.Schedule
     next_refresh_at: datetime | None
     feed_created_at: datetime | None
@@ -103,7 +125,10 @@ def list_projects(request: HttpRequest, paging: Query[Paging], q: str = "") -> A
 @router.post("", response={201: ProjectOut})
 @transaction.atomic
 def create_project(request: HttpRequest, new: NewProject) -> Any:
-    examples = checked_examples(new.columns, new.examples).with_types(new.types)
+    examples = None
+    if new.columns or new.examples or new.types:
+        examples = checked_examples(new.columns, new.examples).with_types(new.types)
+        check_matching(examples, new.method, is_on=new.match_columns)
     project = save_project(Draft(new.name, examples, advanced=Advanced(**advanced_of(new))))
     set_rules(project, new.rules)
     set_schedule(project, new.schedule)
@@ -130,9 +155,20 @@ def change_project(request: HttpRequest, project_id: int, new: ProjectChange) ->
         set_schedule(project, new.schedule)
     if changes := new.model_dump(include=given - {"rules", "schedule"}):
         Project.objects.filter(pk=project.pk).update(**changes, revision=F("revision") + 1)
+    if given & {"method", "match_columns"}:
+        project.refresh_from_db()
+        if (draft := draft_of(project)).columns and not applies_model(project):
+            check_matching(draft.examples_or_names(), project.method, is_on=project.match_columns)
     if given - {"name", "schedule"}:
         start_run(project, cause=Run.Cause.RULES if given == {"rules"} else Run.Cause.SAVE)
     return _projects().get(pk=project_id)
+
+
+@router.put("/{int:project_id}/list", response={202: RunOut})
+@transaction.atomic
+def change_list(request: HttpRequest, project_id: int, new: ListIn) -> Any:
+    """Takes another list of the page that gave the columns. It replaces the columns and the examples."""
+    return run_out(take_list(locked_project(project_id), new.number))
 
 
 @router.delete("/{int:project_id}", response={204: None})

@@ -10,11 +10,12 @@ from pydantic import Field
 
 from extraction.types import MAX_COLUMNS, MAX_SOURCES, InputError
 from webextract.api.common import NullIfEmpty, Number, Out, Page, Paging, table_of
+from webextract.api.runs import MatchingOut, matching_out
 from webextract.projects.filters import TableFilter, filtered_rows
-from webextract.projects.models import Cell, Project, Record, Row, Run
+from webextract.projects.models import Cell, Project, Record, Row, Run, RunSource
 from webextract.projects.ranges import Range
-from webextract.projects.refresh.freshness import is_stale, stale_sources
-from webextract.projects.review import open_pairs, open_questions
+from webextract.projects.refresh.freshness import stale_sources
+from webextract.projects.review import open_matches, open_pairs, open_questions
 
 router = Router(tags=["Rows"])
 
@@ -88,6 +89,8 @@ class RowOut(Out):
     """Since the table before."""
     is_stale: bool
     """Only sources whose newest fetch failed list it."""
+    is_matched: bool
+    """Only matched sources list it, so its columns are a guess."""
 
 
 class ReadingOut(Out):
@@ -120,6 +123,12 @@ class RowDetail(RowOut):
     records: list[RecordOut]
 
 
+class MatchOut(MatchingOut):
+    source: int
+    """Its position in the run."""
+    name: str
+
+
 class PairOut(Out):
     row: RowOut
     other: RowOut
@@ -131,15 +140,15 @@ class PairOut(Out):
 def list_rows(request: HttpRequest, project_id: int, wanted: Query[RowFilter], paging: Query[Paging]) -> Any:
     run = table_of(project_id, wanted.run)
     page = paging.of(filtered_rows(run, wanted.for_table(run)).prefetch_related("cells"))
-    stale = _stale_positions(run)
-    return page | {"items": [_row(run, row, stale) for row in page["items"]]}
+    marks = _marks(run)
+    return page | {"items": [_row(run, row, marks) for row in page["items"]]}
 
 
 @router.get("/{int:project_id}/rows/{int:row_id}", response=RowDetail)
 def get_row(request: HttpRequest, project_id: int, row_id: int) -> Any:
     row = get_object_or_404(Row, pk=row_id, run__project=get_object_or_404(Project, pk=project_id))
     records = [_record(row.run, each) for each in _records(row.run, row=row)]
-    return _row(row.run, row, _stale_positions(row.run)) | {"records": records}
+    return _row(row.run, row, _marks(row.run)) | {"records": records}
 
 
 @router.get("/{int:project_id}/records", response=Page[RecordOut])
@@ -160,6 +169,14 @@ def list_records(
     return page | {"items": [_record(table, record) for record in page["items"]]}
 
 
+@router.get("/{int:project_id}/matches", response=Page[MatchOut])
+def list_matches(request: HttpRequest, project_id: int) -> Any:
+    """The matched sources that await an answer, the least sure first. `teach` answers one."""
+    run = table_of(project_id, None)
+    items = [matching_out(run, s) | {"source": s.position, "name": s.name} for s in open_matches(run)]
+    return {"count": len(items), "items": items}
+
+
 @router.get("/{int:project_id}/questions", response=Page[RecordOut])
 def list_questions(request: HttpRequest, project_id: int) -> Any:
     """The review queue: the records whose answer would fix the most, first."""
@@ -172,9 +189,9 @@ def list_questions(request: HttpRequest, project_id: int) -> Any:
 def list_duplicates(request: HttpRequest, project_id: int) -> Any:
     """Rows that were kept apart but may be one thing, the likeliest first. `join` or `apart` answers one."""
     run = table_of(project_id, None)
-    pairs, stale = open_pairs(run), _stale_positions(run)
+    pairs, marks = open_pairs(run), _marks(run)
     found = run.rows.filter(pk__in={pk for pair in pairs for pk in (pair.row, pair.other)})
-    rows = {row.pk: _row(run, row, stale) for row in found.prefetch_related("cells")}
+    rows = {row.pk: _row(run, row, marks) for row in found.prefetch_related("cells")}
     items = [vars(pair) | {"row": rows[pair.row], "other": rows[pair.other]} for pair in pairs]
     return {"count": len(items), "items": items}
 
@@ -184,11 +201,13 @@ def _records(run: Run, **conditions: Any) -> QuerySet[Record]:
     return records.order_by("source__position", "position")
 
 
-def _stale_positions(run: Run) -> set[int]:
-    return {source.position for source in stale_sources(run)}
+def _marks(run: Run) -> dict[str, set[int]]:
+    """For each of a row's marks, the positions of the sources that give it."""
+    matched = run.sources.filter(origin=RunSource.Origin.MATCHED).values_list("position", flat=True)
+    return {"is_stale": {source.position for source in stale_sources(run)}, "is_matched": set(matched)}
 
 
-def _row(run: Run, row: Row, stale_positions: set[int]) -> dict[str, Any]:
+def _row(run: Run, row: Row, marks: dict[str, set[int]]) -> dict[str, Any]:
     cells = {cell.column_id: cell for cell in row.cells.all() if cell.value}
     return {
         "id": row.pk,
@@ -198,7 +217,7 @@ def _row(run: Run, row: Row, stale_positions: set[int]) -> dict[str, Any]:
         "blanks": run.by_name(row.blanks),
         "sources": row.source_positions,
         "change": row.change,
-        "is_stale": is_stale(row, stale_positions),
+        **{name: row.is_only_from(positions) for name, positions in marks.items()},
     }
 
 

@@ -70,6 +70,25 @@ class FormatOut(Out):
     """How many values such as “3 days ago” stay text, since the page was not fetched."""
 
 
+class MatchedColumnOut(Out):
+    confidence: float
+    """That this is the column or, if all its values are empty, that the source lacks it."""
+    values: list[str]
+    """One for each of the `records`."""
+    alternatives: list[list[str]]
+    """Other such values, the likeliest first."""
+
+
+class MatchingOut(Out):
+    confidence: float
+    """That the source lists the wanted things at all."""
+    by: Literal["matching", "language model"]
+    records: list[str]
+    """The text of a few."""
+    columns: dict[str, MatchedColumnOut]
+    """By name."""
+
+
 class RunSourceOut(PagesOut):
     position: int
     name: str
@@ -79,6 +98,10 @@ class RunSourceOut(PagesOut):
     rejected_count: int
     examples_found: list[int]
     needs_example: bool
+    origin: RunSource.Origin
+    """A matched source holds no example and shares no row, so its columns are a guess."""
+    matching: MatchingOut | None
+    """That guess, while the run's table is kept."""
     misfit: str
     """Why the project's saved model may no longer fit it."""
     regions: list[RegionOut]
@@ -146,6 +169,7 @@ class RunDetail(RunOut):
     method: str
     cliques: str
     strength: float | None
+    match_columns: bool
     rule_reports: list[RuleReportOut]
     suggestions: list[SuggestionOut]
     training: TrainingOut | None
@@ -173,7 +197,12 @@ def get_run(request: HttpRequest, project_id: int, run_id: int) -> Any:
         "address_columns": run.by_name(run.address_columns),
         "types": run.by_name(run.types),
         "sources": [
-            vars(each) | {"page_count": each.page_count, "formats": run.by_name(each.formats)}
+            vars(each)
+            | {
+                "page_count": each.page_count,
+                "formats": run.by_name(each.formats),
+                "matching": matching_out(run, each),
+            }
             for each in run.sources.all()
         ],
     }
@@ -188,6 +217,10 @@ def cancel_run(request: HttpRequest, project_id: int, run_id: int) -> Any:
         raise HttpError(409, "The run has ended already.")
     scheduling.cancel_run(project)
     return project.runs.get(pk=run_id)
+
+
+def matching_out(run: Run, source: RunSource) -> Any:
+    return source.matching and source.matching | {"columns": run.by_name(source.matching["columns"])}
 
 
 def run_out(run: Run) -> Any:

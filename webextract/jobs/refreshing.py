@@ -8,6 +8,7 @@ from django.db.models.functions import Now
 
 from webextract.jobs.scheduling import start_run
 from webextract.projects.models import Project, Run, Source
+from webextract.projects.runs import last_table
 
 PERIODS: dict[str, timedelta] = {
     Project.Schedule.HOURLY: timedelta(hours=1),
@@ -27,7 +28,7 @@ def refresh_due() -> None:
     """Any number of workers may call this at once."""
     for project_id in Project.objects.filter(next_refresh_at__lte=Now()).values_list("pk", flat=True):
         with transaction.atomic():
-            if (project := _lock_if_idle(project_id)) and _claim(project) and project.examples.exists():
+            if (project := _lock_if_idle(project_id)) and _claim(project) and _is_set_up(project):
                 start_run(project, refetch=True, cause=Run.Cause.SCHEDULE)
 
     # A correction takes the place of a run that is fetching, and asks no site itself.
@@ -45,6 +46,10 @@ def _lock_if_idle(project_id: int) -> Project | None:
     """A refresh waits for a run that is under way, and never cancels it."""
     project = Project.lock_if_free(project_id)
     return None if not project or project.runs.filter(state__in=Run.ACTIVE_STATES).exists() else project
+
+
+def _is_set_up(project: Project) -> bool:
+    return project.examples.exists() or last_table(project) is not None
 
 
 def _claim(project: Project) -> bool:

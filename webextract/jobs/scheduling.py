@@ -21,10 +21,16 @@ logger = logging.getLogger(__name__)
 
 
 @transaction.atomic
-def start_run(project: Project, *, refetch: bool = False, cause: Run.Cause = Run.Cause.SAVE) -> Run:
+def start_run(
+    project: Project,
+    *,
+    refetch: bool = False,
+    cause: Run.Cause = Run.Cause.SAVE,
+    list_number: int | None = None,
+) -> Run:
     project = Project.lock(project.pk)
     cancel_run(project)
-    run = create_run(project, refetch=refetch, cause=cause)
+    run = create_run(project, refetch=refetch, cause=cause, list_number=list_number)
     for source in run.sources.filter(state=RunSource.State.WAITING):
         run.jobs.create(kind=Job.Kind.FETCH, source=source, state=Job.State.READY)
     run.jobs.create(kind=Job.Kind.LEARN, state=Job.State.BLOCKED)
@@ -34,10 +40,19 @@ def start_run(project: Project, *, refetch: bool = False, cause: Run.Cause = Run
     return run
 
 
-def start_first_run(project: Project, owner: User | None) -> Run:
+def start_first_run(project: Project, owner: User | None, cause: Run.Cause = Run.Cause.SAVE) -> Run:
     """In the transaction that made the project. Raises QuotaError."""
     give(project, owner)
-    return start_run(project)
+    return start_run(project, cause=cause)
+
+
+def take_list(project: Project, number: int) -> Run:
+    """Its columns and rows replace the project's. The caller holds the project's lock. Raises InputError."""
+    if not project.proposal:
+        raise InputError("The project’s columns were not taken from a page’s list.")
+    if not 1 <= number <= (count := project.proposal["count"]):
+        raise InputError(f"The page has no list {number}. Choose from 1 to {count}.")
+    return start_run(project, cause=Run.Cause.LIST, list_number=number)
 
 
 @transaction.atomic

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from extraction.evaluation import evaluate
 from extraction.loading.joining import join_pages
 from extraction.pages import Page
-from extraction.preview import lists_to_mark
+from extraction.preview import lists_to_mark, propose, without_a_list
 from extraction.resolve.assembly import check_words
 from extraction.saved.apply import apply_model
 from extraction.types import FailedSource, SourceError
@@ -17,6 +17,7 @@ from webextract.projects.applying import model_of
 from webextract.projects.engine_corrections import EngineCorrections
 from webextract.projects.models import Run, RunSource, Snapshot, TaughtModel
 from webextract.projects.paging import parsed
+from webextract.projects.proposals import adopt
 from webextract.projects.refresh import empty_pages, recovery, renewal
 from webextract.projects.refresh.anchors import follow_rewording
 from webextract.projects.results import store_extraction, store_pages
@@ -29,7 +30,10 @@ def learn_table(lease: Lease) -> None:
     lease.report("match")
     cached = cached_for(run, _pages_of)
     pages = cached.pages
-    if not run.examples:
+    if run.list_number:
+        _take_list(lease, pages, run.list_number)
+        return
+    if not (run.examples or run.is_applied or (run.is_matching and run.cause != Run.Cause.MARK)):
         _offer_lists(lease, pages)
         return
     corrections = EngineCorrections.of(run)
@@ -88,8 +92,24 @@ def try_method(lease: Lease) -> None:
         record_method(comparison, vars(evaluation))
 
 
+def _take_list(lease: Lease, pages: Sequence[Page | FailedSource], number: int) -> None:
+    """The job then starts over, as a run of that list's columns and rows."""
+    run, proposal = lease.job.run, propose(pages, number)
+    if proposal:
+        with lease.writing():
+            adopt(run, proposal)
+            lease.start_over()
+        return
+    extraction, lists = without_a_list(pages), lists_to_mark(pages, None)
+    run.notes = ["No source shows a list."]
+    with lease.ending():
+        store_pages(run, pages, lists)
+        store_extraction(run, extraction, [""] * len(pages))
+        empty_pages.explain_shells(run, pages, extraction)
+
+
 def _offer_lists(lease: Lease, pages: Sequence[Page | FailedSource]) -> None:
-    """All that a run can do before there is an example."""
+    """For the user to mark an example in."""
     lists = lists_to_mark(pages, None)
     with lease.ending():
         store_pages(lease.job.run, pages, lists)

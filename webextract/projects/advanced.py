@@ -27,6 +27,9 @@ class Advanced(BaseModel):
     strength: float | None = Field(
         default=None, ge=0, le=MAX_STRENGTH, description="The weight λ of agreement; null to have it chosen."
     )
+    match_columns: bool = Field(
+        default=True, description="Whether the method auto guesses the columns of a source with no example."
+    )
 
 
 def advanced_of(holder: object) -> dict[str, Any]:

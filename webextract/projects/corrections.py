@@ -132,6 +132,22 @@ def choose_format(source: RunSource, column_id: int, name: str) -> Correction:
     return Correction(kind=Kind.FORMAT, source=source.name, values={str(column_id): name})
 
 
+def teach(source: RunSource, rows: Sequence[Mapping[int, str]]) -> Correction:
+    """`rows` are some of the source's, by column id. With none, it lists something else."""
+    run = source.run
+    if run.is_applied:
+        raise InputError("A saved model reads this project’s sources, so none can be taught.")
+    if len(rows) > MAX_EXAMPLES:
+        raise InputError(f"There are {len(rows):,} rows; the limit is {MAX_EXAMPLES}.")
+    if not {column["id"] for column in run.text_columns}.issuperset(pk for row in rows for pk in row):
+        raise InputError("Give values only for the table’s columns of text, not for its links or sections.")
+    given = [{str(pk): _value(run, pk, text) for pk, text in row.items()} for row in rows]
+    filled = [row for row in given if any(row.values())]
+    if rows and not filled:
+        raise InputError("Give at least one value, or say that the page lists something else.")
+    return Correction(kind=Kind.TEACH, source=source.name, rows=filled)
+
+
 def add(project: Project, correction: Correction, *, seen: Run | None, tab: str = "") -> Correction:
     """The caller holds the project's lock. `seen` made the table that the user was looking at.
 
@@ -166,7 +182,7 @@ def undo(project: Project, correction: Correction) -> None:
         examples = list(project.examples.all())
         cells = _example_cells(project, correction.values)
         if promoted := [example for example in examples if example.cells == cells]:
-            if len(examples) == 1:
+            if len(examples) == 1 and not project.is_matching:
                 raise InputError("This is the project’s only example. Add another one first.")
             promoted[-1].delete()
             count_revision(project)

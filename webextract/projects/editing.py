@@ -25,7 +25,7 @@ class Draft:
     name: str
     """Empty to have it named after its columns."""
     examples: types.Examples | None
-    """None until the user has marked one on a page. Its links, section and types join those stored."""
+    """None while there is no example row. Its links, section and types join those stored."""
     bare_columns: Sequence[str] = ()
     """The columns' names while there are no examples."""
     column_ids: Sequence[int | None] = ()
@@ -44,6 +44,10 @@ class Draft:
     @property
     def columns(self) -> Sequence[str]:
         return self.examples.columns if self.examples else self.bare_columns
+
+    def examples_or_names(self) -> types.Examples:
+        """Raises InputError if the names are not yet fit to be columns."""
+        return self.examples or types.Examples(tuple(self.bare_columns))
 
 
 def draft_of(project: Project, **changes: Any) -> Draft:

@@ -69,6 +69,14 @@ def _translate(
             )
         case Kind.INCLUDE | Kind.EXCLUDE:
             yield engine.ChooseRegion(correction.source, correction.region, correction.kind == Kind.INCLUDE)
+        case Kind.TEACH:
+            rows = [
+                tuple((name, row[id_]) for id_, name in names.items() if row.get(id_))
+                for row in correction.rows
+            ]
+            # Rows whose columns have all gone must not come to say that the page lists something else.
+            if any(rows) or not rows:
+                yield engine.Teach(correction.source, tuple(filter(None, rows)))
         case Kind.FORMAT:
             yield from (
                 engine.ChooseFormat(correction.source, names[id_], name) for id_, name in values.items()

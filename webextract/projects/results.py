@@ -142,8 +142,11 @@ def _store_source(
     source.regions, source.needs_example = list(map(vars, result.regions)), result.needs_example
     source.misfit = result.misfit
     source.formats = {str(column_ids[name]): vars(own) for name, own in result.formats.items()}
-    counts = ["used_count", "rejected_count"]
-    source.save(update_fields=[*counts, "examples_found", "regions", "needs_example", "misfit", "formats"])
+    source.origin, source.matching = result.origin, result.matching and _matching(result.matching, column_ids)
+    counts, guess = ["used_count", "rejected_count"], ["origin", "matching"]
+    source.save(
+        update_fields=[*counts, *guess, "examples_found", "regions", "needs_example", "misfit", "formats"]
+    )
     if result.error:
         fail_source(source, result.error)
 
@@ -159,6 +162,14 @@ def _store_source(
         else:
             stored.rejection = record.reason
         yield stored
+
+
+def _matching(matching: types.Matching, column_ids: Mapping[str, int]) -> dict[str, object]:
+    columns = {str(column_ids[name]): vars(own) for name, own in matching.columns.items()}
+    return vars(matching) | {
+        "records": [text[:MAX_CELL_LENGTH] for text in matching.records],
+        "columns": columns,
+    }
 
 
 def _excerpts(text: str, spans: Sequence[types.Span]) -> list[tuple[int, str]]:

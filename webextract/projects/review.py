@@ -1,4 +1,4 @@
-"""What to put before the user: records worth a look, values that don't parse, and rows that may be one."""
+"""What to ask the user about: matched sources, records, values that don't parse, rows that may be one."""
 
 import re
 from collections import defaultdict
@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 from webextract.projects.column_summary import Unparsed, unparsed_values
 from webextract.projects.filters import TableFilter, filtered_rows
 from webextract.projects.keys import digest_of
-from webextract.projects.models import Correction, Record, Row, Run
+from webextract.projects.models import Correction, Record, Row, Run, RunSource
 
 Kind = Correction.Kind
 
@@ -28,6 +28,18 @@ class Pair:
     row: int
     other: int
     probability: float
+
+
+def open_matches(run: Run) -> list[RunSource]:
+    """The least sure first. A source whose answer could not be applied is asked about again."""
+    sources = list(run.sources.filter(matching__isnull=False).defer("lists", "regions"))
+    answered = {each.source for each in _unlearned(run, Kind.TEACH)} if sources else ()
+    return sorted((source for source in sources if source.name not in answered), key=_least_confidence)
+
+
+def _least_confidence(source: RunSource) -> float:
+    columns = source.matching["columns"].values()
+    return float(source.matching["confidence"] * min(column["confidence"] for column in columns))
 
 
 def open_questions(run: Run) -> list[tuple[Record, float]]:

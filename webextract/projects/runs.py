@@ -1,6 +1,7 @@
 """A run's life, from its creation to its end. Callers that change a run hold its project's lock."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db.models import Max
 from django.utils import timezone
@@ -19,27 +20,30 @@ from webextract.projects.refresh.freshness import (
 )
 
 
-def create_run(project: Project, *, refetch: bool = False, cause: Run.Cause = Run.Cause.SAVE) -> Run:
-    """Freezes the project's inputs in a new run. No other may be under way."""
+def create_run(
+    project: Project,
+    *,
+    refetch: bool = False,
+    cause: Run.Cause = Run.Cause.SAVE,
+    list_number: int | None = None,
+) -> Run:
+    """Freezes the project's inputs in a new run. No other may be under way.
+
+    With no columns, it takes those of the main list.
+    """
     if refetch:
         mark_due(project.sources.all())
     # Learning from a correction or a rule asks no site again.
     failures = _failed_fetches(project) if cause in Run.RETRAINING_CAUSES else {}
 
-    columns = list(project.columns.all())
+    frozen = frozen_examples(project)
     run = project.runs.create(
         number=project.runs.aggregate(last=Max("number", default=0))["last"] + 1,
-        columns=[
-            {"id": column.pk, "name": column.name, "is_key": column.is_key}
-            | ({"link_of": column.link_of_id} if column.link_of_id else {})
-            | ({"is_section": True} if column.is_section else {})
-            | ({"chosen_type": column.chosen_type} if column.chosen_type else {})
-            for column in columns
-        ],
-        examples=example_rows(project, columns),
+        list_number=list_number or (None if frozen["columns"] or cause == Run.Cause.MARK else 1),
         correction_ids=list(project.corrections.values_list("pk", flat=True)),
         cause=cause,
         rules=project.rules,
+        **frozen,
         **advanced_of(project) | ({"method": APPLIED} if applies_model(project) else {}),
     )
     parsed = set(project.snapshots.filter(page__isnull=False).values_list("pk", flat=True))
@@ -63,6 +67,21 @@ def create_run(project: Project, *, refetch: bool = False, cause: Run.Cause = Ru
             **source.stored_pages(),
         )
     return run
+
+
+def frozen_examples(project: Project) -> dict[str, Any]:
+    """A run's `columns` and `examples`."""
+    columns = list(project.columns.all())
+    return {
+        "columns": [
+            {"id": column.pk, "name": column.name, "is_key": column.is_key}
+            | ({"link_of": column.link_of_id} if column.link_of_id else {})
+            | ({"is_section": True} if column.is_section else {})
+            | ({"chosen_type": column.chosen_type} if column.chosen_type else {})
+            for column in columns
+        ],
+        "examples": example_rows(project, columns),
+    }
 
 
 def end_run(run: Run, state: Run.State, notes: Sequence[str] = ()) -> None:

@@ -1,6 +1,7 @@
 """What the pages send to make a correction."""
 
 import re
+from itertools import zip_longest
 from typing import Any
 
 from django import forms
@@ -20,7 +21,7 @@ def _id() -> forms.IntegerField:
 
 
 class CorrectionForm(forms.Form):
-    """`span` may come many times, as “column id:start:end”."""
+    """`span` may come many times, as “column id:start:end”, and `cell-ID` once for each taught row."""
 
     act = forms.CharField()
     row = _id()
@@ -33,7 +34,7 @@ class CorrectionForm(forms.Form):
 
     def __init__(self, project: Project, data: QueryDict) -> None:
         super().__init__(data)
-        self.project = project
+        self.project, self.sent = project, data
         self.spans = {
             int(match[1]): (int(match[2]), int(match[3]))
             for text in data.getlist("span")
@@ -50,15 +51,30 @@ class CorrectionForm(forms.Form):
             if not (record := records.filter(pk=data["record"]).first()):
                 raise InputError(_STALE)
             return self._of_record(data["act"], record), record.source.run
-        if data["source"] is not None and data["act"] in ("include", "exclude", "format"):
+        if data["source"] is not None:
             if not (source := RunSource.objects.filter(run__project=self.project, pk=data["source"]).first()):
                 raise InputError(_STALE)
-            if data["act"] == "format":
-                return corrections.choose_format(source, data["column"], data["value"]), source.run
-            included = data["act"] == "include"
-            return corrections.choose_region(source, data["value"], included=included), source.run
+            return self._of_source(data["act"], source), source.run
         row = self._row(data["row"])
         return self._of_row(data["act"], row), row.run
+
+    def _of_source(self, act: str, source: RunSource) -> Correction:
+        data = self.cleaned_data
+        match act:
+            case "format":
+                return corrections.choose_format(source, data["column"], data["value"])
+            case "include" | "exclude":
+                return corrections.choose_region(source, data["value"], included=act == "include")
+            case "teach":
+                ids = [column["id"] for column in source.run.text_columns]
+                lines = zip_longest(*(self.sent.getlist(f"cell-{pk}") for pk in ids), fillvalue="")
+                # Even a form with no cells must not say that the page lists something else.
+                return corrections.teach(
+                    source, [dict(zip(ids, line, strict=True)) for line in lines] or [{}]
+                )
+            case "unwanted":
+                return corrections.teach(source, [])
+        raise InputError("That cannot be done to a source.")
 
     def _of_record(self, act: str, record: Record) -> Correction:
         fields = fields_of(record, record.source.run)

@@ -14,6 +14,7 @@ from django.utils.text import Truncator
 
 from extraction.fetch import snapshot_from_paste, snapshot_from_upload
 from extraction.fetch.urls import normalize_url
+from extraction.options import check_matching
 from extraction.types import (
     CLIQUE_KINDS,
     MAX_PAGES,
@@ -28,12 +29,24 @@ from extraction.types import (
 )
 from webextract.projects.advanced import Advanced, advanced_of
 from webextract.projects.editing import UNNAMED, Draft
-from webextract.projects.models import MAX_NAME_LENGTH, Project, Source
+from webextract.projects.models import MAX_NAME_LENGTH, Project, Run, Source
 from webextract.projects.paging import FetchOptions
 from webextract.web.grid import Grid
 
 _BARE_HOST = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)")
 _BETWEEN_URLS = re.compile(r"[\r\n]|[ \t](?=https?://)")
+
+
+def read_addresses(text: str) -> list[str]:
+    """As a person types or pastes them. Raises InputError."""
+    lines = filter(None, map(str.strip, _BETWEEN_URLS.split(text)))
+    urls = [f"https://{line}" if _BARE_HOST.match(line) else line for line in lines]
+    for url in urls:
+        try:
+            normalize_url(url)
+        except SourceError as error:
+            raise InputError(f"“{Truncator(url).chars(80)}” cannot be used. {error}") from None
+    return list(dict.fromkeys(urls))
 
 
 class IdsField(forms.Field):
@@ -58,6 +71,7 @@ class ProjectForm(forms.Form):
     method = forms.ChoiceField(label="Method", required=False, choices=[(name, name) for name in METHODS])
     cliques = forms.ChoiceField(label="Cliques", required=False, choices=[(n, n) for n in CLIQUE_KINDS])
     strength = forms.FloatField(label="λ", required=False, min_value=0, max_value=MAX_STRENGTH)
+    match_columns = forms.NullBooleanField()
 
     def __init__(
         self,
@@ -85,17 +99,26 @@ class ProjectForm(forms.Form):
     @property
     def is_advanced(self) -> bool:
         """Whether a setting is not at its default, and so should be in sight."""
-        return any(self[name].value() not in (default, None, "") for name, default in Advanced())
+        folded = [(name, default) for name, default in Advanced() if name != "match_columns"]
+        return any(self[name].value() not in (default, None, "") for name, default in folded)
+
+    @property
+    def cause(self) -> Run.Cause:
+        """Of the run that a valid form starts."""
+        return (
+            Run.Cause.MARK if self.cleaned_data["mark"] and not self.grid.trimmed().rows else Run.Cause.SAVE
+        )
 
     def clean_urls(self) -> list[str]:
-        lines = filter(None, map(str.strip, _BETWEEN_URLS.split(self.cleaned_data["urls"])))
-        urls = [f"https://{line}" if _BARE_HOST.match(line) else line for line in lines]
-        for url in urls:
-            try:
-                normalize_url(url)
-            except SourceError as error:
-                raise forms.ValidationError(f"“{Truncator(url).chars(80)}” cannot be used. {error}") from None
-        return list(dict.fromkeys(urls))
+        try:
+            return read_addresses(self.cleaned_data["urls"])
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+
+    def clean_match_columns(self) -> bool:
+        """A form without the switch, such as the first page's, leaves it as it is."""
+        given = self.cleaned_data["match_columns"]
+        return bool(self.initial["match_columns"] if given is None else given)
 
     def clean(self) -> dict[str, Any]:
         if self.project and self.cleaned_data.get("revision") != self.project.revision:
@@ -135,10 +158,9 @@ class ProjectForm(forms.Form):
         try:
             if self.cleaned_data.get("mark") and not grid.rows:
                 check_column_limits([column.name for column in grid.columns])
-            elif not grid.columns:
-                self.add_error(None, "Name your columns in the grid, and give an example row below them.")
-            else:
-                grid.examples()
+            elif grid.columns:
+                method = self.cleaned_data.get("method") or Advanced().method
+                check_matching(grid.examples(), method, is_on=self.cleaned_data["match_columns"])
         except InputError as error:
             self.add_error(None, str(error))
 

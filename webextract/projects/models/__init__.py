@@ -14,7 +14,7 @@ from webextract.projects.models.project import (
     StoredPages,
 )
 from webextract.projects.models.run import Run, RunSource
-from webextract.projects.models.saved import AppliedModel, Checkpoint, TaughtModel
+from webextract.projects.models.saved import AppliedModel, Checkpoint, TaughtModel, TeacherAnswer
 from webextract.projects.models.table import Cell, Record, Row
 
 __all__ = [
@@ -38,4 +38,5 @@ __all__ = [
     "Source",
     "StoredPages",
     "TaughtModel",
+    "TeacherAnswer",
 ]

@@ -1,4 +1,4 @@
-"""A user's word on a record, a cell or a row. It refers to no run, so it outlives them all."""
+"""A user's word on a record, a cell, a row or a source. It refers to no run, so it outlives them all."""
 
 from django.db import models
 from django.utils import timezone
@@ -24,6 +24,7 @@ class Correction(models.Model):
         INCLUDE = "include", "Included"
         EXCLUDE = "exclude", "Excluded"
         FORMAT = "format", "Format chosen"
+        TEACH = "teach", "Source checked"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="corrections")
     kind = models.CharField(max_length=10, choices=Kind.choices)
@@ -31,7 +32,8 @@ class Correction(models.Model):
     others = AnyJSONField(default=list, help_text="The records that these are joined to or parted from.")
     values = AnyJSONField(default=dict, help_text="{column id: text, or the name of a format}")
     occurrences = AnyJSONField(default=dict, help_text="{column id: which place in the record has the text}")
-    source = AnyTextField(blank=True, help_text="The name of the source whose region or format is chosen.")
+    rows = AnyJSONField(default=list, help_text="[{column id: text}]: those by which the source is read.")
+    source = AnyTextField(blank=True, help_text="The name of the source that it is about, if of no record.")
     region = AnyTextField(blank=True)
     tab = models.CharField(max_length=40, blank=True, help_text="Names the browser tab that made it.")
     created_at = models.DateTimeField(default=timezone.now)

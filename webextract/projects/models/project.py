@@ -27,9 +27,16 @@ class EngineOptions(models.Model):
     method = models.CharField(max_length=30, default="auto")
     cliques = models.CharField(max_length=10, default="segments")
     strength = models.FloatField(null=True, help_text="The weight λ of agreement, unless the engine chooses.")
+    match_columns = models.BooleanField(
+        default=True, help_text="Sources with no example are read by a guess."
+    )
 
     class Meta:
         abstract = True
+
+    @property
+    def is_matching(self) -> bool:
+        return self.match_columns and self.method == "auto"
 
 
 class Project(EngineOptions):
@@ -49,6 +56,7 @@ class Project(EngineOptions):
     next_refresh_at = models.DateTimeField(null=True, db_index=True)
     feed_digest = models.CharField(max_length=64, blank=True, db_index=True, help_text="Of the feed's token.")
     feed_created_at = models.DateTimeField(null=True)
+    proposal = AnyJSONField(null=True, help_text="{source, number, count}: the list that gave the columns.")
 
     def __str__(self) -> str:
         return self.name

@@ -25,7 +25,7 @@ class Run(EngineOptions):
         DONE = "done"
         FAILED = "failed"
         CANCELLED = "cancelled"
-        LISTED = "listed"  # With no example yet, a run only finds the pages' lists.
+        LISTED = "listed"  # The run only found the pages' lists, to mark an example in.
         UNCHANGED = "unchanged"  # A refresh found nothing new, so the table before it stands.
 
     class Cause(models.TextChoices):
@@ -36,12 +36,16 @@ class Run(EngineOptions):
         UNDO = "undo", "Correction undone"
         RULES = "rules", "Rules changed"
         LINK = "link", "Link or section column added or removed"
+        COLUMNS = "columns", "Column renamed, split or removed"
+        LIST = "list", "Another list taken"
+        MARK = "mark", "Lists shown for marking"
+        MATCH = "match", "Column matching turned on"
         TYPE = "type", "Column’s type changed"
         REFRESH = "refresh", "Refresh"
         SCHEDULE = "schedule", "Scheduled refresh"
 
     ACTIVE_STATES = (State.QUEUED, State.RUNNING)
-    RETRAINING_CAUSES = (Cause.CORRECTION, Cause.UNDO, Cause.RULES, Cause.LINK, Cause.TYPE)
+    RETRAINING_CAUSES = (Cause.CORRECTION, Cause.UNDO, Cause.RULES, Cause.LINK, Cause.COLUMNS, Cause.TYPE)
     REFRESH_CAUSES = (Cause.REFRESH, Cause.SCHEDULE)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
@@ -53,6 +57,9 @@ class Run(EngineOptions):
     examples = AnyJSONField(help_text="A list of cells for each example, in the order of the columns.")
     correction_ids = models.JSONField(default=list, help_text="The corrections that the project then had.")
     cause = models.CharField(max_length=10, choices=Cause.choices, default=Cause.SAVE)
+    list_number = models.PositiveSmallIntegerField(
+        null=True, help_text="The page's list whose columns and rows it has yet to take as the project's."
+    )
 
     state = models.CharField(max_length=10, choices=State.choices, default=State.QUEUED)
     stage = models.CharField(max_length=10, default="fetch")
@@ -89,6 +96,10 @@ class Run(EngineOptions):
     @property
     def is_retraining(self) -> bool:
         return self.cause in self.RETRAINING_CAUSES
+
+    @property
+    def changes_columns(self) -> bool:
+        return self.cause in (self.Cause.LINK, self.Cause.COLUMNS)
 
     @property
     def is_refresh(self) -> bool:
@@ -154,6 +165,10 @@ class RunSource(StoredPages):
         READ = "read"
         FAILED = "failed"
 
+    class Origin(models.TextChoices):
+        TAUGHT = "taught"
+        MATCHED = "matched"
+
     run = models.ForeignKey(Run, models.CASCADE, related_name="sources")
     source = models.ForeignKey(Source, models.SET_NULL, null=True, related_name="+")
     position = models.PositiveIntegerField()
@@ -177,12 +192,20 @@ class RunSource(StoredPages):
     needs_example = models.BooleanField(default=False)
     misfit = AnyTextField(blank=True, default="", help_text="Why the saved model may no longer fit it.")
     lists = AnyJSONField(default=list, help_text="[{size, texts}], to mark an example in, if it needs one.")
+    origin = models.CharField(max_length=10, choices=Origin.choices, default=Origin.TAUGHT)
+    matching = AnyJSONField(
+        null=True, help_text="{confidence, by, records, columns: {id: {confidence, values, alternatives}}}"
+    )
 
     class Meta:
         ordering = ("position",)
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_matched(self) -> bool:
+        return self.origin == self.Origin.MATCHED
 
     @property
     def can_go_on(self) -> bool:

@@ -1,4 +1,4 @@
-"""What has been learned: the model that a table teaches, the one that a project applies, and a checkpoint."""
+"""What was learned: a table's model, one that a project applies, a checkpoint, a teacher's answers."""
 
 from django.db import models
 
@@ -36,3 +36,18 @@ class Checkpoint(models.Model):
 
     def __str__(self) -> str:
         return f"The checkpoint of project {self.project_id}"
+
+
+class TeacherAnswer(models.Model):
+    """What the operator's language model said, kept so that a rerun repeats and asks nothing."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="teacher_answers", db_index=False)
+    digest = AnyTextField(help_text="Of the request.")
+    text = AnyTextField(blank=True)
+
+    class Meta:
+        ordering = ("pk",)
+        constraints = (models.UniqueConstraint(fields=("project", "digest"), name="one_answer_per_request"),)
+
+    def __str__(self) -> str:
+        return self.digest

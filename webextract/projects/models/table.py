@@ -1,6 +1,6 @@
 """A run's result, a database row to each row and cell, so that SQL can page, sort and filter it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.db import models
@@ -41,6 +41,10 @@ class Row(models.Model):
     @property
     def source_positions(self) -> list[int]:
         return [int(position) for position in self.source_set.split(",") if position]
+
+    def is_only_from(self, positions: Collection[int]) -> bool:
+        """A row is stale, or a guess, only if every source that lists it is."""
+        return all(position in positions for position in self.source_positions)
 
 
 class Cell(models.Model):

@@ -3,13 +3,12 @@
 Callers that change something hold the project's lock.
 """
 
-from collections.abc import Collection
 from typing import Any
 
 from django.db.models import QuerySet
 
 from webextract.projects.advanced import advanced_of
-from webextract.projects.models import Row, Run, RunSource, Source
+from webextract.projects.models import Run, RunSource, Source
 
 
 def mark_due(sources: QuerySet[Source]) -> None:
@@ -30,11 +29,6 @@ def end_fetch(source: RunSource, **outcome: Any) -> None:
 def stale_sources(run: Run) -> list[RunSource]:
     """Those whose records come from an earlier copy than was asked for."""
     return list(run.sources.exclude(stale_cause="").filter(used_count__gt=0).defer("lists", "regions"))
-
-
-def is_stale(row: Row, stale_positions: Collection[int]) -> bool:
-    """A row that a fresh source still lists is not."""
-    return all(position in stale_positions for position in row.source_positions)
 
 
 def reads_the_same(run: Run, table: Run) -> bool:
@@ -61,6 +55,8 @@ def carry_over(run: Run, table: Run) -> None:
             "formats",
             "sheets",
             "next_url",
+            "origin",
+            "matching",
         )
         kept = (*given, "state", "error") if new.snapshot_id else given
         run.sources.filter(pk=new.pk).update(**{name: getattr(old, name) for name in kept})

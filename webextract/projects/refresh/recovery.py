@@ -1,4 +1,4 @@
-"""A refresh that has emptied a column. Only workers import this, since it loads the kernels.
+"""A refresh that has lost a column or its examples. Only workers import this, since it loads the kernels.
 
 The last table's model needs no examples, so it shows whether they are at fault, or the pages.
 """
@@ -11,9 +11,9 @@ from extraction.saved.cache import RunCache
 from extraction.saved.file import read_model
 from extraction.types import Extraction, FailedSource, InputError
 from webextract.projects.engine_corrections import EngineCorrections
-from webextract.projects.models import Run
+from webextract.projects.models import Correction, Run
 from webextract.projects.refresh.empty_pages import restore_lost_lists
-from webextract.projects.refresh.renewal import renew_examples
+from webextract.projects.refresh.renewal import renew_answer, renew_examples
 from webextract.projects.training import learn_run
 
 Pages = Sequence[Page | FailedSource]
@@ -31,8 +31,15 @@ def read_as_before(table: Run, old_pages: Pages, pages: Pages) -> Extraction | N
 def recover(
     table: Run, run: Run, pages: Pages, learned: Extraction, read: Extraction, lost: Iterable[int]
 ) -> bool:
-    """True if it has changed the run's pages or examples. The caller holds the project's lock."""
+    """True if it has changed the run's pages, examples or answers. The caller holds the project's lock."""
     fitting = [source for source in lost if not read.sources[source].misfit]
-    return bool(fitting) and (
-        restore_lost_lists(run, pages, read) or renew_examples(table, run, learned, read, fitting)
-    )
+    if fitting and restore_lost_lists(run, pages, read):
+        return True
+    # A guess must not become an example that the user never saw.
+    guessed = {source.name for source in table.sources.all() if source.is_matched}
+    taught = {read.sources[at].name: at for at in fitting if read.sources[at].name not in guessed}
+    said = run.project.corrections.filter(kind=Correction.Kind.TEACH, source__in=taught)
+    answers = {each.source: each for each in said if each.pk in table.correction_ids}
+    renewed = [renew_answer(answer, run, read.sources[taught[name]]) for name, answer in answers.items()]
+    others = [at for name, at in taught.items() if name not in answers]
+    return bool(others and run.examples and renew_examples(table, run, learned, read, others)) or any(renewed)

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from extraction.types import MAX_CELL_LENGTH, MAX_EXAMPLES, Extraction, Row
+from extraction.types import MAX_CELL_LENGTH, MAX_EXAMPLES, Extraction, Row, SourceResult
 from extraction.values.compare import Likeness, likeness, may_be_same
 from webextract.projects.editing import count_revision, replace_examples
-from webextract.projects.models import Run
+from webextract.projects.models import Correction, Run
 from webextract.projects.refresh.changes import keys_of
 from webextract.projects.refresh.pairing import pair_by_values
 
@@ -15,7 +15,10 @@ NOTE = "The examples no longer matched the site, so they were brought up to date
 
 
 def losses(table: Run, run: Run, extraction: Extraction) -> dict[int, list[str]]:
-    """By the position of a refetched source, the columns that it fills under half as often as in `table`."""
+    """By the position of a refetched source, the columns that it fills under half as often as in `table`.
+
+    A taught source that is now only matched is among them, whatever it fills.
+    """
     if (run.columns, run.examples) != (table.columns, table.examples):
         return {}
     before = {source.source_id: source for source in table.sources.filter(used_count__gt=0)}
@@ -26,7 +29,8 @@ def losses(table: Run, run: Run, extraction: Extraction) -> dict[int, list[str]]
             had = _shares(list(old.records.filter(rejection="").values_list("cells", flat=True)))
             has = _shares([record.cells for record in result.records])
             usual = ((column["name"], had.get(str(column["id"]), 0)) for column in run.columns)
-            if lost := [name for name, share in usual if share >= 0.5 and has.get(name, 0) < share / 2]:
+            lost = [name for name, share in usual if share >= 0.5 and has.get(name, 0) < share / 2]
+            if lost or (result.matching and not old.is_matched):
                 found[position] = lost
     return found
 
@@ -80,6 +84,26 @@ def renew_examples(
     run.save(update_fields=["examples", "notes"])
     replace_examples(run.project, ids, run.examples)
     count_revision(run.project)
+    return True
+
+
+def renew_answer(answer: Correction, run: Run, read: SourceResult) -> bool:
+    """Takes the rows that teach a source from how the table's model has `read` it. False if they stay."""
+    filled = {id_ for row in answer.rows for id_, value in row.items() if value}
+    names = {str(column["id"]): column["name"] for column in run.columns if str(column["id"]) in filled}
+    surest = sorted(read.records, key=lambda record: -sum(cell.confidence for cell in record.cells.values()))
+    rows = [
+        {
+            id_: record.cells[name].value[:MAX_CELL_LENGTH]
+            for id_, name in names.items()
+            if name in record.cells
+        }
+        for record in surest[: max(EXAMPLES_PER_SOURCE, len(answer.rows))]
+    ]
+    if not any(rows) or (rows := list(filter(None, rows))) == answer.rows:
+        return False
+    answer.rows = rows
+    answer.save(update_fields=["rows"])
     return True
 
 

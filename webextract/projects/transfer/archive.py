@@ -19,7 +19,7 @@ from webextract.projects.transfer.copying import ProjectData, describe, restore
 EXTENSION = "webextract"
 FORMAT = "webextract-project"
 VERSION = 3
-"""Version 1 has one page to a source, and version 2 no types or formats. Both are read too."""
+"""Version 1 has one page to a source, and version 2 no types or matching. Both are read too."""
 
 # Under the limit on a request, so that what is exported can be uploaded.
 MAX_FILE_BYTES = 95_000_000

@@ -29,9 +29,19 @@ from webextract.projects.advanced import Advanced, advanced_of
 from webextract.projects.applying import applies_model, attach_model, model_body
 from webextract.projects.corrections import MAX_CORRECTIONS
 from webextract.projects.editing import example_rows
-from webextract.projects.models import MAX_NAME_LENGTH, Column, Correction, Example, Project, Snapshot, Source
+from webextract.projects.models import (
+    MAX_NAME_LENGTH,
+    Column,
+    Correction,
+    Example,
+    Project,
+    Snapshot,
+    Source,
+    TeacherAnswer,
+)
 from webextract.projects.paging import FetchOptions
 from webextract.projects.rules import MAX_RULES_LENGTH, tidy
+from webextract.projects.teacher_answers import MAX_TEACHER_ANSWERS
 
 Value = TypeVar("Value")
 SnapshotReader = Callable[[int, int], bytes]
@@ -47,6 +57,7 @@ def _plausible(moment: datetime) -> datetime:
 Moment = Annotated[AwareDatetime, AfterValidator(_plausible)]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Text = Annotated[str, Field(max_length=MAX_CELL_LENGTH)]
+Digest = Annotated[str, Field(pattern=r"^[!-~]{1,128}$")]
 Items = Annotated[list[Value], Field(fail_fast=True)]
 
 
@@ -106,6 +117,7 @@ class CorrectionData(_Data):
     values: dict[int, str] = {}
     """By the column's position. One that has been removed has a negative number."""
     occurrences: dict[int, Count] = {}
+    rows: Items[dict[int, Text]] = Field(default=[], max_length=MAX_EXAMPLES)
     source: str = ""
     region: str = ""
     created_at: Moment
@@ -115,6 +127,8 @@ class CorrectionData(_Data):
         kinds = Correction.Kind
         if self.kind in (kinds.INCLUDE, kinds.EXCLUDE):
             is_whole = bool(self.source) and not self.records
+        elif self.kind == kinds.TEACH:
+            is_whole = bool(self.source) and not self.records and all(self.rows)
         elif self.kind == kinds.FORMAT:
             is_whole = bool(self.source and self.values) and not self.records
             is_whole &= set(self.values.values()) <= set(FORMATS)
@@ -136,6 +150,9 @@ class ProjectData(_Data, Advanced):
     rules: Annotated[str, Field(max_length=MAX_RULES_LENGTH), AfterValidator(tidy)] = ""
     saved_model: str = ""
     """The model file that it applies, if any."""
+    match_columns: bool = False
+    """A file from before there was matching keeps the table that it gave."""
+    teacher_answers: dict[Digest, str] = Field(default={}, max_length=MAX_TEACHER_ANSWERS)
 
     @model_validator(mode="after")
     def _has_usable_links(self) -> Self:
@@ -205,11 +222,13 @@ def describe(project: Project) -> tuple[ProjectData, SnapshotReader]:
             CorrectionData.model_validate(
                 vars(each)
                 | {"values": by_position(each.values), "occurrences": by_position(each.occurrences)}
+                | {"rows": list(map(by_position, each.rows))}
             )
             for each in project.corrections.all()
         ],
         rules=project.rules,
         saved_model=model_body(project.pk).decode() if applies_model(project) else "",
+        teacher_answers=dict(project.teacher_answers.values_list("digest", "text")),
         **advanced_of(project),
     )
     return data, read_snapshot
@@ -258,9 +277,15 @@ def restore(data: ProjectData, read_snapshot: SnapshotReader) -> Project:
     Correction.objects.bulk_create(
         Correction(
             project=project,
-            **each.model_dump() | {"values": by_id(each.values), "occurrences": by_id(each.occurrences)},
+            **each.model_dump()
+            | {"values": by_id(each.values), "occurrences": by_id(each.occurrences)}
+            | {"rows": list(map(by_id, each.rows))},
         )
         for each in data.corrections
+    )
+    TeacherAnswer.objects.bulk_create(
+        TeacherAnswer(project=project, digest=digest, text=text)
+        for digest, text in data.teacher_answers.items()
     )
     if data.saved_model:
         attach_model(project, data.saved_model.encode())

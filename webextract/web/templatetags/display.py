@@ -5,6 +5,7 @@ import re
 from datetime import datetime, timedelta
 
 from django import template
+from django.conf import settings
 from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.utils import timezone
 
@@ -95,6 +96,11 @@ def page_name(record: Record) -> str:
 @register.simple_tag
 def page_limit() -> int:
     return MAX_PAGES
+
+
+@register.simple_tag
+def teacher_host() -> str:
+    return str(settings.TEACHER_HOST)
 
 
 @register.filter

@@ -69,6 +69,7 @@ def _names(project: Project) -> dict[str, str]:
 
 
 def _named(correction: Correction, names: Mapping[str, str]) -> list[tuple[str, str]]:
-    """Its values, under their columns' present names."""
-    kept = [(name, correction.values[id_]) for id_, name in names.items() if id_ in correction.values]
-    return kept + [("A removed column", text) for id_, text in correction.values.items() if id_ not in names]
+    """Its values, or those of its first row, under their columns' present names."""
+    values = correction.rows[0] if correction.rows else correction.values
+    kept = [(name, values[id_]) for id_, name in names.items() if id_ in values]
+    return kept + [("A removed column", text) for id_, text in values.items() if id_ not in names]

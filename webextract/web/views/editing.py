@@ -53,9 +53,9 @@ def _save_and_run(request: HttpRequest, project_id: int | None) -> HttpResponse:
         with transaction.atomic():
             project = save_project(form.draft(), project)
             if project_id is None:
-                start_first_run(project, account_of(request))
+                start_first_run(project, account_of(request), form.cause)
             else:
-                start_run(project, refetch=form.cleaned_data["refetch"])
+                start_run(project, refetch=form.cleaned_data["refetch"], cause=form.cause)
     except InputError as error:
         form.add_error(None, str(error))
         return _render_form(request, form)
@@ -71,9 +71,10 @@ def go_to(request: HttpRequest, project: Project) -> HttpResponse:
 def _render_form(request: HttpRequest, form: ProjectForm) -> HttpResponse:
     table = last_table(form.project) if form.project else None
     context: dict[str, object] = {"form": form, "project": form.project, "table": table, "limits": LIMITS}
-    context["has_examples"] = has_examples = form.project is not None and form.project.examples.exists()
+    has_examples = form.project is not None and form.project.examples.exists()
+    context["has_examples"], context["is_set_up"] = has_examples, has_examples or table is not None
     context["is_applied"] = is_applied = form.project is not None and applies_model(form.project)
-    if form.project and not is_applied and ("mark" in request.GET or not has_examples):
+    if form.project and not is_applied and ("mark" in request.GET or not context["is_set_up"]):
         context["markable"] = _markable(form.project, request.GET.get("mark", ""))
     return render(request, "projects/form.html", context)
 

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from webextract.projects.formats import SourceFormat, formats_of
 from webextract.projects.models import Correction, Project, Run, RunSource
 from webextract.projects.refresh.freshness import stale_sources
-from webextract.projects.review import open_gains, open_pairs, open_values
+from webextract.projects.review import open_gains, open_matches, open_pairs, open_values
 from webextract.projects.runs import last_table
 
 STAGES = {
@@ -61,7 +61,11 @@ class Overview:
 
     @property
     def failed_sources(self) -> list[RunSource]:
-        return [source for source in self.sources if source.state == RunSource.State.FAILED]
+        """Without those that the user said list something else, which leave nothing to fix."""
+        unwanted = {name for name, answer in self.answers.items() if not answer.rows}
+        return [
+            each for each in self.sources if each.state == each.State.FAILED and each.name not in unwanted
+        ]
 
     @property
     def finished_count(self) -> int:
@@ -69,7 +73,25 @@ class Overview:
 
     @property
     def doubtful_sources(self) -> list[RunSource]:
-        return [source for source in self.sources if source.needs_example and not source.error]
+        return [each for each in self.sources if each.needs_example and not (each.error or each.is_matched)]
+
+    @property
+    def matched_sources(self) -> list[RunSource]:
+        return [source for source in self.sources if source.is_matched and not source.error]
+
+    @cached_property
+    def answers(self) -> dict[str, Correction]:
+        """By the name of a source, the user's last word on its columns, if the report's run applied it."""
+        applied = set(self.report.correction_ids) - set(self.report.lost_correction_ids)
+        said = self.project.corrections.filter(kind=Correction.Kind.TEACH)
+        return {each.source: each for each in said if each.pk in applied}
+
+    @property
+    def matchable_sources(self) -> list[RunSource]:
+        """Those that were refused, and that column matching might read if it were on."""
+        if self.project.match_columns or self.report.method != "auto":
+            return []
+        return [each for each in self.failed_sources if each.needs_example]
 
     @property
     def misfit_sources(self) -> list[RunSource]:
@@ -85,10 +107,11 @@ class Overview:
 
     @property
     def notes(self) -> list[str]:
-        """Without the alerts and the open formats, which stand above the table."""
+        """Without the alerts, the open formats and the matched sources, which stand above the table."""
         alerts = {f"{source.name}: {alert['message']}" for source, alert in self.alerts}
         alerts.update(note for each in self.open_formats for note in each.notes)
-        return [note for note in self.report.notes if note not in alerts]
+        matched = tuple(f"{source.name}: Matched" for source in self.matched_sources)
+        return [note for note in self.report.notes if note not in alerts and not note.startswith(matched)]
 
     @property
     def unfollowed_sources(self) -> list[RunSource]:
@@ -105,7 +128,7 @@ class Overview:
 
     @cached_property
     def question_count(self) -> int:
-        kinds = (open_gains, open_pairs, open_values)
+        kinds = (open_matches, open_gains, open_pairs, open_values)
         return sum(len(questions(self.table)) for questions in kinds) if self.table else 0
 
     @property

@@ -1,4 +1,4 @@
-"""The list of projects, the sample, and deletion."""
+"""The list of projects, the samples, and deletion."""
 
 from django.core.paginator import Paginator
 from django.db import transaction
@@ -55,7 +55,7 @@ def _matching(projects: QuerySet[Project], search: str) -> list[int]:
 @require_POST
 @transaction.atomic
 def create_sample(request: HttpRequest) -> HttpResponse:
-    project = save_project(sample_draft())
+    project = save_project(sample_draft(request.POST.get("sample", "")))
     start_first_run(project, account_of(request))
     return redirect(project)
 

@@ -1,5 +1,6 @@
-"""The review queue: records that may be misread, rows that may be one thing, and values that don't parse."""
+"""The review queue: matched sources, doubtful records, rows that may be one, values that don't parse."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,11 +13,21 @@ from extraction.values.compare import Likeness, Value, compare
 from webextract.projects.column_summary import Unparsed
 from webextract.projects.evidence import evidence_for, fields_of
 from webextract.projects.formats import formats_of
-from webextract.projects.models import Cell, Record, Run
-from webextract.projects.review import Pair, digests_of_rows, open_pairs, open_questions, open_values
+from webextract.projects.models import Cell, Record, Run, RunSource
+from webextract.projects.review import (
+    Pair,
+    digests_of_rows,
+    open_matches,
+    open_pairs,
+    open_questions,
+    open_values,
+)
+from webextract.web.templatetags.display import SURE
 from webextract.web.views.overview import Overview
 
 UP_NEXT = 5
+CANDIDATES_IN_SIGHT = 3
+"""Of a doubtful column. More would push the answer's buttons off a laptop's screen."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +55,8 @@ def review(request: HttpRequest, project_id: int) -> HttpResponse:
     if waiting and overview.table:
         queue = next((each for each in waiting if each.kind == request.GET.get("kind")), waiting[0])
         names = left[queue.kind]
+        if queue.kind == "sources":  # the one that a link asks for comes first
+            names.sort(key=lambda name: str(queue.questions[name].position) != request.GET.get("source"))
         context |= {"kind": queue.kind, "skip": " ".join([*skipped, names[0]])}
         context |= queue.show(overview.table, [queue.questions[name] for name in names[: 1 + UP_NEXT]])
     return render(request, "corrections/review.html", context)
@@ -54,12 +67,42 @@ def _queues(run: Run) -> list[Queue]:
     row_ids = [*(pk for pair in pairs for pk in (pair.row, pair.other)), *(each.row for each in values)]
     names = {pk: digests[0] for pk, digests in digests_of_rows(row_ids).items()}
     return [
+        Queue("sources", "Matched sources", {f"s{s.source_id}": s for s in open_matches(run)}, _source),
         Queue("records", "Records", {each[0].digest: each for each in open_questions(run)}, _record),
         Queue("pairs", "Same thing?", {f"{names[p.row]}-{names[p.other]}": p for p in pairs}, _pair),
         Queue(
             "values", "Values that don’t parse", {f"{names[v.row]}-{v.column_id}": v for v in values}, _value
         ),
     ]
+
+
+def _source(run: Run, sources: Sequence[RunSource]) -> dict[str, object]:
+    matching = sources[0].matching
+    columns = [
+        _guess(c, matching["columns"][key])
+        for c in run.columns
+        if (key := str(c["id"])) in matching["columns"]
+    ]
+    return {
+        "source": sources[0],
+        "columns": columns,
+        "lines": [
+            (text, [(column, column["values"][at]) for column in columns])
+            for at, text in enumerate(matching["records"])
+        ],
+        "up_next": [each.name for each in sources[1:]],
+    }
+
+
+def _guess(column: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
+    """The guess itself is the first candidate, so that the user can come back to it."""
+    candidates = [
+        {"values": json.dumps(values), "shown": list(filter(None, values))}
+        for values in (own["values"], *own["alternatives"])
+        if any(values)
+    ]
+    cut = any(own["values"]) + CANDIDATES_IN_SIGHT * (own["confidence"] < SURE)
+    return {**column, **own, "in_sight": candidates[:cut], "more": candidates[cut:]}
 
 
 def _record(run: Run, questions: Sequence[tuple[Record, float]]) -> dict[str, object]:

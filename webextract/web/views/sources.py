@@ -1,6 +1,7 @@
 """How each source fared, its records and its stored page, and the ways on when it failed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -8,17 +9,18 @@ from django.db import transaction
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from pydantic import ValidationError
 
 from extraction.fetch import browser_problem, snapshot_from_paste
-from extraction.types import MAX_PAGES, InputError, SourceError
+from extraction.types import MAX_PAGES, MAX_SOURCES, InputError, SourceError
 from webextract.jobs.scheduling import start_run
-from webextract.projects.editing import fetch_again, replace_page
+from webextract.projects.editing import count_revision, draft_of, fetch_again, replace_page, save_project
 from webextract.projects.evidence import passage_of, pieces_of, unseen_fields
-from webextract.projects.models import Correction, Record, Run, RunSource, Snapshot, Source
+from webextract.projects.models import Correction, Project, Record, Run, RunSource, Snapshot, Source
 from webextract.projects.paging import FetchOptions
 from webextract.projects.summaries import overlap_of
+from webextract.web.forms import read_addresses
 from webextract.web.views.overview import Overview, locked_project
 
 RECORDS_PER_PAGE = 100
@@ -40,10 +42,13 @@ def source_list(request: HttpRequest, project_id: int) -> HttpResponse:
     examples = [" · ".join(filter(None, row)) for row in overview.report.examples[:LISTED_EXAMPLES]]
     choices = overview.project.corrections.exclude(region="")
     unlearned = [each for each in choices if each.pk not in overview.report.correction_ids]
+    matchable = overview.matchable_sources
     cards = [
         {
             "source": source,
             "snapshot": snapshots.get(source.snapshot_id or 0),
+            "answer": overview.answers.get(source.name),
+            "is_matchable": source in matchable,
             "rejections": [each for each in rejections if each["source_id"] == source.pk],
             "examples": [(text, position in source.examples_found) for position, text in enumerate(examples)],
             "regions": (regions := _regions(source, unlearned)),
@@ -135,4 +140,32 @@ def renew_source(request: HttpRequest, project_id: int, source_id: int) -> HttpR
         except ValidationError:
             return JsonResponse({"error": f"Give a number of pages from 1 to {MAX_PAGES}."})
     start_run(project, cause=Run.Cause.SOURCE)
+    return JsonResponse({})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def add_addresses(request: HttpRequest, project_id: int) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "sources/add.html", {"project": get_object_or_404(Project, pk=project_id)})
+    try:
+        with transaction.atomic():
+            draft = draft_of(project := locked_project(project_id))
+            new = [url for url in read_addresses(request.POST.get("urls", "")) if url not in draft.urls]
+            if not new:
+                raise InputError("Give an address that the project doesn’t have yet.")
+            if (total := project.sources.count() + len(new)) > MAX_SOURCES:
+                raise InputError(f"There would be {total:,} sources; the limit is {MAX_SOURCES}.")
+            start_run(save_project(replace(draft, urls=[*draft.urls, *new]), project))
+    except InputError as error:
+        return JsonResponse({"error": str(error)})
+    return JsonResponse({})
+
+
+@require_POST
+@transaction.atomic
+def start_matching(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = locked_project(project_id)
+    Project.objects.filter(pk=project.pk).update(match_columns=True)
+    count_revision(project)
+    start_run(project, cause=Run.Cause.MATCH)
     return JsonResponse({})

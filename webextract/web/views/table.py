@@ -14,7 +14,6 @@ from django.views.decorators.http import require_safe
 from webextract.projects.filters import TableFilter, filtered_rows
 from webextract.projects.models import Cell, Row, Run, RunSource
 from webextract.projects.ranges import NUMBER_TYPES
-from webextract.projects.refresh.freshness import is_stale
 from webextract.projects.review import digests_of_rows
 from webextract.projects.summaries import BIN_PERCENT, confidence_histogram, flag_counts
 from webextract.web.bars import bar_heights
@@ -64,6 +63,7 @@ class Line:
     digests: list[str]
     """Of its records: by these the page finds the selected row again in the next table."""
     is_stale: bool
+    is_matched: bool
 
 
 @require_safe
@@ -78,11 +78,11 @@ def table(request: HttpRequest, project_id: int) -> HttpResponse:
         page = Paginator(rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
         counts, sources = (
             flag_counts(run),
-            list(run.sources.filter(used_count__gt=0).only("run", "position", "name", "regions")),
+            list(run.sources.filter(used_count__gt=0).only("run", "position", "name", "regions", "origin")),
         )
         context |= {
             "page": page,
-            "lines": list(_lines(run, list(page), {source.position for source in overview.stale_sources})),
+            "lines": list(_lines(run, list(page), overview.stale_sources, sources)),
             "wanted": wanted,
             "headings": list(_column_headings(run, wanted)),
             "confidence_heading": _heading("confidence", "Confidence", wanted),
@@ -101,7 +101,10 @@ def table(request: HttpRequest, project_id: int) -> HttpResponse:
     return render(request, "table/table.html", context)
 
 
-def _lines(run: Run, rows: Sequence[Row], stale_positions: set[int]) -> Iterator[Line]:
+def _lines(
+    run: Run, rows: Sequence[Row], stale: Sequence[RunSource], sources: Sequence[RunSource]
+) -> Iterator[Line]:
+    marks = [{each.position for each in stale}, {each.position for each in sources if each.is_matched}]
     digests = digests_of_rows(row.pk for row in rows)
     # Plain values, since making a model of each cell took a fifth of the page's time.
     shown = Cell.objects.filter(row__in=rows).values("row_id", "column_id", *_CELL_FIELDS)
@@ -109,7 +112,7 @@ def _lines(run: Run, rows: Sequence[Row], stale_positions: set[int]) -> Iterator
     column_ids = [column["id"] for column in run.columns]
     for row in rows:
         in_order = [(pk, cells.get((row.pk, pk)), row.blanks.get(str(pk), 1)) for pk in column_ids]
-        yield Line(row, in_order, digests.get(row.pk, [])[:8], is_stale(row, stale_positions))
+        yield Line(row, in_order, digests.get(row.pk, [])[:8], *map(row.is_only_from, marks))
 
 
 def _column_headings(run: Run, wanted: TableFilter) -> Iterator[Heading]:
