@@ -1,7 +1,7 @@
 """Trains on a run's sources, and reads them. Those that were matched or taught apart are each read alone."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from extraction.reading import Group, read_table
 from extraction.records.scope import Scope
 from extraction.resolve.addresses.reader import Patterns
 from extraction.resolve.assembly import Frame
+from extraction.saved.answers import AnswerFolder
 from extraction.saved.cache import RunCache
 from extraction.types import Examples, Extraction, Matching, Progress
 
@@ -129,7 +130,12 @@ class Learner:
         )
 
 
-def match_untaught(frame: Frame, table: Extraction, report: Callable[[str], None]) -> Matches:
+def match_untaught(
+    frame: Frame,
+    table: Extraction,
+    teacher_answers: MutableMapping[str, str] | None,
+    report: Callable[[str], None],
+) -> Matches:
     """`table` is the run without matching. A source is untaught if it has no example and shares no rows."""
     shared = Counter(
         source
@@ -148,8 +154,14 @@ def match_untaught(frame: Frame, table: Extraction, report: Callable[[str], None
         return Matches()
     # Imported here, since most runs need none of it.
     from extraction.labels.matching.matcher import match_sources
+    from extraction.labels.matching.teacher import consult_teacher
 
     taught = [
         (page, sources[number].records) for number, page in frame.readable.items() if number not in untaught
     ]
-    return match_sources(frame.text, taught, untaught, report)
+    matches = match_sources(frame.text, taught, untaught, report)
+    if teacher_answers is not None:
+        return consult_teacher(matches, frame.text, untaught, teacher_answers, report)
+    folder = AnswerFolder()
+    matches = consult_teacher(matches, frame.text, untaught, folder, report)
+    return replace(matches, notes=matches.notes + folder.notes)

@@ -1,6 +1,6 @@
 """The stages in order."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, MutableMapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, BinaryIO, Unpack
@@ -149,9 +149,13 @@ def learn(
     match_columns: bool = True,
     corrections: Sequence[Correction] = (),
     cache: RunCache | None = None,
+    teacher_answers: MutableMapping[str, str] | None = None,
     progress: Progress | None = None,
 ) -> FinishedRun:
-    """Calls that differ only in their corrections may share a `cache`, and skip most of the work."""
+    """Calls that differ only in their corrections may share a `cache`, and skip most of the work.
+
+    `teacher_answers` keeps a language model's answers, by their request's digest. By default a folder does.
+    """
     options = check_options(examples, method, key, rules, cliques, strength)
     check_matching(examples, method, is_on=match_columns)
     report = progress or (lambda stage, text: None)
@@ -171,7 +175,8 @@ def learn(
         if (known := learner.cache.matches) is None:
             # Corrections play no part in it, so that none of them changes how another source is read.
             run = learner.read((), matches)
-            learner.cache.keep(known := match_untaught(frame, run.table, partial(report, "match")))
+            known = match_untaught(frame, run.table, teacher_answers, partial(report, "match"))
+            learner.cache.keep(known)
         matches = known
     if not run or corrections or matches.found or matches.refused:
         run = learner.read(corrections, matches)

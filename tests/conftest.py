@@ -16,6 +16,7 @@ for variable in [name for name in os.environ if name.startswith("WEBEXTRACT_")]:
     del os.environ[variable]
 os.environ.update(
     WEBEXTRACT_DATA_DIR=DATA_DIR.name,
+    WEBEXTRACT_ENCODER="off",  # it would be downloaded
     WEBEXTRACT_HOST_INTERVAL="0",
     DJANGO_SETTINGS_MODULE="webextract.settings",
 )
