@@ -34,6 +34,7 @@ def evaluate(
     rules: str = "",
     cliques: str = "segments",
     strength: float | None = None,
+    match_columns: bool = True,
     progress: Progress | None = None,
 ) -> Iterator[Evaluation]:
     """`answers` are rows under `columns`. Unless they are complete, other rows don't count."""
@@ -46,7 +47,14 @@ def evaluate(
             progress("train", f"Trying {method} ({number} of {len(methods)})")
         start = time.perf_counter()
         table = extract_pages(
-            examples, pages, method=method, key=key, rules=rules, cliques=cliques, strength=strength
+            examples,
+            pages,
+            method=method,
+            key=key,
+            rules=rules,
+            cliques=cliques,
+            strength=strength,
+            match_columns=match_columns,
         )
         seconds = time.perf_counter() - start
         right, found, wanted = answer_key.count(table)

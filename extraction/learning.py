@@ -16,7 +16,10 @@ from extraction.resolve.addresses.reader import Patterns
 from extraction.resolve.assembly import Frame
 from extraction.saved.answers import AnswerFolder
 from extraction.saved.cache import RunCache
+from extraction.training.problem import Problem
 from extraction.types import Examples, Extraction, Matching, Progress
+
+MERGING = "Merging the records"
 
 _LEAST_SHARED = 2
 """A source with no example has been taught by the others if so many of its records joined theirs."""
@@ -46,8 +49,10 @@ class Learner:
         """`numbers` gives the user's position of each of the frame's text examples."""
         self.frame, self.options, self.numbers, self.report = frame, options, numbers, report
         self.cache = cache or RunCache()
+        self._has_reported_shared = False
 
-    def read(self, corrections: Sequence[Correction], matches: Matches) -> Learned:
+    def read(self, corrections: Sequence[Correction], matches: Matches, *, is_final: bool = True) -> Learned:
+        """A run may read twice, but reports each step once."""
         plans, refusals, lost = self._plans(corrections, matches)
         listings = [[scope.listing for scope in plan.scopes.values() if scope.listing] for plan in plans]
         addresses = [column.name for column in self.frame.addresses]
@@ -60,16 +65,13 @@ class Learner:
             problem, outcome = problem.with_corrections(pinned.within(start, len(problem.entries))), None
             start += len(problem.entries)
             if own and problem.labels:
-                self.report("agree", f"Comparing {len(problem.entries):,} records")
-                self.report(
-                    "train",
-                    f"Learning from {len(problem.labels)} records and {len(problem.cliques):,} cliques",
-                )
+                self._report_training(problem, is_shared=plan is plans[0])
                 outcome = plan.cache.train(problem)
             excluded = {number: scope.excluded for number, scope in plan.scopes.items() if scope.listing}
             groups.append(Group(problem, outcome, excluded, plan.example_numbers, plan.matching))
 
-        self.report("merge", "Merging the records")
+        if is_final:
+            self.report("merge", MERGING)
         lists = {number: scope.lists for plan in plans for number, scope in plan.scopes.items()}
         table, places, patterns = read_table(
             replace(self.frame, other_lists=lists), groups, pinned, None, refusals
@@ -81,6 +83,16 @@ class Learner:
             positions, numbers = list(group.excluded), group.example_numbers
             table = advise(table, group.problem, outcome, placed, positions, numbers, is_first=not rank)
         return Learned(table, groups, patterns)
+
+    def _report_training(self, problem: Problem, *, is_shared: bool) -> None:
+        if not is_shared:
+            self.report("train", f"Learning to read {problem.listings[0].page.name}")
+        elif not self._has_reported_shared:
+            self._has_reported_shared = True
+            self.report("agree", f"Comparing {len(problem.entries):,} records")
+            self.report(
+                "train", f"Learning from {len(problem.labels)} records and {len(problem.cliques):,} cliques"
+            )
 
     def _plans(
         self, corrections: Sequence[Correction], matches: Matches

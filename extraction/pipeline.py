@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, Unpack
 from extraction.checks.notes import example_notes, inclusion_notes, matching_notes
 from extraction.corrections import ChooseRegion, Correction
 from extraction.labels.matching.matches import Matches
-from extraction.learning import Learner, match_untaught
+from extraction.learning import MERGING, Learner, match_untaught
 from extraction.loading.reading import read_page
 from extraction.loading.sources import Fetching, Source, load_pages
 from extraction.options import check_matching, check_options, chosen_formats, for_text_columns
@@ -65,6 +65,8 @@ def extract(
         check_matching(given, method, is_on=match_columns)
         return given
 
+    if examples and list_number != 1:
+        raise InputError("The examples choose the list, so a list's number goes only without them.")
     examples, proposal = examples and completed(examples), None
     pages = load_pages(sources, progress=progress, **fetching)
     if not examples:
@@ -169,17 +171,19 @@ def learn(
     frame = Frame(replace(examples, rows=tuple(given)), text, addresses, options.key, pages)
     learner = Learner(frame, options, row_numbers, cache, report)
 
-    report("match", "Finding the lists that hold the examples")
+    report("match", "Finding the lists" + " that hold the examples" * examples.has_values)
     run, matches = None, Matches()
     if match_columns and method == "auto":
         if (known := learner.cache.matches) is None:
             # Corrections play no part in it, so that none of them changes how another source is read.
-            run = learner.read((), matches)
-            known = match_untaught(frame, run.table, teacher_answers, partial(report, "match"))
+            run = learner.read((), matches, is_final=False)
+            known = match_untaught(frame, run.table, teacher_answers, partial(report, "train"))
             learner.cache.keep(known)
         matches = known
     if not run or corrections or matches.found or matches.refused:
         run = learner.read(corrections, matches)
+    else:
+        report("merge", MERGING)
 
     typed = replace(text, rows=tuple(row for _, row in sorted(zip(row_numbers, text.rows, strict=True))))
     notes = example_notes(typed, readable, run.table.sources) + matches.notes + run.table.notes

@@ -9,7 +9,7 @@ from webextract.cli.inputs import add_input_arguments, fetching_of, read_file, r
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_input_arguments(parser)
+    add_input_arguments(parser, needs_seeds=True)
     parser.add_argument(
         "--answers",
         required=True,
@@ -60,6 +60,7 @@ def _evaluate(arguments: argparse.Namespace) -> int:
         is_complete=not arguments.partial,
         key=arguments.key,
         rules=rules,
+        match_columns=arguments.match_columns,
         progress=show_progress,
     )
     lines = [

@@ -1,10 +1,10 @@
-"""`webextract extract`: example rows and sources in, one table out. Needs no database."""
+"""`webextract extract`: sources and any example rows in, one table out. Needs no database."""
 
 import argparse
 from io import BytesIO
 from pathlib import Path
 
-from extraction.types import CLIQUE_KINDS, METHODS, InputError
+from extraction.types import CLIQUE_KINDS, METHODS, Extraction, InputError
 from webextract.cli.console import DONE, NO_TABLE, guarded, say, show_progress
 from webextract.cli.inputs import (
     add_input_arguments,
@@ -19,7 +19,14 @@ from webextract.cli.value_types import add_type_arguments, types_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_input_arguments(parser)
+    add_input_arguments(parser, needs_seeds=False)
+    parser.add_argument(
+        "--list",
+        type=_list_number,
+        dest="list_number",
+        metavar="N",
+        help="without --seeds, take the columns from the page's Nth likeliest list (default: 1)",
+    )
     parser.add_argument(
         "--link",
         action="append",
@@ -49,18 +56,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _list_number(text: str) -> int:
+    if not (text.isdecimal() and int(text)):
+        raise argparse.ArgumentTypeError(f"lists are numbered from 1, so there is no list {text}")
+    return int(text)
+
+
 def run(arguments: argparse.Namespace) -> int:
     return guarded(lambda: _extract(arguments))
 
 
 def _extract(arguments: argparse.Namespace) -> int:
-    inputs = [arguments.seeds, arguments.rules or arguments.seeds, *map(Path, arguments.sources)]
+    if arguments.seeds and arguments.list_number:
+        raise InputError("--seeds chooses the list by its columns, so it doesn't go with --list.")
+    inputs = [Path(name) for name in (arguments.seeds, arguments.rules, *arguments.sources) if name]
     check_output(arguments.output, inputs)
     if path := arguments.save_model:
         if arguments.output and path.resolve() == arguments.output.resolve():
             raise InputError(f"{path}: The model and the table need a file each.")
         check_writable(path, inputs)
-    examples = read_seeds(arguments.seeds)
+    examples = read_seeds(arguments.seeds) if arguments.seeds else None
     rules, fetching = read_rules(arguments.rules, examples), fetching_of(arguments)
 
     # The engine is slow to import, so help and wrong calls don't wait for it.
@@ -76,12 +91,15 @@ def _extract(arguments: argparse.Namespace) -> int:
         rules=rules,
         cliques=arguments.cliques,
         strength=arguments.strength,
+        match_columns=arguments.match_columns,
+        list_number=arguments.list_number or 1,
         model_file=model if path else None,
         progress=show_progress,
         **types_of(arguments),
         **sections_of(arguments),
         **fetching,
     )
+    _report_proposal(extraction)
     report(extraction, arguments)
     if extraction.rows and arguments.method != "auto":
         training = extraction.training
@@ -89,6 +107,15 @@ def _extract(arguments: argparse.Namespace) -> int:
         say(f"{overlap}; training {'converged' if training.converged else 'stopped at its limit of steps'}.")
     is_saved = not model.tell() or _save_model(model.getvalue(), path)
     return deliver(extraction, arguments) or (DONE if is_saved else NO_TABLE)
+
+
+def _report_proposal(extraction: Extraction) -> None:
+    if proposal := extraction.proposal:
+        names = ", ".join(f"“{name}”" for name in proposal.columns)
+        say(
+            f"{extraction.sources[proposal.source].name}: Took the columns {names} from list {proposal.number} "
+            f"of {proposal.count}." + " For another, add --list N." * (proposal.count > 1)
+        )
 
 
 def _save_model(body: bytes, path: Path) -> bool:

@@ -60,14 +60,21 @@ def _page_count(text: str) -> int:
     return int(text)
 
 
-def add_input_arguments(parser: argparse.ArgumentParser) -> None:
+def add_input_arguments(parser: argparse.ArgumentParser, *, needs_seeds: bool) -> None:
     add_source_arguments(parser)
     parser.add_argument(
         "--seeds",
-        required=True,
+        required=needs_seeds,
         type=Path,
         metavar="FILE",
-        help="the column names and a few example rows, as CSV, TSV or XLSX",
+        help="the column names and a few example rows, as CSV, TSV or XLSX"
+        + ("" if needs_seeds else "; names alone will do (default: the columns of the page's main list)"),
+    )
+    parser.add_argument(
+        "--no-matching",
+        action="store_false",
+        dest="match_columns",
+        help="refuse a source that holds no example and shares no rows, and don't guess its columns",
     )
     parser.add_argument(
         "--rules", type=Path, metavar="FILE", help="what you know of the columns, a rule to a line"
@@ -96,7 +103,8 @@ def read_seeds(path: Path) -> Examples:
     return read_examples(str(path), read_file(path, MAX_EXAMPLE_FILE_BYTES, "examples"))
 
 
-def read_rules(path: Path | None, examples: Examples) -> str:
+def read_rules(path: Path | None, examples: Examples | None) -> str:
+    """Without examples, the rules are checked once the columns are known."""
     from extraction.formats.encoding import decode_text
     from extraction.rules import RuleError, parse_rules
 
@@ -105,7 +113,8 @@ def read_rules(path: Path | None, examples: Examples) -> str:
         raise InputError(f"{path}: A rule file may have at most {_MAX_RULE_FILE_BYTES:,} bytes.")
     text = decode_text(body)
     try:
-        parse_rules(text, examples.columns)
+        if examples:
+            parse_rules(text, examples.columns)
     except RuleError as error:
         raise InputError(f"{path}: {error}") from None
     return text

@@ -44,6 +44,8 @@ def split_columns(examples: Examples, pages: Sequence[Page]) -> tuple[Examples, 
     if not addresses:
         return examples, ()
     text = {name: own for name, own in values.items() if all(name != other.name for other in addresses)}
+    if not examples.has_values:
+        return Examples(tuple(text), tuple(zip(*text.values(), strict=True))), addresses
     if not any(map(any, text.values())):
         text["".join(examples.columns) + " text"] = tuple(_text_beside(row, pages) for row in examples.rows)
     if not any(map(any, text.values())):
