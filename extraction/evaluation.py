@@ -1,7 +1,7 @@
 """Methods compared on a table whose right answers are known."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, MutableMapping, Sequence
 from dataclasses import dataclass
 
 from extraction.checks.answers import AnswerKey
@@ -35,6 +35,7 @@ def evaluate(
     cliques: str = "segments",
     strength: float | None = None,
     match_columns: bool = True,
+    teacher_answers: MutableMapping[str, str] | None = None,
     progress: Progress | None = None,
 ) -> Iterator[Evaluation]:
     """`answers` are rows under `columns`. Unless they are complete, other rows don't count."""
@@ -55,6 +56,7 @@ def evaluate(
             cliques=cliques,
             strength=strength,
             match_columns=match_columns,
+            teacher_answers=teacher_answers,
         )
         seconds = time.perf_counter() - start
         right, found, wanted = answer_key.count(table)

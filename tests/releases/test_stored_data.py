@@ -13,6 +13,7 @@ import pytest
 from extraction import Snapshot, apply
 from tests.releases.comparing import changed_shapes, changed_values
 from tests.releases.server import serving, with_accounts
+from tests.support.fairs import as_table
 from tests.support.visitor import Visitor
 
 PROJECTS = ["shop", "league", "books", "walks", "applying"]
@@ -105,6 +106,33 @@ def test_a_project_file_opens_whole_and_its_corrections_apply(api, release, stor
     path = f"/{api.upload('/import', file.name, file.read_bytes())['id']}"
     assert_same_table(api, path, old)
     assert _inputs(lambda part: api(path + part)) == _inputs(old.get)
+
+
+@pytest.mark.usefixtures("opened")
+@pytest.mark.parametrize("is_imported", [False, True])
+def test_a_project_of_the_release_matches_no_source_until_it_is_asked_to(api, release, stored, is_imported):
+    if is_imported:
+        made = api.upload("/import", "books.webextract", (release.folder / "books.webextract").read_bytes())
+    else:
+        made = api(f"{stored['projects']['books']['path']}/duplicate", "POST")
+    path = f"/{made['id']}"
+    tales = [
+        ["The Paper Moon", "Ada Quill", "1931"],
+        ["Salt and Cedar", "Boris Tarn", "1948"],
+        ["A Winter of Kites", "Cyril Moss", "1952"],
+        ["Lanterns Below", "Diana Vane", "1967"],
+        ["The Last Ferry Home", "Edith Rook", "1974"],
+    ]
+    source = {"name": "tales", "text": as_table(tales, ["Title", "Author", "Year"])}
+    api(f"{path}/sources", "POST", {"sources": [source]})
+    assert api.finish(path)["sources"][-1]["state"] == "failed"
+    assert _rows(api(f"{path}/rows")) == _rows(stored["projects"]["books"]["answers"]["/rows"])
+
+    ada = Visitor(api.url)
+    ada.sign_in("ada", stored["password"])
+    assert b"Turn matching on" in ada.get(f"/projects{path}/")
+    ada.post(f"/projects{path}/matching/")
+    assert api.finish(path)["sources"][-1]["origin"] == "matched"
 
 
 def test_a_run_that_the_release_left_in_the_queue_is_made(api, stored):

@@ -22,6 +22,7 @@ from webextract.projects.refresh import empty_pages, recovery, renewal
 from webextract.projects.refresh.anchors import follow_rewording
 from webextract.projects.results import store_extraction, store_pages
 from webextract.projects.runs import end_run, last_table
+from webextract.projects.teacher_answers import TeacherAnswers
 from webextract.projects.training import learn_run
 
 
@@ -87,6 +88,8 @@ def try_method(lease: Lease) -> None:
         rules=run.rules,
         cliques=run.cliques,
         strength=run.strength,
+        match_columns=run.match_columns,
+        teacher_answers=TeacherAnswers(run.project_id),
     )
     with lease.ending():
         record_method(comparison, vars(evaluation))

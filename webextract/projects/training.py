@@ -10,6 +10,7 @@ from extraction.types import FailedSource, Progress
 from webextract.projects.advanced import advanced_of
 from webextract.projects.engine_corrections import EngineCorrections
 from webextract.projects.models import Run
+from webextract.projects.teacher_answers import TeacherAnswers
 
 
 def learn_run(
@@ -26,6 +27,7 @@ def learn_run(
         rules=run.rules,
         corrections=corrections.for_engine,
         cache=cache,
+        teacher_answers=TeacherAnswers(run.project_id),
         progress=progress,
         **advanced_of(run),
     )
