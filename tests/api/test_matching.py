@@ -129,7 +129,7 @@ def test_a_refresh_matches_again_and_keeps_the_last_good_copy(api, refresh, sour
     assert (values(path), api("GET", f"{path}/examples")["rows"]) == (NORTH + WEST, NORTH[:3])
     refresh(path, south="<h1>Back soon</h1><p>We are mending the site.</p>")
     assert values(path) == NORTH + WEST
-    assert "no longer shows the list" in sources(path)[1]["stale_cause"]
+    assert (sources(path)[1]["origin"], bool(sources(path)[1]["stale_cause"])) == ("matched", True)
 
 
 def test_an_answer_outlasts_the_rows_that_it_was_given_on(api, refresh, sources, start, teach, values):

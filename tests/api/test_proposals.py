@@ -41,15 +41,19 @@ def test_another_list_replaces_the_columns_unless_a_rule_names_one(api, columns,
     proposal = api("GET", path)["proposal"]
     assert (proposal["source"], proposal["number"]) == ("fairs", 1)
     api("PUT", f"{path}/list", {"number": proposal["count"] + 1}, 422)
+    first, table = columns(path), values(path)
+
+    api("PATCH", path, {"rules": "Fair before Place\nPlace before Fee"})
+    run = api("PUT", f"{path}/list", {"number": 2}, 202)
+    work()
+    assert "does not fit these columns" in api("GET", f"{path}/runs/{run['id']}")["notes"][0]
+    assert (columns(path), api("GET", path)["proposal"]) == (first, proposal)
+
+    api("PATCH", path, {"rules": ""})
     api("PUT", f"{path}/list", {"number": 2}, 202)
     work()
-    assert (list(columns(path)), values(path)[0]) == (["Steward", "Badge"], ["Ada Quill", "41"])
-
-    api("PATCH", path, {"rules": "Steward has 2 words"})
-    run = api("PUT", f"{path}/list", {"number": 1}, 202)
-    work()
-    assert "The rule on line 1" in api("GET", f"{path}/runs/{run['id']}")["notes"][0]
-    assert (list(columns(path)), api("GET", path)["proposal"]["number"]) == (["Steward", "Badge"], 2)
+    assert set(columns(path).values()).isdisjoint(first.values())
+    assert (api("GET", path)["proposal"]["number"], values(path) != table) == (2, True)
 
 
 def test_a_column_is_split_renamed_and_removed(change, columns, path, values):

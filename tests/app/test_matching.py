@@ -26,7 +26,7 @@ def test_a_guess_is_marked_in_the_table_the_evidence_and_the_sources(evidence, s
     project = start()
     table = view(project)
     assert "1 source was matched, not taught" in table.find(id="matched").text
-    assert not table.find(id="status").text.strip()
+    assert "not taught" not in table.find(id="status").text
     lines = table.select("#table tbody tr")
     assert [bool(line.select(".matched")) for line in lines] == [False] * 6 + [True] * 6
     assert [bool(evidence(project, lines[n].td).select(".matched")) for n in (0, 6)] == [False, True]

@@ -31,8 +31,9 @@ def test_an_address_gives_a_table_that_is_shaped_extended_and_downloaded(page, s
     page.keyboard.press("Enter")
     wait_for_table(page)
     button("Try the next list").click()
-    expect(page.get_by_role("link", name="Steward", exact=True)).to_be_visible()
+    expect(page.locator("#proposal")).to_contain_text("List 2 of")
     button("Back to the list before").click()
+    expect(page.locator("#proposal")).to_contain_text("List 1 of")
 
     button("Rename, split or remove Place").click()
     assert_accessible(page)

@@ -40,7 +40,7 @@ WITH_COUNTIES = [
 def as_table(rows, columns=COLUMNS):
     head = "".join(f"<th>{name}" for name in columns)
     body = "".join("<tr>" + "".join(f"<td>{cell}" for cell in row) for row in rows)
-    return f"<table><tr>{head}{body}</table>"
+    return f"<table><thead><tr>{head}<tbody>{body}</table>"
 
 
 def as_reversed_table(rows):
@@ -51,5 +51,5 @@ def with_two_lists():
     """The main list has a column that holds two values."""
     fairs = [[fair, f"{town}, {county}", fee] for fair, town, county, fee in WITH_COUNTIES]
     stewards = [["Ada Quill", "41"], ["Bo Tarn", "57"], ["Cy Moss", "63"], ["Di Vane", "78"]]
-    main, other = as_table(fairs, ["Fair", "Place", "Fee"]), as_table(stewards, ["Steward", "Badge"])
-    return f"<h1>Fairs</h1>{main}<h2>Stewards</h2>{other}"
+    items = "".join(f"<li><div>{name}</div><div>{badge}</div>" for name, badge in stewards)
+    return f"<h1>Fairs</h1>{as_table(fairs, ['Fair', 'Place', 'Fee'])}<h2>Stewards</h2><ul>{items}</ul>"
