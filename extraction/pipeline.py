@@ -24,6 +24,7 @@ from extraction.types import (
     Examples,
     Extraction,
     FailedSource,
+    InputError,
     Progress,
     Snapshot,
     ValueType,

@@ -7,7 +7,7 @@ from extraction.labels.corrections import pin_corrections
 from extraction.labels.fields import Fields
 from extraction.loading.reading import read_page
 from extraction.pages.model import Part
-from extraction.reading import read_table
+from extraction.reading import Group, read_table
 from extraction.records.choose import Chosen
 from extraction.records.find import find_in_entry
 from extraction.records.listing import Listing
@@ -37,7 +37,7 @@ def read_as(sources, examples=BOOKS[:3], corrections=(), skipped=(), blanks=SURE
     fields = Fields(spans, SURE * (spans[:, :, 1] > 0), blanks=np.full(spans.shape[:2], blanks))
     excluded = {n: Scopes(own.page, own, {}).under(corrections).excluded for n, own in enumerate(listings)}
     frame = Frame(text, text, (), (), pages)
-    return read_table(frame, problem, Outcome(fields), excluded, pinned, None, range(len(examples))).table
+    return read_table(frame, [Group(problem, Outcome(fields), excluded, range(len(examples)))], pinned).table
 
 
 def _choices(page, skipped):

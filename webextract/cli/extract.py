@@ -112,10 +112,9 @@ def _extract(arguments: argparse.Namespace) -> int:
 def _report_proposal(extraction: Extraction) -> None:
     if proposal := extraction.proposal:
         names = ", ".join(f"“{name}”" for name in proposal.columns)
-        say(
-            f"{extraction.sources[proposal.source].name}: Took the columns {names} from list {proposal.number} "
-            f"of {proposal.count}." + " For another, add --list N." * (proposal.count > 1)
-        )
+        source, hint = extraction.sources[proposal.source].name, " For another, add --list N."
+        taken = f"Took the columns {names} from list {proposal.number} of {proposal.count}."
+        say(f"{source}: {taken}{hint * (proposal.count > 1)}")
 
 
 def _save_model(body: bytes, path: Path) -> bool:
