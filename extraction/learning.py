@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from extraction.checks.advice import advise
@@ -14,6 +15,8 @@ from extraction.reading import Group, read_table
 from extraction.records.scope import Scope
 from extraction.resolve.addresses.reader import Patterns
 from extraction.resolve.assembly import Frame
+from extraction.resolve.guesses import as_guess
+from extraction.resolve.sources import OTHER_THINGS
 from extraction.saved.answers import AnswerFolder
 from extraction.saved.cache import RunCache
 from extraction.training.problem import Problem
@@ -23,7 +26,6 @@ MERGING = "Merging the records"
 
 _LEAST_SHARED = 2
 """A source with no example has been taught by the others if so many of its records joined theirs."""
-_OTHER_THINGS = "You said that it lists something else."
 
 
 class Learned(NamedTuple):
@@ -68,7 +70,8 @@ class Learner:
                 self._report_training(problem, is_shared=plan is plans[0])
                 outcome = plan.cache.train(problem)
             excluded = {number: scope.excluded for number, scope in plan.scopes.items() if scope.listing}
-            groups.append(Group(problem, outcome, excluded, plan.example_numbers, plan.matching))
+            guesses = {n: partial(as_guess, matching=plan.matching) for n in excluded if plan.matching}
+            groups.append(Group(problem, outcome, excluded, plan.example_numbers, guesses))
 
         if is_final:
             self.report("merge", MERGING)
@@ -110,7 +113,7 @@ class Learner:
             if plan or (answer and not answer.rows):
                 del answers[pages[number].name]
             if answer and not answer.rows:
-                refusals[number] = _OTHER_THINGS
+                refusals[number] = OTHER_THINGS
             elif not plan and (matching := matches.found.get(number)):
                 plan = self._alone(number, matching.rows, corrections, matching)
             if plan:

@@ -1,6 +1,6 @@
 """From each record's fields to the checked table. A run and a saved model both end here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,12 +12,11 @@ from extraction.checks.rule_reports import report_rules, sum_of_reports
 from extraction.labels.corrections import PinnedCorrections
 from extraction.resolve.addresses.reader import Patterns
 from extraction.resolve.assembly import Frame, assemble
-from extraction.resolve.guesses import as_guess
 from extraction.resolve.sections import with_sections
 from extraction.resolve.sources import Places, read_records, unread
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
-from extraction.types import Extraction, Matching
+from extraction.types import Extraction, SourceResult
 
 
 class Group(NamedTuple):
@@ -29,7 +28,8 @@ class Group(NamedTuple):
     """Each listing's position among the user's sources, with its excluded sections."""
     example_numbers: Sequence[int] = ()
     """The user's position of each example. They are checked if it is given."""
-    matching: Matching | None = None
+    guesses: Mapping[int, Callable[[SourceResult], SourceResult]] = {}
+    """By position, what marks a matched source's result as a guess."""
 
 
 class Readout(NamedTuple):
@@ -51,12 +51,12 @@ def read_table(
         number: unread(page, (refusals or {}).get(number, "")) for number, page in frame.readable.items()
     }
     places = []
-    for problem, outcome, excluded, _, matching in groups:
+    for problem, outcome, excluded, _, guesses in groups:
         read, own = read_records(problem, outcome, excluded) if outcome else ({}, {})
         places.append(own)
         for number, listing in zip(read, problem.listings, strict=False):
             result = with_sections(read[number], listing, frame.section) if frame.section else read[number]
-            results[number] = as_guess(result, matching) if matching else result
+            results[number] = guesses[number](result) if number in guesses else result
     table, patterns = assemble(frame, results, corrections, patterns)
     listings = [listing for group in groups for listing in group.problem.listings]
     notes = rule_notes(groups[0].problem.options.rules, table.sources) + length_notes(listings) + table.notes

@@ -21,6 +21,8 @@ def example_notes(
 ) -> tuple[str, ...]:
     found = {number for source in sources for number in source.examples_found}
     missing = [n for n, row in enumerate(examples.rows) if n not in found and any(map(str.strip, row))]
+    # A source that is read by rows of its own is not searched for the examples.
+    missing = [n for n in missing if not _is_read(examples.columns, examples.rows[n], sources)]
     if not pages or not missing:
         return ()
     lines = [(page.name, page.text[line.start : line.end]) for page in pages for line in page.lines]
@@ -39,11 +41,20 @@ def example_notes(
     return tuple(notes)
 
 
+def _is_read(columns: Sequence[str], row: Sequence[str], sources: Sequence[SourceResult]) -> bool:
+    typed = {name: value for name, value in zip(columns, map(str.strip, row), strict=True) if value}
+    return any(
+        all(name in record.cells and record.cells[name].value == value for name, value in typed.items())
+        for source in sources
+        for record in source.records
+    )
+
+
 def matching_notes(sources: Sequence[SourceResult]) -> tuple[str, ...]:
     notes = []
     for source in sources:
-        if source.matching and source.records:
-            columns = source.matching.columns
+        if source.origin == "matched" and source.records:
+            columns = source.matching.columns if source.matching else {}
             lacking = ", ".join(f"“{name}”" for name, own in columns.items() if not any(own.values))
             notes.append(
                 f"{source.name}: Matched, not taught: it holds no example, so its columns are a guess. "

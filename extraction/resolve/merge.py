@@ -59,8 +59,9 @@ def merge(
         groups, doubts = group_by_evidence(listed, key_columns, marks, unshown, said)
 
     witnesses = find_witnesses(listed.sources, groups, [record.text for record in records])
+    guessed = {number for number, source in enumerate(sources) if source.origin == "matched"}
     elections: dict[str, Election | AddressElection] = {
-        name: Election([row[column] for row in examples.rows], witnesses)
+        name: Election([row[column] for row in examples.rows], witnesses, guessed)
         for column, name in enumerate(examples.columns)
     }
     elections |= {column.name: AddressElection(column) for column in addresses}

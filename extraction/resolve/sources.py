@@ -19,6 +19,7 @@ from extraction.types import (
 
 NO_LIST = "No list on the page holds an example, or a row of another source."
 _NO_RECORDS = "None of the records in its list could be read."
+OTHER_THINGS = "You said that it lists something else."
 _EXCLUDED = "You excluded its section."
 
 
@@ -57,6 +58,8 @@ def read_records(
 
 
 def unread(page: Page, reason: str = "") -> SourceResult:
+    if reason == OTHER_THINGS:
+        return SourceResult(page.name, error=reason)
     hint = " Its scripts seem to build the list: render it in a browser, or paste it." * page.may_be_shell
     return SourceResult(page.name, error=(reason or NO_LIST) + hint + length_hint(page), needs_example=True)
 

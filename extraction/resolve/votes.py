@@ -1,7 +1,7 @@
 """A cell's value, from the readings of the records that were merged."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Container, Hashable, Sequence
 from itertools import combinations, islice
 from math import exp, prod
 from typing import NamedTuple
@@ -58,16 +58,17 @@ def _wording(text: str) -> str:
 class Election:
     """Decides the cells of one column."""
 
-    def __init__(self, examples: Sequence[str], witnesses: Witnesses) -> None:
+    def __init__(self, examples: Sequence[str], witnesses: Witnesses, guessed: Container[int] = ()) -> None:
+        """`guessed` has the matched sources."""
         self.examples = [value.strip() for value in examples if value.strip()]
         self.usual_forms = Counter(trait for value in self.examples for trait in _form_of(value))
-        self.witnesses = witnesses
+        self.witnesses, self.guessed = witnesses, guessed
         self.has_company = len(set(witnesses.values())) > 1
 
     def decide(self, ballots: Sequence[Ballot], row_trust: float) -> Cell:
         if len(ballots) == 1:
             value, confidence, mention = ballots[0]
-            reading = _among_sources(confidence) if self.has_company else confidence
+            reading = self._in_company(confidence, ballots)
             return cell_of(value, reading * row_trust, reading, 1.0, (mention,))
         camps = _camps(ballots)
         votes = {value: sum(self._testimony(camp)) for value, camp in camps.items()}
@@ -88,8 +89,7 @@ class Election:
         against = sum(votes[value] for value in ranked[1:] if not _fits(winner, value))
         first, *others = sorted(self._testimony(camps[winner]), reverse=True)
         reading = 1 - (1 - first) * prod(1 - _SECOND_WITNESS * confidence for confidence in others)
-        if self.has_company:
-            reading = _among_sources(reading)
+        reading = self._in_company(reading, camps[winner])
         return cell_of(
             self._spelling(camps[winner]),
             reading * (1 - _RIVAL_WEIGHT * against / total) * row_trust,
@@ -102,6 +102,11 @@ class Election:
             ),
             is_disputed=len(ranked) > 1,
         )
+
+    def _in_company(self, reading: float, ballots: Sequence[Ballot]) -> float:
+        """A guess is calibrated by itself."""
+        is_guess = all(ballot.mention.source in self.guessed for ballot in ballots)
+        return _among_sources(reading) if self.has_company and not is_guess else reading
 
     def _testimony(self, ballots: Sequence[Ballot]) -> list[float]:
         """The surest reading of each witness."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from extraction.arrays import Floats
 from extraction.checks.alerts import lower_confidence, settled_cells
+from extraction.checks.notes import matching_notes
 from extraction.corrections import ChooseRegion, Correction
 from extraction.crf.features import Coded, features_of
 from extraction.crf.model import Weights, score_effects
@@ -24,6 +25,7 @@ from extraction.records.choose import choose_records, under_headers
 from extraction.records.listing import Listing
 from extraction.resolve.addresses.columns import host_of
 from extraction.resolve.assembly import Frame, empty_pages
+from extraction.resolve.guesses import doubted
 from extraction.rules import parse_rules
 from extraction.saved.list_guide import SavedListGuide, StyleFit
 from extraction.saved.model import SavedModel, Site
@@ -72,7 +74,8 @@ def apply_model(
     outcome, sureness = _decode(model, problem, list(matches.values())) if matches else (None, np.zeros(0))
     excluded = {number: _excluded(match, corrections) for number, match in matches.items()}
     patterns = {n: matches[n].site.patterns if n in matches else {} for n in frame.readable}
-    table = read_table(frame, [Group(problem, outcome, excluded)], pinned, patterns).table
+    guesses = {n: partial(_as_guess, model, m.site.guess) for n, m in matches.items() if m.site.guess}
+    table = read_table(frame, [Group(problem, outcome, excluded, (), guesses)], pinned, patterns).table
     sources = list(table.sources)
     for number in frame.readable.keys() - matches.keys():
         sources[number] = replace(sources[number], error=_NO_FIT, misfit=_NO_FIT, needs_example=False)
@@ -87,8 +90,14 @@ def apply_model(
         if column not in record.cells
     }
     misfits = (f"{source.name}: {source.misfit}" for source in sources if source.misfit and not source.error)
-    table = replace(table, sources=tuple(sources), method="saved", notes=(*misfits, *table.notes))
+    notes = (*misfits, *table.notes, *matching_notes(sources))
+    table = replace(table, sources=tuple(sources), method="saved", notes=notes)
     return lower_confidence(table, emptied - settled_cells(table, pinned.found))
+
+
+def _as_guess(model: SavedModel, trusts: Sequence[float], result: SourceResult) -> SourceResult:
+    by_name = dict(zip(model.text.columns, trusts, strict=True))
+    return doubted(result, lambda name: by_name.get(name, max(trusts)))
 
 
 def _match(model: SavedModel, page: Page) -> _Match | None:

@@ -14,7 +14,7 @@ from extraction.types import MAX_MODEL_BYTES, InputError
 
 FORMAT = "webextract-model"
 VERSION = 2
-"""Version 2 added the slots and the headers, so a file of version 1 is read as one that has none."""
+"""Version 2 added slots, headers and guesses, so a file of version 1 is read as one that has none."""
 
 
 @cache
@@ -77,6 +77,8 @@ def _check_agreement(model: SavedModel) -> None:
             (columns + 1) ** 2, columns, columns
         ):  # fmt: skip
             raise ValueError("its weights don't match its columns.")
+        if site.guess is not None and len(site.guess) != columns:
+            raise ValueError("its matching doesn't match its columns.")
         shares = [*site.habits.regularity.values()]
         for pattern in site.patterns.values():
             shares += [pattern.trust, *pattern.weights.values()]

@@ -69,6 +69,8 @@ class Site:
     template: Template | None = None
     slots: ColumnSlots | None = None
     """By text column, the template's slots that hold it. Without any, the CRF reads alone."""
+    guess: list[Share] | None = None
+    """By text column, how sure its matching was. None for a source that was taught."""
 
     @cached_property
     def effects(self) -> tuple[dict[str, dict[Hashable, list[float]]], ...]:

@@ -57,8 +57,7 @@ def teach_site(
     ]
     slots = _followed_slots(outcome, source, own)
     trust = (fields.probabilities[own] * filled).sum(axis=0) / filled.sum(axis=0).clip(1)
-    if result.matching:
-        trust *= [trust_in(result.matching, column) for column in problem.examples.columns]
+    matching, columns = result.matching, problem.examples.columns
     return Site(
         result.name,
         host_of(listing.page.sheets[0].url or result.name),
@@ -78,6 +77,7 @@ def teach_site(
         ),
         listing.alignment.template if slots else None,
         slots,
+        [round(trust_in(matching, column), 3) for column in columns] if matching else None,
     )
 
 

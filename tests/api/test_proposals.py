@@ -43,7 +43,7 @@ def test_another_list_replaces_the_columns_unless_a_rule_names_one(api, columns,
     api("PUT", f"{path}/list", {"number": proposal["count"] + 1}, 422)
     first, table = columns(path), values(path)
 
-    api("PATCH", path, {"rules": "Fair before Place\nPlace before Fee"})
+    api("PATCH", path, {"rules": "Fair comes before Place\nPlace comes before Fee"})
     run = api("PUT", f"{path}/list", {"number": 2}, 202)
     work()
     assert "does not fit these columns" in api("GET", f"{path}/runs/{run['id']}")["notes"][0]

@@ -169,7 +169,7 @@ def test_a_private_address_is_refused_unless_allowed(extract, site):
 def test_examples_that_match_nothing_show_the_nearest_text_and_leave_the_output_alone(extract):
     write_seeds([["Treasury Islet Tales", "Roberta Lewis", "2283"]])
     Path("table.csv").write_text("earlier")
-    outcome = extract("--output", "table.csv", *PAGES)
+    outcome = extract("--output", "table.csv", "--no-matching", *PAGES)
     assert outcome.status == 1
     assert "Treasure Island" in outcome.stderr
     assert Path("table.csv").read_text() == "earlier"

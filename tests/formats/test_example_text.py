@@ -115,7 +115,6 @@ def test_a_downloaded_table_can_be_used_as_examples():
 
 REFUSED = {
     "The file is empty": "\n \n",
-    "at least one example row": HEADER,
     "Two columns are named “Title”": "title,Title\na,b\n",
     "Row 2 has “1948” in column 4": HEADER + ROWS.splitlines()[1].replace('"', ""),
     "Row 3 has “1948” in column 4": HEADER + "\n" + ROWS.splitlines()[1].replace('"', ""),
@@ -139,6 +138,10 @@ def test_a_bad_file_is_refused_by_name_with_the_cause(cause):
         read(REFUSED[cause])
 
 
+def test_a_header_alone_names_the_columns():
+    assert read(HEADER) == Examples(BOOKS.columns)
+
+
 cells = st.text('aé中7 ,;|"', min_size=1, max_size=8).map(lambda text: " ".join(text.split())).filter(bool)
 
 
@@ -154,7 +157,7 @@ def test_whatever_a_csv_writer_writes_is_read_back(rows, separator):
 @given(st.lists(st.sampled_from([*'ab1 ,;|\t"\n\r\x0c=', "sep=", "\ufeff"]), max_size=30).map("".join))
 def test_any_text_gives_examples_or_an_input_error(text):
     with suppress(InputError):
-        assert read(text).rows
+        assert read(text).columns
 
 
 @pytest.mark.parametrize("value", ["£12.40", "naïve", "Þór", "5 €"])

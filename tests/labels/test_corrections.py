@@ -13,9 +13,9 @@ from tests.support.pages import BOOKS, COLUMNS, bullets, grid, snapshots, values
 TWO = (bullets(BOOKS[:12]), grid([*BOOKS[2:5], ("Invisible Man", "Ralph Ellison", "1953"), *BOOKS[6:]]))
 
 
-def corrected(pages, *corrections, examples=BOOKS[:3]):
+def corrected(pages, *corrections, examples=BOOKS[:3], **options):
     pages = list(map(read_page, snapshots(pages)))
-    return extract_pages(Examples(COLUMNS, tuple(examples)), pages, corrections=corrections)
+    return extract_pages(Examples(COLUMNS, tuple(examples)), pages, corrections=corrections, **options)
 
 
 def ref(table, text, source=0):
@@ -128,7 +128,7 @@ def test_a_section_can_be_excluded_and_another_list_included():
 
 
 def test_a_source_that_nothing_reaches_asks_for_an_example():
-    table = corrected([bullets(BOOKS[:8]), grid(BOOKS[8:])])
+    table = corrected([bullets(BOOKS[:8]), grid(BOOKS[8:])], match_columns=False)
     assert [source.needs_example for source in table.sources] == [False, True]
 
 

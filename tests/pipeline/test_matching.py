@@ -89,7 +89,7 @@ def test_each_step_is_reported_once_and_no_stage_comes_back():
 
 
 def test_rules_hold_on_a_matched_source():
-    rules = 'Docket does not contain "4318"'
+    rules = "not Docket matches /.*4318.*/"
     table = extract(EXAMPLES, courts("north", "south"), rules=rules)
     assert [row for row in cases(table.rows) if "4318" in row[1]] == []
     assert cases(table.rows)[12:] == SOUTH[2:]
@@ -149,7 +149,7 @@ def test_another_list_is_taken_by_its_number():
 
 def test_with_nothing_given_and_no_list_the_sources_say_why():
     table = extract(None, [*courts(empty="<p>Closed"), "missing.html"])
-    assert (table.columns, table.rows, table.sources[0].error) == ((), (), "The page has no list.")
+    assert (table.columns, table.rows, table.sources[0].error) == ((), (), "No list was found on the page.")
     assert table.sources[1].error
 
 

@@ -89,7 +89,7 @@ def test_the_order_of_sources_and_examples_changes_no_value_or_confidence():
 
 
 def test_examples_that_match_nothing_get_the_nearest_text():
-    table = run(FIRST, examples=[("Bleak Mouse Hunt", "Carl Dix", "")])
+    table = run(FIRST, examples=[("Bleak Mouse Hunt", "Carl Dix", "")], match_columns=False)
     assert table.rows == ()
     assert "None of the examples" in table.notes[0]
     assert "Bleak House by Charles Dickens" in table.notes[1]
