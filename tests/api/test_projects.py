@@ -4,6 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, serve_both
+from webextract.projects.advanced import Advanced
 from webextract.projects.editing import Draft, save_project
 from webextract.projects.models import Project
 
@@ -94,7 +95,8 @@ def test_sources_are_uploaded_added_and_removed(api, new_project, client, work, 
 
 
 def test_a_project_with_no_example_yet_takes_sources_is_copied_and_takes_examples(api, site, work, values):
-    path = f"/{save_project(Draft('Bare', None, bare_columns=COLUMNS)).pk}"
+    draft = Draft("Bare", None, bare_columns=COLUMNS, advanced=Advanced(match_columns=False))
+    path = f"/{save_project(draft).pk}"
     api("POST", f"{path}/sources", {"sources": [{"url": url} for url in serve_both(site)]}, 202)
     work()
     assert api("GET", path)["state"] == "listed"

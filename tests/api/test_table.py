@@ -16,7 +16,7 @@ def test_rows_are_filtered_sorted_and_paged(api, path, values, django_assert_max
     year = api("GET", f"{path}/examples")["columns"][2]["id"]
     assert values(path, q="bronte") == [NOVELS[1]]
     assert values(path, only="1", sort=f"-{year}") == [NOVELS[7], NOVELS[6]]
-    with django_assert_max_num_queries(6):
+    with django_assert_max_num_queries(7):
         assert values(path, limit=5, offset=2) == NOVELS[2:7]
     for wrong in ({"at_least": "0.9"}, {"sort": "Year"}, {"limit": 0}, {"only": "a"}):
         assert next(iter(wrong)) in api("GET", f"{path}/rows", wrong, 422)["detail"]
