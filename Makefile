@@ -8,8 +8,9 @@ INSTALLED := .venv/.installed
 run: $(INSTALLED)
 	@$(BIN)/webextract serve $(ARGS)
 
+# More processes than two cores, since many tests wait for servers.
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses=3 --dist=loadfile $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

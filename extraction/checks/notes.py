@@ -56,8 +56,10 @@ def matching_notes(sources: Sequence[SourceResult]) -> tuple[str, ...]:
         if source.origin == "matched" and source.records:
             columns = source.matching.columns if source.matching else {}
             lacking = ", ".join(f"“{name}”" for name, own in columns.items() if not any(own.values))
+            is_helped = bool(source.matching and source.matching.by == "language model")
             notes.append(
                 f"{source.name}: Matched, not taught: it holds no example, so its columns are a guess. "
+                + "The language model was asked. " * is_helped
                 + f"It seems to lack {lacking}. " * bool(lacking)
                 + "Check its first rows."
             )

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from bs4 import BeautifulSoup
 from django.urls import resolve
@@ -87,9 +89,17 @@ def browser():
         yield playwright.chromium.launch(executable_path=program)
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """A data folder to copy, since a first start takes seconds."""
+    with webextract_server(environment(folder := tmp_path_factory.mktemp("migrated"))):
+        return folder
+
+
 @pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
-    with webextract_server(environment(tmp_path_factory.mktemp("data"))) as process:
+def server(browser, migrated, tmp_path_factory):
+    folder = shutil.copytree(migrated, tmp_path_factory.mktemp("data"), dirs_exist_ok=True)
+    with webextract_server(environment(folder)) as process:
         yield process
 
 

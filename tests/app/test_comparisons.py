@@ -1,5 +1,7 @@
 """Methods compared in the admin, on the real engine."""
 
+from unittest.mock import ANY
+
 import pytest
 from bs4 import BeautifulSoup
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -111,6 +113,5 @@ def test_methods_are_compared_under_the_projects_key_and_settings(monkeypatch, p
     send("file", file=as_file([COLUMNS, *NOVELS]))
     send("compare", method="base")
     work()
-    assert calls == [
-        {"method": "base", "key": (first["name"],), "rules": "", "cliques": "unigrams", "strength": 0.5}
-    ]
+    chosen = {"key": (first["name"],), "rules": "", "cliques": "unigrams", "strength": 0.5}
+    assert calls == [chosen | {"method": "base", "match_columns": True, "teacher_answers": ANY}]

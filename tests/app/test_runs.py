@@ -67,7 +67,7 @@ def test_a_private_address_is_refused_unless_allowed(create, settings, site, vie
 
 
 def test_examples_that_match_nothing_say_so_and_the_last_table_stays(client, edit, project, view, work):
-    edit(project, examples=[["Zanzibar Quarry", "Xavier Quixley", "3333"]])
+    edit(project, examples=[["Zanzibar Quarry", "Xavier Quixley", "3333"]], match_columns="false")
     work()
     page = view(project)
     notice = page.select_one(".notice.bad").text
@@ -158,7 +158,7 @@ def test_a_refused_source_can_be_tried_again_or_pasted(client, create, edit, sit
 
 def test_a_source_that_cannot_be_learned_asks_for_an_example(create, site, view, work):
     apart = site.page("/apart", as_table(SHORTLISTED))
-    project = create([*serve_both(site), apart])
+    project = create([*serve_both(site), apart], match_columns="false")
     work()
     link = view(project, "sources/").find("a", string="Mark an example")
     assert "Waterland" in view(project, link["href"]).select_one("[data-list]").text

@@ -25,7 +25,7 @@ def pupil(client, monkeypatch, site, teacher, work):
     """Its page has none of the examples."""
     client.post(f"/projects/{teacher.pk}/model/apply/", {"urls": site.page("/more", as_catalogue(MORE))})
     with monkeypatch.context() as patch:
-        patch.delattr("extraction.pipeline.train")
+        patch.delattr("extraction.saved.cache.train")
         work()
     return Project.objects.latest("pk")
 
