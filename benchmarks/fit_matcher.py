@@ -27,7 +27,7 @@ from benchmarks.synthetic.subjects import subjects, write_subject_task
 from extraction.arrays import T
 from extraction.labels.matching import weights as shipped
 from extraction.labels.matching.encoder import Encoder
-from extraction.labels.matching.features import cheap_features
+from extraction.labels.matching.features import Features, cheap_features, own_features
 from extraction.labels.matching.list_shapes import ListShapes
 from extraction.labels.matching.rounds import assign_all
 from extraction.labels.matching.scoring import Scores, Shortlist, flatten
@@ -37,17 +37,20 @@ from extraction.labels.matching.weights import NAMES, NETWORKS, NameModel, Weigh
 from extraction.network import Network, write_networks
 from extraction.records.outline import Outline
 
-_MADE_UP = 120
+_MADE_UP = 132
 _WEIGHTS = {"sites": 1.0, "pages": 1.0, "lists": 0.4, "made-up": 0.6}
 # Each network's units, weight decay and steps, chosen by held-out figures.
 _SIZES = {
     "shapes": (8, 2e-2, 500),
+    "fields": (12, 5e-3, 700),
     "shortlist": (16, 3e-3, 700),
     "parts": (16, 1e-2, 900),
     "lists": (8, 1e-2, 600),
 }
 _WORTHLESS_PART, _WORTHLESS_LIST = 0.35, 0.1
 """The F1 at which an empty column, or a refused page, is as good."""
+_FIRST_ROUNDS = 0.2
+"""The share of the samples that are as in the first round."""
 _RIVALS = 40
 """Of a list's hundreds of parts, so many stand for those that are wrong."""
 
@@ -148,47 +151,60 @@ def fit_rest(
         (setup, [Shortlist(page.source, setup.wanted, shortlists[setup.task.fold]) for page in setup.pages])
         for setup in setups
     ]
-    return fit_last(cases, [*zip(shapes, shortlists, names, strict=True)]), cases
+    fields = fit("fields", [sample for page in pages for sample in _field_samples(page)])
+    return fit_last(cases, [*zip(shapes, fields, shortlists, strict=True)], names), cases
 
 
 def fit_last(
-    cases: Sequence[tuple[Setup, list[Shortlist]]], earlier: Sequence[tuple[Network, Network, NameModel]]
+    cases: Sequence[tuple[Setup, list[Shortlist]]],
+    earlier: Sequence[tuple[Network, Network, Network]],
+    names: Sequence[NameModel],
 ) -> list[Weights]:
-    """First with no peers, and then with those that the first networks give."""
+    """First as in the first round, and then as in any, from what the first networks give."""
     weights: list[Weights] = []
     for _ in range(2):
-        peers = [_peers(own, weights[setup.task.fold] if weights else None) for setup, own in cases]
         items = [
-            (setup, page, shortlist, known)
-            for (setup, own), several in zip(cases, peers, strict=True)
-            for page, shortlist, known in zip(setup.pages, own, several, strict=True)
+            (setup, page, shortlist, features)
+            for setup, own in cases
+            for page, shortlist, features in zip(
+                setup.pages, own, _features(own, weights[setup.task.fold] if weights else None), strict=True
+            )
         ]
-        features = [shortlist.features(known, shortlist.first_guess) for *_, shortlist, known in items]
-        parts = fit(
-            "parts",
-            [s for item, own in zip(items, features, strict=True) for s in _part_samples(*item[:3], own)],
-        )
+        parts = fit("parts", [sample for item in items for sample in _part_samples(*item)])
         lists = fit(
             "lists",
             [
                 _list_sample(setup, page, Scores(shortlist, own, parts[setup.task.fold].log_odds(own)))
-                for (setup, page, shortlist, _), own in zip(items, features, strict=True)
+                for setup, page, shortlist, own in items
             ],
         )
-        weights = [
-            Weights(a, b, c, d, names) for (a, b, names), c, d in zip(earlier, parts, lists, strict=True)
-        ]
+        weights = [Weights(*own, *rest) for own, *rest in zip(earlier, parts, lists, names, strict=True)]
     return weights
 
 
-def _peers(shortlists: Sequence[Shortlist], weights: Weights | None) -> list[Known]:
-    """Of a random few of the other sources, since users bring any number."""
-    known = [own.known() for own in assign_all(shortlists, weights, 1)] if weights else []
-    random = np.random.default_rng(len(shortlists[0].parts))
-    return [
-        Known.join([own for other, own in enumerate(known) if other != number and random.random() < share])
-        for number, share in enumerate(random.choice((0, 0.5, 1, 1), len(shortlists)))
-    ]
+def _features(shortlists: Sequence[Shortlist], weights: Weights | None) -> Iterator[Features]:
+    """Against a random few of the other sources, since users bring any number."""
+    last = assign_all(shortlists, weights, 1) if weights else []
+    known, random = [own.known() for own in last], np.random.default_rng(len(shortlists[0].parts))
+    for number, shortlist in enumerate(shortlists):
+        if not last or random.random() < _FIRST_ROUNDS:
+            yield shortlist.features(Known.join([]), shortlist.first_guess)
+            continue
+        share = random.choice((0, 0.5, 1, 1))
+        peers = [own for other, own in enumerate(known) if other != number and random.random() < share]
+        yield shortlist.features(Known.join(peers), last[number].scores.probabilities)
+
+
+def _field_samples(page: Marked) -> Iterator[tuple[Task, list[str], Choice]]:
+    """Each column's part, among others that overlap it. Of the rest, the gold doesn't say what is a value."""
+    source, random = page.source, np.random.default_rng(len(page.parts))
+    features, (firsts, lasts) = own_features(source.profiles), source.spans.transpose(2, 0, 1)
+    table, scores = table_of(features), page.parts.max(axis=1)
+    for part in page.best_parts.values():
+        overlaps = ((firsts < lasts[part]) & (firsts[part] < lasts)).sum(axis=1) / (lasts > 0).sum(axis=1)
+        rivals = np.flatnonzero((source.list_of == source.list_of[part]) & (overlaps > 0.2))
+        kept = [*dict.fromkeys([part, *random.permutation(rivals)])][: 2 * _RIVALS]
+        yield page.task, [*features], Choice(table[kept], gains_of(scores[kept], 0), 1)
 
 
 def _list_weights(page: Marked) -> np.ndarray:

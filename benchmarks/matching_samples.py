@@ -13,6 +13,7 @@ from extraction.arrays import Floats
 from extraction.labels.matching.encoder import Encoder
 from extraction.labels.matching.profiles import Profiles
 from extraction.labels.matching.source import Source
+from extraction.labels.matching.topics import Topic
 from extraction.labels.matching.wanted import Known, Wanted
 from extraction.labels.matching.weights import NameModel
 from extraction.pages.model import CandidateList, Page
@@ -124,19 +125,21 @@ def setups_of(
     def setup(
         teacher: Marked | None, *, is_encoded: bool = True, is_placed: bool = True, weight: float = 1
     ) -> Setup:
-        columns, known = task.columns, Known.join([])
+        columns, known, topic = task.columns, Known.join([]), Topic()
         if teacher:
             columns, profiles = (
                 tuple(teacher.best_parts),
                 teacher.source.profiles.only([*teacher.best_parts.values()]),
             )
+            topic = teacher.source.topics[teacher.lists.argmax()]
             if not is_placed:
+                topic = Topic(tuple(" ".join(row) for row in profiles.values.T[:3]))
                 profiles = Profiles.of_values([[v for v in own if v][:3] for own in profiles.values])
             known = Known(profiles, np.arange(len(columns)), np.ones(len(columns)))
         own = [page for page in pages if page is not teacher]
-        others = random.sample(strangers, min(len(strangers), 2 if task.kind == "sites" else 1))
+        others = random.sample(strangers, min(len(strangers), 3 if task.kind == "sites" else 1))
         return Setup(
-            task, Wanted(columns, known, encoder if is_encoded else None, names), own + others, weight
+            task, Wanted(columns, known, encoder if is_encoded else None, names, topic), own + others, weight
         )
 
     for teacher in teachers:

@@ -76,7 +76,7 @@ def collect(trial: Trial, reranker: network.Reranker | None) -> tuple[list[Sampl
         patch.object(network, "judge_values", judge_values),
         patch.object(network, "judge_blanks", judge_blanks),
     ):
-        trial.run()
+        trial.run(match_columns=False)  # so that this fit doesn't depend on the matcher's
     return values, blanks
 
 

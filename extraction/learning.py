@@ -1,6 +1,5 @@
 """Trains on a run's sources, and reads them. Those that were matched or taught apart are each read alone."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,6 +9,7 @@ from extraction.checks.advice import advise
 from extraction.corrections import Correction, Teach
 from extraction.labels.corrections import pin_corrections
 from extraction.labels.matching.matches import Matches
+from extraction.labels.untaught import is_read_well, untaught_sources
 from extraction.options import Options
 from extraction.reading import Group, read_table
 from extraction.records.scope import Scope
@@ -23,9 +23,6 @@ from extraction.training.problem import Problem
 from extraction.types import Examples, Extraction, Matching, Progress
 
 MERGING = "Merging the records"
-
-_LEAST_SHARED = 2
-"""A source with no example has been taught by the others if so many of its records joined theirs."""
 
 
 class Learned(NamedTuple):
@@ -151,20 +148,9 @@ def match_untaught(
     teacher_answers: MutableMapping[str, str] | None,
     report: Callable[[str], None],
 ) -> Matches:
-    """`table` is the run without matching. A source is untaught if it has no example and shares no rows."""
-    shared = Counter(
-        source
-        for row in table.rows
-        for own in [{s for s, _ in row.records}]
-        if len(own) > 1
-        for source in own
-    )
-    sources = {number: table.sources[number] for number in frame.readable}
-    untaught = {
-        number: page
-        for number, page in frame.readable.items()
-        if not sources[number].examples_found and shared[number] < _LEAST_SHARED
-    }
+    """`table` is the run without matching."""
+    numbers, sources = untaught_sources(frame.text, table, frame.readable), table.sources
+    untaught = {number: page for number, page in frame.readable.items() if number in numbers}
     if not untaught:
         return Matches()
     # Imported here, since most runs need none of it.
@@ -175,6 +161,10 @@ def match_untaught(
         (page, sources[number].records) for number, page in frame.readable.items() if number not in untaught
     ]
     matches = match_sources(frame.text, taught, untaught, report)
+    refused = {
+        n: why for n, why in matches.refused.items() if not is_read_well(sources[n], frame.text.columns)
+    }
+    matches = replace(matches, refused=refused)
     if teacher_answers is not None:
         return consult_teacher(matches, frame.text, untaught, teacher_answers, report)
     folder = AnswerFolder()

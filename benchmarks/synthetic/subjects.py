@@ -31,6 +31,9 @@ _AUTHORS = (
     ("{0} {1}", ", ", ", "), ("{0} {1}", ", ", " and "), ("{2}. {1}", ", ", ", and "),
     ("{1}, {2}.", ", ", ", & "), ("{1} {2}", ", ", ", "), ("{1}, {2}.", "; ", "; "),
 )  # fmt: skip
+_CODED = ("code", "place", "gloss")
+_CODES = ("########", "<number 1 120>", "?20##-#####-??-?##", "##-???-#####", "??#####", "<title>")
+"""Now and then a site writes a field of these kinds as no other does."""
 _SMALL_WORDS = ("of", "the", "and", "for", "in", "to", "on", "with")
 _CHOICE, _TYPED = re.compile(r"\[([^][]*)\]"), re.compile(r"<(\w+)([ \d]*)>")
 
@@ -116,7 +119,8 @@ def _maker(site: Site, field: Field) -> Callable[[], str]:
     if field.kind == "category" and (site.is_foreign or random.random() < 0.4):  # in the site's own terms
         way = random.choice(("???", "?", "<title>", "<title>"))
         return partial(random.choice, [site.write(way) for _ in range(random.randint(2, 6))])
-    make = partial(site.write, random.choice(field.ways))
+    is_unlike = field.kind in _CODED and random.random() < 0.15
+    make = partial(site.write, random.choice(_CODES if is_unlike else field.ways))
     return lengthened(make, site.write, random) if field.kind == "title" and random.random() < 0.4 else make
 
 
@@ -134,7 +138,7 @@ def _site_rows(
     )
     rows = [row for row in made if len(row) > 1]
     kinds = {key: field.kind for key, field in shown.items()}
-    if "price1" in shown and random.random() < 0.6:
+    if "price1" in shown and random.random() < 0.75:
         old = random.choice(("old_price", "old_price", "price9"))
         kinds[old], labels[old], share = "price", random.choice(_FORMER.names), random.choice((0.3, 0.9))
         for row in (row for row in rows if "price1" in row and random.random() < share):
@@ -153,7 +157,8 @@ def _site_rows(
 
 
 def _page(site: Site, catalogue: Catalogue) -> tuple[str, list[Row]]:
-    if site.random.random() < 0.25 and "old_price" not in catalogue.kinds:
+    is_cited = "people" in catalogue.kinds.values()
+    if site.random.random() < (0.5 if is_cited else 0.25) and "old_price" not in catalogue.kinds:
         return render_page(site, catalogue.rows, list(catalogue.kinds), catalogue.name)
     theme = Theme(site, catalogue)
     listing, rows = write_listing(theme)
@@ -167,9 +172,10 @@ def write_subject_task(folder: Path, seed: int) -> None:
     fields = {f"{field.kind}{number}": field for number, field in enumerate(subjects()[noun])}
     name, *others = fields
     wanted = [name, *sorted(random.sample(others, random.randint(2, min(4, len(others)))), key=others.index)]
+    wanted[1:1] = ["price1"] * ("price1" in fields and "price1" not in wanted)
     keys = {random.choice(fields[key].names[:3]).lower(): [key] for key in reversed(wanted)}
     keys = dict(sorted(keys.items(), key=lambda item: wanted.index(item[1][0])))
-    if "price1" in wanted and random.random() < 0.6:
+    if "price1" in wanted and random.random() < 0.8:
         keys[random.choice(_FORMER.names).lower()] = ["old_price", "price9"]
     habits = {key: surrounding(fields[key].kind, random) for key in wanted if random.random() < 0.15}
     pages = []

@@ -80,6 +80,19 @@ def test_a_source_that_shares_rows_is_taught_as_without_matching():
     assert extract(EXAMPLES, sources) == extract(EXAMPLES, sources, match_columns=False)
 
 
+def test_an_example_that_is_found_in_part_by_chance_teaches_nothing():
+    lookalike = ("Quill v. Zephyr", *NORTH[0][1:])
+    table = extract(EXAMPLES, courts("north", south=docket([lookalike, *SOUTH])))
+    assert table.sources[1].origin == "matched"
+    assert cases(table.sources[1].records) == [lookalike, *SOUTH]
+
+
+def test_sources_that_share_rows_only_with_each_other_are_matched():
+    table = extract(EXAMPLES, courts("north", "south", mirror=docket(SOUTH)))
+    assert [source.origin for source in table.sources] == ["taught", "matched", "matched"]
+    assert cases(table.rows) == NORTH + SOUTH
+
+
 def test_each_step_is_reported_once_and_no_stage_comes_back():
     steps = []
     extract(EXAMPLES, courts("north", "south", "west"), progress=lambda *step: steps.append(step))

@@ -29,7 +29,7 @@ class Assignment:
     def pairs(self) -> dict[int, int]:
         """By column, its place in the shortlist. The surest column picks first."""
         shortlist, chosen = self.scores.shortlist, {}
-        equal, overlap, _ = shortlist.relations
+        equal, overlap, _ = shortlist.relations()
         weights = np.exp(self.scores.odds.clip(max=50)) * (shortlist.lists == self.chosen)
         is_own = shortlist.columns[:, None] == shortlist.columns
         while weights.any():

@@ -13,6 +13,7 @@ from extraction.arrays import Floats
 from extraction.labels.matching.captions import Captions
 from extraction.labels.matching.profiles import FILLED, PLACING, SPREAD, Profiles, unit
 from extraction.labels.matching.settings import SETTING
+from extraction.labels.matching.topics import Topic
 from extraction.labels.matching.wanted import Known, Wanted, spoken
 from extraction.labels.matching.writing import TYPES, WRITING
 from extraction.values.words import folded_words
@@ -30,10 +31,21 @@ _OWN_WRITING = (
 _COMPARED_SETTING = (
     "linked", "in a heading", "bold", "struck", "filled", "start", "share of the record",
     "is repeated unseen", "template words", "tokens before", "tokens after", "number before", "number after",
-    "cut within",
+    "cut within", "dearer beside", "cheaper beside",
 )  # fmt: skip
+_TOPIC_SCALE = 3
+"""Cosines vary little, and fitting shrinks the weight that they would need."""
 _STEM = 4
 _RESPELLED = 82
+
+
+def own_features(parts: Profiles) -> Features:
+    """By part: how it is written and set, whatever the column."""
+    found = dict(zip(_SETTING, parts.setting.T, strict=True)) | dict(
+        zip(_WRITING, parts.writing.T, strict=True)
+    )
+    captions = zip(Captions._fields, parts.captions.T, strict=True)
+    return found | {f"has a caption: {kind}": 1.0 * (texts != "") for kind, texts in captions}
 
 
 def cheap_features(parts: Profiles, wanted: Wanted) -> Features:
@@ -64,6 +76,10 @@ def cheap_features(parts: Profiles, wanted: Wanted) -> Features:
     taught = {name: own @ shares for name, own in _compare(parts, wanted.taught.profiles).items()}
     for name in ("type", "writing", "shapes", "letters", "setting"):
         taught[f"{name}, against other columns"] = taught[name] - best_of_others(taught[name])
+    # Where a caption names the column, it matters less that the site writes it otherwise.
+    naming = np.max([found[f"named by: {kind}"] for kind in ("header", "before", "key")], axis=0)
+    found["named, though unlike the taught"] = naming * (found["is taught"] - taught["writing"])
+    found["named, and set off"] = naming * np.minimum(found["cut before"], found["cut after"])
     return found | {f"taught {name}": own for name, own in taught.items()}
 
 
@@ -95,6 +111,17 @@ def peer_features(parts: Profiles, wanted: Wanted, peers: Known) -> Features:
     return {f"peers' {name}": own * trust for name, own in found.items()} | {"peers": trust}
 
 
+def topic_features(topics: Sequence[Topic], wanted: Wanted) -> Features:
+    """By list."""
+    names, found = wanted.centre([", ".join(wanted.names)]), {}
+    for kind, taught, own in zip(Topic._fields, wanted.topic, zip(*topics, strict=True), strict=True):
+        centres = np.array([wanted.centre(texts) for texts in own])
+        found[f"has taught {kind}"] = np.full(len(own), float(bool(taught and wanted.encoder)))
+        found[f"{kind} like the taught"] = _TOPIC_SCALE * centres @ wanted.centre(taught)
+        found[f"{kind} like the names"] = _TOPIC_SCALE * centres @ names
+    return found
+
+
 def _compare(parts: Profiles, known: Profiles) -> Features:
     """Shape (parts, known)."""
     gaps = parts.writing[:, None] - known.writing
@@ -108,6 +135,7 @@ def _compare(parts: Profiles, known: Profiles) -> Features:
         "captions": _likenesses(texts[0], texts[1].tolist()),
         "setting": is_placed * np.exp(-abs(parts.setting[:, None] - known.setting).sum(axis=2) / 6),
         "struck": parts.setting[:, [_STRUCK]] * known.setting[:, _STRUCK],
+        "cheaper as taught": _cheapness(parts)[:, None] * _cheapness(known),
         "follows a number": parts.setting[:, [_NUMBERED]] * known.setting[:, _NUMBERED],
         "excess of length": gaps[:, :, _WRITING.index("length")],
         "excess of magnitude": gaps[:, :, _WRITING.index("magnitude")],
@@ -118,6 +146,12 @@ def _compare(parts: Profiles, known: Profiles) -> Features:
             for n in [_SETTING.index(name)]
         },
     }
+
+
+def _cheapness(profiles: Profiles) -> Floats:
+    """From 1 for the lower of two amounts to -1 for the higher."""
+    dearer, cheaper = (profiles.setting[:, SETTING.index(f"{own} beside")] for own in ("dearer", "cheaper"))
+    return np.asarray(dearer - cheaper)
 
 
 def _compare_meanings(parts: Profiles, wanted: Wanted, known: Known) -> Features:

@@ -14,6 +14,7 @@ from extraction.labels.matching.quoting import quote_values
 from extraction.labels.matching.rounds import assign_all
 from extraction.labels.matching.scoring import Shortlist
 from extraction.labels.matching.source import Source, analyse, read_columns
+from extraction.labels.matching.topics import Topic
 from extraction.labels.matching.wanted import Known, Wanted
 from extraction.pages import Page
 from extraction.records.entries import lay_out
@@ -43,7 +44,9 @@ def match_sources(
     if not sources:
         return Matches({}, refused)
     encoder, notes = _encoder(report)
-    wanted = Wanted(examples.columns, _known(examples, taught), encoder, fitted.names)
+    topic = Topic.join(Topic.of(page, [record.text for record in records]) for page, records in taught)
+    topic = topic if topic.records else Topic(tuple(" ".join(row) for row in examples.rows if any(row)))
+    wanted = Wanted(examples.columns, _known(examples, taught), encoder, fitted.names, topic)
     shortlists = [Shortlist(source, wanted, fitted.shortlist) for source in sources.values()]
     found = {}
     for (number, source), own in zip(sources.items(), assign_all(shortlists, fitted), strict=True):

@@ -6,7 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from extraction.arrays import Floats, Ints
-from extraction.labels.matching.features import Features, cheap_features, meaning_features, peer_features
+from extraction.labels.matching.features import (
+    Features,
+    cheap_features,
+    meaning_features,
+    peer_features,
+    topic_features,
+)
 from extraction.labels.matching.profiles import FILLED
 from extraction.labels.matching.source import Source
 from extraction.labels.matching.wanted import Known, Wanted
@@ -82,11 +88,11 @@ class Shortlist:
             | {"first odds": odds[kept].clip(-8, 12), "behind the best": behind}
         )
         self.first_guess = with_none(odds, groups)[kept]
+        self.topic_features = topic_features(source.topics, wanted)
 
-    @cached_property
     def relations(self) -> tuple[Floats, Floats, Floats]:
         """Of each two pairs in one list: the share of records where their values are equal, overlap, or
-        where the first's comes first."""
+        where the first's comes first. They are too large to keep."""
         firsts, lasts = self.source.spans[self.parts].transpose(2, 0, 1)
         found = np.zeros((3, len(firsts), len(firsts)))
         for own in (np.flatnonzero(self.lists == number) for number in range(len(self.source.lists))):
@@ -98,7 +104,7 @@ class Shortlist:
 
     def features(self, peers: Known, guess: Floats) -> Features:
         """`guess` has each pair's probability so far."""
-        equal, overlap, precedes = self.relations
+        equal, overlap, precedes = self.relations()
         is_own, taught, count = (
             self.columns[:, None] == self.columns,
             self.wanted.taught,
@@ -142,8 +148,8 @@ class Scores:
     odds: Floats
 
     @classmethod
-    def of(cls, shortlist: Shortlist, peers: Known, network: Network) -> "Scores":
-        features = shortlist.features(peers, shortlist.first_guess)
+    def of(cls, shortlist: Shortlist, peers: Known, guess: Floats, network: Network) -> "Scores":
+        features = shortlist.features(peers, guess)
         return cls(shortlist, features, network.log_odds(features))
 
     @cached_property
@@ -182,11 +188,15 @@ class Scores:
         found |= {
             name: shapes[name] for name in ("records", "cover", "tokens", "share of aside", "regularity")
         }
-        return found | {
-            "shape": shapes["shape"].clip(-5, 15),
-            "shape against the best": (shapes["shape"] - shapes["shape"].max()).clip(-8),
-            "few columns": np.full(shape[0], 1 / shape[1]),
-        }
+        return (
+            found
+            | shortlist.topic_features
+            | {
+                "shape": shapes["shape"].clip(-5, 15),
+                "shape against the best": (shapes["shape"] - shapes["shape"].max()).clip(-8),
+                "few columns": np.full(shape[0], 1 / shape[1]),
+            }
+        )
 
     def list_probabilities(self, network: Network) -> Floats:
         odds = network.log_odds(self.list_features)

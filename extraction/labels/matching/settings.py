@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from extraction.pages.model import HEADINGS, Break, Element, Page
 from extraction.records.gaps import GapKind, describe_gap
+from extraction.values.numbers import parse_number
+from extraction.values.parse import Context
+from extraction.values.scan import scan
 from extraction.values.words import shape_of, words_of
 
 _TAGS = {
@@ -25,11 +28,16 @@ SETTING = (
     *(f"{name} {side}" for side in ("before", "after") for name in _SIDE),
     *_TAGS, "struck", "cut within", "lines within", "markup within", "is an element", "splits an element",
     "splits a word", "follows a colon", "bracketed", "quoted", "is repeated unseen", "template words",
+    "dearer beside", "cheaper beside",
 )  # fmt: skip
 """The tokens and words on a side are those that run on from the value, up to any markup."""
 
 _MAX_DEPTH = 5
 _REACH = 60
+_AMOUNT_REACH = 40
+"""In characters."""
+_LIKE_AMOUNTS = 8
+"""No discount is greater than this factor."""
 _MAX_LINKS = 2_000
 _TEMPLATE_COUNT = 5
 """A word that a page has so often may be its template's."""
@@ -80,7 +88,22 @@ class Settings:
             not {*before.text}.isdisjoint('"“«‘') and not {*after.text}.isdisjoint('"”»’'),
             len(self._unseen.intersection(pairwise(words))) / len(words),
             sum(self._counts[word] >= _TEMPLATE_COUNT for word in words) / len(words),
+            *self._amounts_beside(first, last),
         )
+
+    def _amounts_beside(self, first: int, last: int) -> tuple[bool, bool]:
+        """For an amount of money: whether the one next to it is higher, and whether it is lower."""
+        page, (start, end) = self.page, (self.page.tokens.starts[first], self.page.tokens.ends[last - 1])
+        if end - start > _AMOUNT_REACH or not any(map(str.isdecimal, page.text[start:end])):
+            return False, False
+        left = max(start - _AMOUNT_REACH, 0)
+        text, amounts = page.text[left : end + _AMOUNT_REACH], {}
+        for kind, a, b in scan(text, Context(page.language).languages):
+            if kind == "money" and (typed := next(iter(parse_number(text[a:b]).values()), None)):
+                amounts[max(left + a - end, start - left - b), a] = float(typed.form)
+        (distance, own), *others = sorted(amounts.items()) or [((0, 0), 0)]
+        other = next((amount for _, amount in others if amount != own), own) if distance[0] < 0 else own
+        return own < other < _LIKE_AMOUNTS * own, other < own < _LIKE_AMOUNTS * other
 
     def _beside(self, edge: int, step: int) -> tuple[float, ...]:
         """The figures that _SIDE names, to the left of a gap for a step of -1 and to its right for 1."""

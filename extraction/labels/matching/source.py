@@ -7,11 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from extraction.arrays import Floats, Ints, spread_evenly
+from extraction.labels.matching.captions import Captions
 from extraction.labels.matching.list_shapes import ListShapes
 from extraction.labels.matching.profiles import FILLED, SAMPLE, Profiler, Profiles
 from extraction.labels.matching.slot_parts import slot_parts
+from extraction.labels.matching.topics import Topic
 from extraction.network import Network
 from extraction.pages.model import CandidateList, Page
+from extraction.records.entries import lay_out
 from extraction.records.outline import Outline
 from extraction.records.tables import TURNED
 from extraction.types import Record, Span
@@ -19,6 +22,7 @@ from extraction.types import Record, Span
 LISTS, _ALWAYS_TRIED = 6, 3
 _FAR_BEHIND = 4.0
 """In log-odds."""
+_LEAST_REPEATS = 5
 FIRST_RECORDS = 3
 """A sample always has these, since they are what the user sees first on the page."""
 
@@ -31,6 +35,7 @@ class Source:
     shapes: dict[str, Floats]
     """By feature and list. "shape" is the log-odds that it is the page's main list."""
     samples: list[list[int]]
+    topics: list[Topic]
     list_of: Ints
     """By part, like `spans` and `profiles`."""
     spans: Ints
@@ -45,20 +50,22 @@ def analyse(outline: Outline, network: Network, *, are_distinct: bool = False) -
         return None
     odds = network.log_odds(shapes.features)
     kept: list[int] = []
-    samples, spans, profiles = [], [], []
+    samples, topics, spans, profiles = [], [], [], []
     for number in shapes.ranked(odds, LISTS, are_distinct=are_distinct):
         candidate = shapes.lists[number]
         if len(kept) >= _ALWAYS_TRIED and odds[number] < odds.max() - _FAR_BEHIND and not are_distinct:
             continue
         sample = _sample(len(candidate.records))
-        parts = slot_parts(outline, candidate, [candidate.records[record] for record in sample])
-        if len(parts):
+        records = [candidate.records[record] for record in sample]
+        if not len(parts := slot_parts(outline, candidate, records)):
+            continue
+        own = profiler.profiles(parts, candidate.bounds[sample], is_turned=candidate.family == TURNED)
+        if values := [part for part in range(len(own)) if not _is_template(own, part)]:
             kept.append(number)
             samples.append(sample)
-            spans.append(np.pad(parts, ((0, 0), (0, SAMPLE - len(sample)), (0, 0))))
-            profiles.append(
-                profiler.profiles(parts, candidate.bounds[sample], is_turned=candidate.family == TURNED)
-            )
+            topics.append(Topic.of(outline.page, [lay_out(outline.page, each).text for each in records]))
+            spans.append(np.pad(parts[values], ((0, 0), (0, SAMPLE - len(sample)), (0, 0))))
+            profiles.append(own.only(values))
     if not kept:
         return None
     return Source(
@@ -66,10 +73,21 @@ def analyse(outline: Outline, network: Network, *, are_distinct: bool = False) -
         [shapes.lists[number] for number in kept],
         {name: own[kept] for name, own in (shapes.features | {"shape": odds}).items()},
         samples,
+        topics,
         np.repeat(np.arange(len(kept)), list(map(len, spans))),
         np.concatenate(spans),
         Profiles.join(profiles),
     )
+
+
+def _is_template(profiles: Profiles, part: int) -> bool:
+    """The same words in every record are a caption or a button, unless they have a caption themselves."""
+    values = [value for value in profiles.values[part] if value]
+    if len(values) < _LEAST_REPEATS or len(set(values)) > 1 or profiles.type_of(part) != "words":
+        return False
+    captions = Captions(*profiles.captions[part])
+    is_cell = captions.header and profiles.trait(part, "line before") + profiles.trait(part, "line after") > 1
+    return not (is_cell or captions.key or (captions.before and profiles.trait(part, "follows a colon")))
 
 
 def _sample(size: int) -> list[int]:
@@ -91,18 +109,19 @@ def read_columns(page: Page, records: Sequence[Record], columns: Sequence[str]) 
         readings = [record.cells[column] for record in sample]
         spans = np.array([[tokens(reading.span) for reading in readings]])
         if spans[..., 1].all() and not any(reading.place for reading in readings):
-            own = (
-                record.spans[-1:]
-                if len(record.spans) == 2 and record.spans[0].end + 2 < record.spans[1].start
-                else record.spans
-                for record in sample
-            )
-            profile = profiler.profiles(
-                spans, np.array([tokens(Span(s[0].start, max(e.end for e in s))) for s in own])
-            )
+            bounds = np.array([tokens(_own_span(record)) for record in sample])
+            profile = profiler.profiles(spans, bounds)
             profile.setting[0, FILLED] = len(filled) / len(records)
         else:
             profile = Profiles.of_values([[reading.value for reading in readings]])
         found.append(profile)
         numbers.append(number)
     return Profiles.join([Profiles.of_values([]), *found]), np.array(numbers, np.int64)
+
+
+def _own_span(record: Record) -> Span:
+    """Without a heading that it borrows from further up."""
+    first, *others = record.spans
+    if len(others) == 1 and first.end + 2 < others[0].start:
+        return others[0]
+    return Span(first.start, max(span.end for span in record.spans))

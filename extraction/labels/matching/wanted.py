@@ -10,6 +10,7 @@ import numpy as np
 from extraction.arrays import Floats, Ints, spread_evenly
 from extraction.labels.matching.encoder import DIMENSIONS, Encoder
 from extraction.labels.matching.profiles import Profiles, unit
+from extraction.labels.matching.topics import Topic
 from extraction.labels.matching.weights import NameModel
 
 _ENCODED = 5
@@ -46,6 +47,8 @@ class Wanted:
     taught: Known
     encoder: Encoder | None
     name_model: NameModel
+    topic: Topic = Topic()  # noqa: RUF009 (a tuple)
+    """Of the taught sources."""
 
     @cached_property
     def names(self) -> list[str]:
@@ -62,6 +65,12 @@ class Wanted:
 
     def vectors(self, texts: Sequence[str]) -> Floats:
         return self.encoder.vectors(texts) if self.encoder else np.zeros((len(texts), DIMENSIONS))
+
+    def centre(self, texts: Sequence[str]) -> Floats:
+        """How the texts' meaning differs from that of any values, or 0."""
+        if not (self.encoder and texts):
+            return np.zeros(DIMENSIONS)
+        return unit(self.vectors(texts).mean(axis=0) - self.name_model.components[-1])
 
     def value_vectors(self, profiles: Profiles) -> Floats:
         return value_vectors(self.encoder, profiles)

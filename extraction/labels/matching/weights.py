@@ -31,6 +31,8 @@ class NameModel(NamedTuple):
 class Weights(NamedTuple):
     shapes: Network
     """Ranks a page's lists by their shape."""
+    fields: Network
+    """Tells a whole value from the parts that overlap it, whatever its column."""
     shortlist: Network
     """Scores every part for a column, without encoding any value."""
     parts: Network
