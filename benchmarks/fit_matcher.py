@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -55,7 +55,17 @@ _RIVALS = 40
 """Of a list's hundreds of parts, so many stand for those that are wrong."""
 
 R = TypeVar("R")
-Samples = list[tuple[Task, list[str], Choice]]
+
+
+class Sample(NamedTuple):
+    task: Task
+    features: list[str]
+    choice: Choice
+    stranger: Task | None = None
+    """The task of its page, if that is another."""
+
+
+Samples = list[Sample]
 
 
 def main() -> None:
@@ -99,7 +109,7 @@ def shape_samples(corpus: Path, task: Task) -> Samples:
         scores = np.array([gold.rows_of(candidate)[1] for candidate in shapes.lists])
         if scores.any():
             gains = gains_of(scores, 0)
-            found.append((task, [*shapes.features], Choice(table_of(shapes.features), gains, 1)))
+            found.append(Sample(task, [*shapes.features], Choice(table_of(shapes.features), gains, 1)))
     return found
 
 
@@ -121,8 +131,12 @@ def fit(name: str, samples: Samples) -> list[Network]:
 
 
 def _fit_without(name: str, fold: int) -> Network:
-    kept = [c._replace(weight=c.weight * _WEIGHTS[t.kind]) for t, _, c in _pending if t.fold != fold]
-    return fit_choices(_pending[0][1], kept, *_SIZES[name])
+    kept = [
+        choice._replace(weight=choice.weight * _WEIGHTS[task.kind])
+        for task, _, choice, stranger in _pending
+        if fold not in (task.fold, (stranger or task).fold)
+    ]
+    return fit_choices(_pending[0].features, kept, *_SIZES[name])
 
 
 def fit_rest(
@@ -195,7 +209,7 @@ def _features(shortlists: Sequence[Shortlist], weights: Weights | None) -> Itera
         yield shortlist.features(Known.join(peers), last[number].scores.probabilities)
 
 
-def _field_samples(page: Marked) -> Iterator[tuple[Task, list[str], Choice]]:
+def _field_samples(page: Marked) -> Iterator[Sample]:
     """Each column's part, among others that overlap it. Of the rest, the gold doesn't say what is a value."""
     source, random = page.source, np.random.default_rng(len(page.parts))
     features, (firsts, lasts) = own_features(source.profiles), source.spans.transpose(2, 0, 1)
@@ -204,7 +218,7 @@ def _field_samples(page: Marked) -> Iterator[tuple[Task, list[str], Choice]]:
         overlaps = ((firsts < lasts[part]) & (firsts[part] < lasts)).sum(axis=1) / (lasts > 0).sum(axis=1)
         rivals = np.flatnonzero((source.list_of == source.list_of[part]) & (overlaps > 0.2))
         kept = [*dict.fromkeys([part, *random.permutation(rivals)])][: 2 * _RIVALS]
-        yield page.task, [*features], Choice(table[kept], gains_of(scores[kept], 0), 1)
+        yield Sample(page.task, [*features], Choice(table[kept], gains_of(scores[kept], 0), 1))
 
 
 def _list_weights(page: Marked) -> np.ndarray:
@@ -218,7 +232,7 @@ def _samples_of(networks: Sequence[Network], number: int) -> Samples:
     return list(_shortlist_samples(setup, networks[setup.task.fold] if networks else None))
 
 
-def _shortlist_samples(setup: Setup, network: Network | None) -> Iterator[tuple[Task, list[str], Choice]]:
+def _shortlist_samples(setup: Setup, network: Network | None) -> Iterator[Sample]:
     for page in (page for page in setup.pages if page.task == setup.task):
         random, marks = np.random.default_rng(len(page.parts)), setup.marks(page)
         own = np.flatnonzero(page.source.list_of == random.choice(len(page.lists), p=_list_weights(page)))
@@ -229,12 +243,12 @@ def _shortlist_samples(setup: Setup, network: Network | None) -> Iterator[tuple[
             best = np.argsort(-scores, kind="stable")[: _RIVALS // 8]
             kept = [*dict.fromkeys([*best, *np.argsort(-liking)])][:_RIVALS]
             gains = gains_of(scores[kept], _WORTHLESS_PART)
-            yield setup.task, [*features], Choice(table_of(features)[kept], gains, setup.weight)
+            yield Sample(setup.task, [*features], Choice(table_of(features)[kept], gains, setup.weight))
 
 
 def _part_samples(
     setup: Setup, page: Marked, shortlist: Shortlist, features: dict[str, np.ndarray]
-) -> Iterator[tuple[Task, list[str], Choice]]:
+) -> Iterator[Sample]:
     if page.task != setup.task:
         return
     table, names, shares = table_of(features), [*features], _list_weights(page)
@@ -242,10 +256,10 @@ def _part_samples(
     for group in np.unique(shortlist.groups):
         own = shortlist.groups == group
         weight = setup.weight * shares[shortlist.lists[own][0]]
-        yield setup.task, names, Choice(table[own], gains_of(scores[own], _WORTHLESS_PART), weight)
+        yield Sample(setup.task, names, Choice(table[own], gains_of(scores[own], _WORTHLESS_PART), weight))
 
 
-def _list_sample(setup: Setup, page: Marked, scores: Scores) -> tuple[Task, list[str], Choice]:
+def _list_sample(setup: Setup, page: Marked, scores: Scores) -> Sample:
     marks, features = setup.marks(page), scores.list_features
     best = [marks[page.source.list_of == number].max(axis=0).sum() for number in range(len(page.lists))]
     worths = page.lists * np.divide(best, max(*best, 1))
@@ -254,7 +268,7 @@ def _list_sample(setup: Setup, page: Marked, scores: Scores) -> tuple[Task, list
     gains[:-1] = np.maximum(
         gains[:-1], 0.1 * (worths > 0.5 * worths.max()) * (worths.max() > _WORTHLESS_LIST)
     )
-    return setup.task, [*features], Choice(table_of(features), gains, setup.weight)
+    return Sample(setup.task, [*features], Choice(table_of(features), gains, setup.weight), page.task)
 
 
 def write(weights: Weights, tasks: Sequence[Task], folder: Path) -> None:

@@ -82,7 +82,13 @@ class Learner:
         for rank, (group, outcome, placed) in enumerate(trained):
             positions, numbers = list(group.excluded), group.example_numbers
             table = advise(table, group.problem, outcome, placed, positions, numbers, is_first=not rank)
-        return Learned(table, groups, patterns)
+        sources = tuple(
+            replace(source, matching=matches.found.get(number))
+            if source.error and source.error == matches.refused.get(number)
+            else source
+            for number, source in enumerate(table.sources)
+        )
+        return Learned(replace(table, sources=sources), groups, patterns)
 
     def _report_training(self, problem: Problem, *, is_shared: bool) -> None:
         if not is_shared:
@@ -111,7 +117,7 @@ class Learner:
                 del answers[pages[number].name]
             if answer and not answer.rows:
                 refusals[number] = OTHER_THINGS
-            elif not plan and (matching := matches.found.get(number)):
+            elif not plan and (matching := matches.accepted.get(number)):
                 plan = self._alone(number, matching.rows, corrections, matching)
             if plan:
                 own.append(plan)
@@ -161,10 +167,7 @@ def match_untaught(
         (page, sources[number].records) for number, page in frame.readable.items() if number not in untaught
     ]
     matches = match_sources(frame.text, taught, untaught, report)
-    refused = {
-        n: why for n, why in matches.refused.items() if not is_read_well(sources[n], frame.text.columns)
-    }
-    matches = replace(matches, refused=refused)
+    matches = matches.without({n for n in matches.refused if is_read_well(sources[n], frame.text.columns)})
     if teacher_answers is not None:
         return consult_teacher(matches, frame.text, untaught, teacher_answers, report)
     folder = AnswerFolder()

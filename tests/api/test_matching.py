@@ -181,3 +181,13 @@ def test_a_project_keeps_only_its_newest_answers_of_the_teacher(monkeypatch):
     own, other = (teacher_answers.TeacherAnswers(Project.objects.create().pk) for _ in range(2))
     own.update(a="1", b="2", c="3")
     assert (dict(own), dict(other)) == ({"b": "2", "c": "3"}, {})
+
+
+def test_a_refused_source_is_asked_about_and_one_answer_takes_it_in(api, monkeypatch, sources, start, teach):
+    monkeypatch.setattr("extraction.labels.matching.matcher._LEAST_PROBABILITY", 1.01)
+    path = start()
+    assert "seems to have your columns" in sources(path)[1]["error"]
+    assert [each["source"] for each in api("GET", f"{path}/matches")["items"]] == [1]
+    teach(path, SOUTH[:3])
+    assert not sources(path)[1]["error"]
+    assert api("GET", f"{path}/matches")["items"] == []

@@ -1,11 +1,13 @@
 """The parts of a list that might be columns, and the columns that are proposed from them."""
 
+import numpy as np
 import pytest
 
 from extraction import Examples, Snapshot
 from extraction.labels.matching import weights
 from extraction.labels.matching.features import own_features
 from extraction.labels.matching.list_shapes import ListShapes
+from extraction.labels.matching.quoting import quote_values
 from extraction.labels.matching.rounds import assign_all
 from extraction.labels.matching.scoring import Shortlist
 from extraction.labels.matching.source import analyse
@@ -26,7 +28,8 @@ LAMPS = [
     )
 ]
 CARDS = "".join(
-    f"<div class=card><h3>{name}</h3><p>Maker: {maker}</p><p><b>{now}</b> <del>{was}</del></p><a href=/>Add to cart</a></div>"
+    f"<div class=card><h3>{name}</h3><p>Maker: {maker}</p><p><b>{now}</b> <del>{was}</del></p>"
+    "<a href=/>Add to cart</a></div>"
     for name, maker, now, was in LAMPS
 )
 
@@ -67,6 +70,13 @@ def test_cards_are_proposed_with_named_columns_and_without_their_template():
     assert proposal.columns == ("Title", "Maker", "Price", "Old price")
     assert set(proposal.rows) <= set(LAMPS)
     assert Examples(proposal.columns, proposal.rows).has_values
+
+
+@pytest.mark.parametrize("form", ["${}", "{} €", "{}€"])
+def test_a_currency_between_two_amounts_is_quoted_with_its_own(form):
+    amounts = form.format(11), form.format(30)
+    page = page_of(f"<p>Lamp {' '.join(amounts)} today" * 3)
+    assert quote_values(page, np.array([[1, 2], [2, 3]])) == amounts
 
 
 def test_the_weights_were_fitted_on_todays_features():

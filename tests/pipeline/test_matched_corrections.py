@@ -135,3 +135,14 @@ def test_a_stored_cache_gives_the_same_table_without_matching_again(monkeypatch,
     assert reloaded.dump() == cache.dump() == b""
     assert learned(sources, answer, examples=examples, cache=reloaded) == fresh
     assert learned(sources, examples=examples, cache=RunCache(reloaded.dump())) == first
+
+
+def test_the_guess_at_a_refused_source_is_not_read_until_it_is_taken_up(monkeypatch):
+    monkeypatch.setattr(matcher, "_LEAST_PROBABILITY", 1.01)
+    sources = courts("north", "south")
+    table = learned(sources)
+    refused = table.sources[1]
+    assert (cases(table.rows), refused.origin) == (NORTH, "taught")
+    assert "seems to have your columns" in refused.error
+    assert cases(learned(sources, teach("south", refused.matching.rows)).rows) == NORTH + SOUTH
+    assert learned(sources, Teach("south", ())).sources[1].matching is None

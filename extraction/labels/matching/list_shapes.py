@@ -18,8 +18,8 @@ from extraction.records.tables import TURNED
 _CONTENDERS = 60
 _SAMPLE = 8
 _MOSTLY = 0.8
-_OVERLAP_COST = 0.7
-"""In log-odds."""
+_OVERLAP_COST, _SAME_TEXT_COST = 0.7, 4.0
+"""In log-odds. One who asks for the next list seldom wants another cut of the last."""
 _ASIDE = re.compile(
     r"(?<![a-z])(?:nav\w*|(?:sub|mega)?menu|footer|header|side\w*|filters?|facets?|dropdown|related|carousel"
     r"|slider|modal|breadcrumbs?|pagination|widget|recommend\w*)(?![a-z])"
@@ -59,8 +59,15 @@ class ListShapes:
             for number, other in enumerate(self.lists):
                 middles = other.bounds.sum(axis=1) // 2
                 holders = holders_of(own, np.column_stack((middles, middles)))
-                is_alike = len(set(holders[holders >= 0].tolist())) >= _MOSTLY * len(holders)
-                odds[number] -= np.inf if is_alike and are_distinct else _OVERLAP_COST * np.mean(holders >= 0)
+                if not are_distinct:
+                    odds[number] -= _OVERLAP_COST * np.mean(holders >= 0)
+                elif len(set(holders[holders >= 0].tolist())) >= _MOSTLY * max(
+                    len(holders), len(own.records)
+                ):
+                    odds[number] = -np.inf
+                else:
+                    sizes = [np.diff(each.bounds).sum() for each in (own, other)]
+                    odds[number] -= _SAME_TEXT_COST * np.mean(holders >= 0) * min(sizes[1] / sizes[0], 1)
             odds[best] = -np.inf
         return chosen
 

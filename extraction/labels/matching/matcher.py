@@ -21,8 +21,8 @@ from extraction.records.entries import lay_out
 from extraction.records.outline import Outline
 from extraction.types import Examples, MatchedColumn, Matching, Record
 
-_LEAST_PROBABILITY = 0.4
-"""Below this a page is refused, since a wrong table is worse than none."""
+_LEAST_PROBABILITY, _LEAST_BY_NAMES = 0.2, 0.45
+"""Below this a page is refused, since a wrong table is worse than none. Names alone fit more pages."""
 _LIKELY_ALTERNATIVES, _MAX_ALTERNATIVES = 5, 12
 _QUOTED = 80
 _UNTAUGHT = "No list on the page holds an example, or a row of another source"
@@ -48,11 +48,11 @@ def match_sources(
     topic = topic if topic.records else Topic(tuple(" ".join(row) for row in examples.rows if any(row)))
     wanted = Wanted(examples.columns, _known(examples, taught), encoder, fitted.names, topic)
     shortlists = [Shortlist(source, wanted, fitted.shortlist) for source in sources.values()]
-    found = {}
+    found, least = {}, _LEAST_PROBABILITY if examples.has_values else _LEAST_BY_NAMES
     for (number, source), own in zip(sources.items(), assign_all(shortlists, fitted), strict=True):
-        if own.probability >= _LEAST_PROBABILITY:
+        if own.pairs:
             found[number] = _matching(source, own, examples)
-        else:
+        if own.probability < least:
             refused[number] = _refusal(source, examples)
     return Matches(found, refused, notes)
 

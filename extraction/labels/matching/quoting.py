@@ -22,9 +22,20 @@ def _quote(page: Page, first: int, last: int, shown: Convention) -> str:
     start, end = max(first - 1, 0), min(last + 1, len(page.tokens))
     line = page.lines[page.tokens.lines[last - 1]]
     is_prose = last - first >= _SENTENCE_WORDS and line.last == last
-    convention = Convention(
-        shown.leading | (_SIGNS.leading if page.words[first].isdecimal() else set()),
-        shown.trailing | (_SIGNS.trailing if page.words[last - 1].isdecimal() else set(".。" * is_prose)),
-    )
+    leading = _SIGNS.leading if _may_have_sign(page, first, first - 1) else set()
+    trailing = _SIGNS.trailing if _may_have_sign(page, last - 1, last) else set(".。" * is_prose)
+    convention = Convention(shown.leading | leading, shown.trailing | trailing)
     span = value_span(lay_out(page, (Part(start, end),)), first - start, last - start, convention)
     return page.quote(span)[:MAX_CELL_LENGTH]
+
+
+def _may_have_sign(page: Page, token: int, neighbour: int) -> bool:
+    """A currency between two numbers belongs to the one that it touches, or else to the first."""
+    if not page.words[token].isdecimal():
+        return False
+    if not (0 <= neighbour < len(page.words) and page.words[neighbour].isdecimal()):
+        return True
+    left, right = sorted((token, neighbour))
+    gap = page.text[page.tokens[left].end : page.tokens[right].start]
+    is_the_seconds = gap[0].isspace() and not gap[-1].isspace()
+    return "\n" in gap or is_the_seconds == (token == right)

@@ -59,7 +59,7 @@ def consult_teacher(
     if not os.environ.get(URL):
         return matches
     found, notes, outage = dict(matches.found), [], ""
-    for number, matching in matches.found.items():
+    for number, matching in matches.accepted.items():
         if matching.confidence * min(own.confidence for own in matching.columns.values()) >= _SURE:
             continue
         request, name = _request(examples, matching), pages[number].name
