@@ -14,6 +14,8 @@ _LEAST_PRESENT = 0.4
 """A column is left empty unless one of its parts is right with at least this probability."""
 _CLASH = 0.3
 """Two parts that overlap in more of the records cannot both be columns."""
+_ABSENCE_POWER = 3
+"""That no part gives a column often means that the parts miss it, not that the page lacks it."""
 _EXAMPLES = 4
 _LEAST_SHOWN = 2
 
@@ -75,7 +77,9 @@ class Assignment:
     def confidence(self, column: int) -> float:
         """That its values are right, or its absence, if the list is."""
         is_filled = self.spans[column, :, 1] > 0
-        return float(self.sureness[column, is_filled if is_filled.any() else slice(None)].mean())
+        if not is_filled.any():
+            return float(self.sureness[column].mean() ** _ABSENCE_POWER)
+        return float(self.sureness[column, is_filled].mean())
 
     def known(self) -> Known:
         shortlist, columns = self.scores.shortlist, list(self.pairs)
