@@ -84,7 +84,7 @@ def _is_one_column(grid: Sequence[GridRow], lines: Sequence[str], separator: str
     if first is None:
         # Empty columns beside the values pad the name too.
         return bool(grid) and separator not in lines[grid[0].number - 1]
-    if first == 0:
+    if all(row.is_comment for row in grid[:first]):
         return False
     above, split, below = grid[first - 1], grid[first], grid[first + 1 :]
     # A spreadsheet pads its title with separators, and a person leaves a line free below it.

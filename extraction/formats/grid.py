@@ -26,6 +26,10 @@ class GridRow:
     """By position; an empty cell is absent."""
 
     @property
+    def is_comment(self) -> bool:
+        return all(map(_COMMENT.fullmatch, self.cells.values()))
+
+    @property
     def could_be_names(self) -> bool:
         return not any(_NUMBER.fullmatch(cell) for cell in self.cells.values())
 
@@ -65,8 +69,7 @@ def _header_position(grid: Sequence[GridRow]) -> int:
     """The first row of several cells, unless an empty row parts it from a wider table below."""
     first = next((index for index, row in enumerate(grid) if len(row.cells) > 1), None)
     if first is None:
-        lone = (cell for row in grid for cell in row.cells.values())
-        first = next((index for index, cell in enumerate(lone) if not _COMMENT.fullmatch(cell)), 0)
+        first = next((index for index, row in enumerate(grid) if not row.is_comment), 0)
         _refuse_title_of_one_column(grid[first:])
         return first
     for index, (above, row) in enumerate(pairwise(grid[first:]), first + 1):

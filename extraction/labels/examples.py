@@ -15,6 +15,8 @@ from extraction.values.words import words_of
 _MAX_COPIES = 3
 _AS_GOOD = 0.98
 """A record that holds this share of what the best one holds is a repeat of it."""
+_BY_CHANCE = 0.6
+"""An example that a source holds so much less fully than another shares only some words with a record."""
 
 
 class FromExamples(Origin):
@@ -29,8 +31,14 @@ class FromExamples(Origin):
 def label_examples(entries: Sequence[Entry], first_record: int, examples: Sequence[Values]) -> list[Label]:
     """Labels for the records of one source that hold an example."""
     found: dict[int, tuple[float, int, list[list[Match]]]] = {}
-    for number, values in enumerate(examples):
-        for weight, record, options in _holders(entries, as_shown(entries[0].page, values)):
+    shown = [as_shown(entries[0].page, values) for values in examples]
+    holders = [_holders(entries, values) for values in shown]
+    shares = [
+        own[0][0] / sum(map(specificity, filter(None, values))) if own else 0
+        for own, values in zip(holders, shown, strict=True)
+    ]
+    for number, own in enumerate(holders):
+        for weight, record, options in own if shares[number] >= _BY_CHANCE * max(shares) else ():
             if weight > found.get(record, (0.0,))[0]:
                 found[record] = (weight, number, options)
     records = sorted(found)

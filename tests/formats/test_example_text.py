@@ -163,3 +163,7 @@ def test_any_text_gives_examples_or_an_input_error(text):
 @pytest.mark.parametrize("value", ["£12.40", "naïve", "Þór", "5 €"])
 def test_a_short_windows_1252_file_is_not_taken_for_another_code_page(value):
     assert read_examples("seeds.csv", f"a,b\nx,{value}\n".encode("cp1252")).rows == (("x", value),)
+
+
+def test_names_alone_may_have_comments_above_them():
+    assert read("# Exported: 1 May\nEvent,Date\n") == Examples(("Event", "Date"))

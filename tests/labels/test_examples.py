@@ -107,3 +107,12 @@ def test_a_saved_model_marks_cents_too():
     run(taught, columns=("name", "price"), examples=[(NAMES[0], "12,4"), (NAMES[2], "24")], model_file=model)
     table = apply(model.getvalue(), snapshots([page(["7<sup>05</sup> €", "1.299<sup>00</sup> €", "8 €"])]))
     assert values(table.rows, ["price"]) == [("7,05 €",), ("1.299,00 €",), ("8 €",)]
+
+
+def test_an_example_that_shares_a_few_words_with_a_record_does_not_label_it():
+    texts = ["Baker, Crumb Brothers, Lowick, 3 days ago", "Welder, Spark Works, Garrow, 7 days ago"]
+    page = page_of(bullets(zip(texts), "{}"))
+    entries = [lay_out(page, (Part(line.first, line.last),)) for line in page.lines]
+    own, foreign = tuple(texts[0].split(", ")), ("Junior Analyst", "Abacus Holdings", "Garrow", "7 days ago")
+    assert [label.record for label in label_examples(entries, 0, [foreign])] == [1]
+    assert [label.record for label in label_examples(entries, 0, [own, foreign])] == [0]
