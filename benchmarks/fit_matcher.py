@@ -39,12 +39,13 @@ from extraction.records.outline import Outline
 
 _MADE_UP = 132
 _WEIGHTS = {"sites": 1.0, "pages": 1.0, "lists": 0.4, "made-up": 0.6}
-# Each network's units, weight decay and steps, chosen by held-out figures.
+# Each network's units, weight decay and steps, chosen by held-out figures. Parts have many features and
+# few subjects, so they need a strong decay.
 _SIZES = {
     "shapes": (8, 2e-2, 500),
     "fields": (12, 5e-3, 700),
     "shortlist": (16, 3e-3, 700),
-    "parts": (16, 1e-2, 900),
+    "parts": (16, 0.18, 2000),
     "lists": (8, 1e-2, 600),
 }
 _WORTHLESS_PART, _WORTHLESS_LIST = 0.35, 0.1

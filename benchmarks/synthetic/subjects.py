@@ -25,6 +25,7 @@ _DATES = (
 )  # fmt: skip
 _TIMES = ("{0}:{2:02} PM", "{0}:{2:02}pm", "{1}:{2:02}", "{0}:{2:02} p.m.")
 _MONEY = ("${:,.2f}", "${:,.0f}", "£{:,.0f}", "{:.2f} €", "{:,.0f} kr", "USD {:,.0f}", "{:,.0f}")
+_AGES, _PERIODS = ("{0} {1} ago", "{0} {1} ago", "{0}{2} ago", "{0}{2}"), ("hours", "days", "weeks")
 _LOCALES = ("en_US", "en_US", "en_US", "en_US", "en_CA", "en_AU", "en_IN")
 _FOREIGN = ("de_DE", "fr_FR", "pl_PL", "es_ES", "nl_NL")
 _AUTHORS = (
@@ -69,7 +70,7 @@ class Site(Language):
         super().__init__(random, unspaced=False)
         self.small = self.small if is_foreign else list(_SMALL_WORDS)
         self.citing = random.choice(_AUTHORS)
-        self.formats = [random.choice(own) for own in (_DATES, _TIMES, _MONEY, ("{}", "{:,}"))]
+        self.formats = [random.choice(own) for own in (_DATES, _TIMES, _MONEY, ("{}", "{:,}"), _AGES)]
         self.case: Callable[[str], str] = random.choice((str, str.title))
 
     def coin(self, syllables: int) -> str:
@@ -93,11 +94,11 @@ class Site(Language):
         return str(getattr(self.faker if hasattr(self.faker, name) else self.english, name)())
 
     def _typed(self, kind: str, least: int = 0, most: int = 0) -> str:
-        random, case, (day, time, money, number) = self.random, self.case, self.formats
+        random, case, (day, time, money, number, age) = self.random, self.case, self.formats
         hour, amount = random.randint(1, 9), least + (most - least) * random.random() ** 2
         writers: dict[str, Callable[[], str]] = {
             "date": lambda: format_date(date(2024, 1, 1) + timedelta(random.randrange(500)), day, "en"),
-            "ago": lambda: f"{random.randint(2, 11)} {random.choice(('hours', 'days', 'weeks'))} ago",
+            "ago": lambda: age.format(random.randint(2, 11), unit := random.choice(_PERIODS), unit[0]),
             "time": lambda: time.format(hour, hour + 12, random.choice((0, 0, 15, 30))),
             "year": lambda: str(random.randint(1985, 2024)),
             "money": lambda: money.format(round(amount, -2 if least > 500 else 2)),

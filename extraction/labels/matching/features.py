@@ -31,7 +31,7 @@ _OWN_WRITING = (
 _COMPARED_SETTING = (
     "linked", "in a heading", "bold", "struck", "filled", "start", "share of the record",
     "is repeated unseen", "template words", "tokens before", "tokens after", "number before", "number after",
-    "cut within", "dearer beside", "cheaper beside",
+    "cut within", "dearer beside", "cheaper beside", "above",
 )  # fmt: skip
 _TOPIC_SCALE = 3
 """Cosines vary little, and fitting shrinks the weight that they would need."""
