@@ -61,6 +61,18 @@ def test_a_column_that_a_site_lacks_stays_empty():
     assert "It seems to lack “Filed”." in table.notes[-1]
 
 
+def test_a_guess_that_headings_give_a_column_never_looks_sure():
+    days = ("2032-01-14", "2032-02-15", "2032-03-16")
+    wanted = [(case, number, days[n // 3]) for n, (case, number, _) in enumerate(SOUTH[:9])]
+    lines = [f"<li><b>{case}</b> Docket: {number}" for case, number, _ in wanted]
+    page = "".join(
+        f"<h2>{day}</h2><ul>{''.join(lines[3 * n : 3 * n + 3])}</ul>" for n, day in enumerate(days)
+    )
+    south = extract(EXAMPLES, courts("north", south=page)).sources[1]
+    assert cases(south.records) == wanted
+    assert south.matching.columns["Filed"].confidence <= 0.8
+
+
 def test_a_page_of_other_things_is_refused_with_the_reason():
     table = extract(EXAMPLES, courts("north", menu=OTHER_THINGS))
     assert cases(table.rows) == NORTH

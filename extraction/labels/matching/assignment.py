@@ -16,6 +16,8 @@ _CLASH = 0.3
 """Two parts that overlap in more of the records cannot both be columns."""
 _ABSENCE_POWER = 3
 """That no part gives a column often means that the parts miss it, not that the page lacks it."""
+_FROM_A_HEADING = 0.8
+"""A heading may speak of its section as a whole, as in "Updated today", and not of each record."""
 _EXAMPLES = 4
 _LEAST_SHOWN = 2
 
@@ -79,7 +81,9 @@ class Assignment:
         is_filled = self.spans[column, :, 1] > 0
         if not is_filled.any():
             return float(self.sureness[column].mean() ** _ABSENCE_POWER)
-        return float(self.sureness[column, is_filled].mean())
+        shortlist = self.scores.shortlist
+        is_heading = shortlist.source.profiles.trait(int(shortlist.parts[self.pairs[column]]), "above") > 0.5
+        return min(float(self.sureness[column, is_filled].mean()), _FROM_A_HEADING if is_heading else 1)
 
     def known(self) -> Known:
         shortlist, columns = self.scores.shortlist, list(self.pairs)
