@@ -193,7 +193,7 @@ def fit_last(
                 for setup, page, shortlist, own in items
             ],
         )
-        weights = [Weights(*own, *rest) for own, *rest in zip(earlier, parts, lists, names, strict=True)]
+        weights = [Weights(*own, parts[n], lists[n], names[n]) for n, own in enumerate(earlier)]
     return weights
 
 
