@@ -31,7 +31,7 @@ from extraction.labels.matching.features import Features, cheap_features, own_fe
 from extraction.labels.matching.list_shapes import ListShapes
 from extraction.labels.matching.rounds import assign_all
 from extraction.labels.matching.scoring import Scores, Shortlist, flatten
-from extraction.labels.matching.source import analyse
+from extraction.labels.matching.source import analyse, count_overlaps
 from extraction.labels.matching.wanted import Known
 from extraction.labels.matching.weights import NAMES, NETWORKS, NameModel, Weights
 from extraction.network import Network, write_networks
@@ -63,7 +63,7 @@ class Sample(NamedTuple):
     features: list[str]
     choice: Choice
     stranger: Task | None = None
-    """The task of its page, if that is another."""
+    """The task that its page comes from, where that may be another."""
 
 
 Samples = list[Sample]
@@ -78,7 +78,7 @@ def main() -> None:
         tasks = list(all_tasks(args.corpus, Path(scratch)))
         shapes = fit("shapes", [s for own in _each(partial(shape_samples, args.corpus), tasks) for s in own])
         marked = _each(partial(mark, args.corpus, shapes), tasks)
-        *folds, whole = fit_rest(marked, shapes, Encoder())[0]
+        *folds, whole = fit_rest(marked, shapes, Encoder())
     write(whole, tasks, Path(shipped.__file__).parent)
     for fold, own in enumerate(folds) if args.folds else ():
         write(own, [task for task in tasks if task.fold != fold], args.folds / str(fold))
@@ -142,7 +142,7 @@ def _fit_without(name: str, fold: int) -> Network:
 
 def fit_rest(
     marked: Sequence[Sequence[Marked]], shapes: Sequence[Network], encoder: Encoder
-) -> tuple[list[Weights], list[tuple[Setup, list[Shortlist]]]]:
+) -> list[Weights]:
     pages = [page for own in marked for page in own]
     names = [fit_names([p for p in pages if p.task.fold != fold], encoder, fold) for fold in range(FOLDS + 1)]
     setups = [
@@ -167,7 +167,7 @@ def fit_rest(
         for setup in setups
     ]
     fields = fit("fields", [sample for page in pages for sample in _field_samples(page)])
-    return fit_last(cases, [*zip(shapes, fields, shortlists, strict=True)], names), cases
+    return fit_last(cases, [*zip(shapes, fields, shortlists, strict=True)], names)
 
 
 def fit_last(
@@ -213,10 +213,10 @@ def _features(shortlists: Sequence[Shortlist], weights: Weights | None) -> Itera
 def _field_samples(page: Marked) -> Iterator[Sample]:
     """Each column's part, among others that overlap it. Of the rest, the gold doesn't say what is a value."""
     source, random = page.source, np.random.default_rng(len(page.parts))
-    features, (firsts, lasts) = own_features(source.profiles), source.spans.transpose(2, 0, 1)
+    features, filled = own_features(source.profiles), (source.spans[:, :, 1] > 0).sum(axis=1)
     table, scores = table_of(features), page.parts.max(axis=1)
     for part in page.best_parts.values():
-        overlaps = ((firsts < lasts[part]) & (firsts[part] < lasts)).sum(axis=1) / (lasts > 0).sum(axis=1)
+        overlaps = count_overlaps(source.spans, part) / filled
         rivals = np.flatnonzero((source.list_of == source.list_of[part]) & (overlaps > 0.2))
         kept = [*dict.fromkeys([part, *random.permutation(rivals)])][: 2 * _RIVALS]
         yield Sample(page.task, [*features], Choice(table[kept], gains_of(scores[kept], 0), 1))

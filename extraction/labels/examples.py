@@ -16,7 +16,7 @@ _MAX_COPIES = 3
 _AS_GOOD = 0.98
 """A record that holds this share of what the best one holds is a repeat of it."""
 _BY_CHANCE = 0.6
-"""An example that a source holds so much less fully than another shares only some words with a record."""
+"""An example found less than this share as fully as the source's best one only has words in common."""
 
 
 class FromExamples(Origin):
@@ -37,8 +37,11 @@ def label_examples(entries: Sequence[Entry], first_record: int, examples: Sequen
         own[0][0] / sum(map(specificity, filter(None, values))) if own else 0
         for own, values in zip(holders, shown, strict=True)
     ]
+    least = _BY_CHANCE * max(shares, default=0)
     for number, own in enumerate(holders):
-        for weight, record, options in own if shares[number] >= _BY_CHANCE * max(shares) else ():
+        if shares[number] < least:
+            continue
+        for weight, record, options in own:
             if weight > found.get(record, (0.0,))[0]:
                 found[record] = (weight, number, options)
     records = sorted(found)

@@ -13,13 +13,18 @@ from extraction.values.compare import Likeness, likeness
 _LEAST_SHARED = 2
 """A source with no example is taught if so many of its records are also on taught sources."""
 _NEARLY = 0.95
+"""Of the characters that the best source holds of an example. The rest allows for another spelling."""
 _WELL_FILLED = 2 / 3
+"""The share of its cells that a source must fill to stay in the table when matching refuses it."""
 
 
 def untaught_sources(examples: Examples, table: Extraction, readable: Collection[int]) -> set[int]:
     """`table` is the run without matching. Teaching spreads from the examples along shared rows."""
-    taught = _holders(examples, {number: table.sources[number] for number in readable})
-    while True:
+    with_examples = {
+        number: table.sources[number] for number in readable if table.sources[number].examples_found
+    }
+    taught = _fullest_holders(examples, with_examples) if len(with_examples) > 1 else set(with_examples)
+    while len(taught) < len(readable):
         shared: Counter[int] = Counter()
         for row in table.rows:
             records = {source: table.sources[source].records[at] for source, at in row.records}
@@ -34,18 +39,19 @@ def untaught_sources(examples: Examples, table: Extraction, readable: Collection
             n for n, size in shared.items() if size + bool(table.sources[n].examples_found) >= _LEAST_SHARED
         }
         if not more:
-            return set(readable) - taught
+            break
         taught |= more
+    return set(readable) - taught
 
 
 def is_read_well(source: SourceResult, columns: Collection[str]) -> bool:
-    """By what the other sources' CRFs share with its own."""
+    """Whether the run without matching read it fully and surely, from what it learned on the others."""
     filled = sum(name in record.cells for record in source.records for name in columns)
     is_full = filled >= _WELL_FILLED * len(columns) * len(source.records)
     return is_full and not (source.error or source.needs_example or source.examples_found)
 
 
-def _holders(examples: Examples, sources: Mapping[int, SourceResult]) -> set[int]:
+def _fullest_holders(examples: Examples, sources: Mapping[int, SourceResult]) -> set[int]:
     """The sources that hold some example as fully as any does."""
     found = set()
     for row in examples.rows:
@@ -53,10 +59,9 @@ def _holders(examples: Examples, sources: Mapping[int, SourceResult]) -> set[int
         held = {
             number: max((_length_held(typed, record) for record in source.records), default=0)
             for number, source in sources.items()
-            if source.examples_found
         }
         found |= {number for number, own in held.items() if own and own >= _NEARLY * max(held.values())}
-    return found or {number for number, source in sources.items() if source.examples_found}
+    return found or set(sources)
 
 
 def _length_held(values: Mapping[str, str], record: Record) -> int:

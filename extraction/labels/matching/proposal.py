@@ -8,7 +8,7 @@ from extraction.labels.matching.captions import Captions
 from extraction.labels.matching.features import Features, own_features
 from extraction.labels.matching.naming import name_columns
 from extraction.labels.matching.quoting import quote_values
-from extraction.labels.matching.source import Source, analyse
+from extraction.labels.matching.source import Source, analyse, count_overlaps
 from extraction.records.gaps import GapKind
 from extraction.records.outline import Outline
 from extraction.types import MAX_COLUMNS, Proposal
@@ -62,11 +62,11 @@ def slot_columns(source: Source, number: int) -> Ints:
         [sum(v in captions for v in row) > 0.3 * sum(map(bool, row)) for row in profiles.values]
     )
     is_free = (is_cell | (_may_be_columns(own) & ~is_caption)) & (own["distinct"] >= _LEAST_DISTINCT)
-    firsts, lasts = source.spans[parts].transpose(2, 0, 1)
-    is_filled, chosen = lasts > 0, list[int]()
+    spans = source.spans[parts]
+    is_filled, chosen = spans[:, :, 1] > 0, list[int]()
     while is_free.any() and len(chosen) < MAX_COLUMNS:
         chosen.append(best := int(np.argmax(np.where(is_free, odds, -np.inf))))
-        overlaps = ((firsts < lasts[best]) & (firsts[best] < lasts)).sum(axis=1)
+        overlaps = count_overlaps(spans, best)
         repeats = ((profiles.values == profiles.values[best]) & is_filled).sum(axis=1) * ~is_cell
         is_free &= np.maximum(overlaps, repeats / 3) <= _CLASH * is_filled.sum(axis=1)
     worths = own["filled"] * (1 + own["distinct"]) + own["money"] + own["date"] + own["linked"] - own["start"]

@@ -37,5 +37,5 @@ def _may_have_sign(page: Page, token: int, neighbour: int) -> bool:
         return True
     left, right = sorted((token, neighbour))
     gap = page.text[page.tokens[left].end : page.tokens[right].start]
-    is_the_seconds = gap[0].isspace() and not gap[-1].isspace()
-    return "\n" in gap or is_the_seconds == (token == right)
+    belongs_to_right = gap[0].isspace() and not gap[-1].isspace()
+    return "\n" in gap or belongs_to_right == (token == right)

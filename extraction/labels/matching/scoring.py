@@ -14,7 +14,7 @@ from extraction.labels.matching.features import (
     topic_features,
 )
 from extraction.labels.matching.profiles import FILLED
-from extraction.labels.matching.source import Source
+from extraction.labels.matching.source import Source, count_overlaps
 from extraction.labels.matching.wanted import Known, Wanted
 from extraction.labels.matching.writing import TYPES, WRITING
 from extraction.network import Network
@@ -55,14 +55,15 @@ def _shortlisted(source: Source, odds: Floats) -> tuple[Ints, Floats]:
     promises = source.shapes["shape"] + [odds[own].max(axis=0).clip(0).mean() for own in members]
     kept, behind = [], []
     for own, rank in zip(members, np.argsort(np.argsort(-promises, kind="stable")), strict=True):
-        firsts, lasts = source.spans[own].transpose(2, 0, 1)
+        spans = source.spans[own]
+        firsts, lasts = spans.transpose(2, 0, 1)
         for column, scores in enumerate((odds[own] - odds[own].max(axis=0)).T):
             left = np.where(scores > _LEAST_SHORTLISTED, scores, -np.inf)
             for _ in range(min(_SHORTLIST if rank < _PROMISING else _SHORTER, np.isfinite(left).sum())):
                 best = int(left.argmax())
                 kept.append(own[best] * odds.shape[1] + column)
                 behind.append(scores[best])
-                overlaps = ((firsts < lasts[best]) & (firsts[best] < lasts)).sum(axis=1)
+                overlaps = count_overlaps(spans, best)
                 is_copy = ((firsts == firsts[best]) & (lasts == lasts[best])).sum(axis=1)
                 left -= _CROWDING * (overlaps / 2 + is_copy) / (lasts > 0).sum(axis=1)
                 left[best] = -np.inf

@@ -23,6 +23,7 @@ LISTS, _ALWAYS_TRIED = 6, 3
 _FAR_BEHIND = 4.0
 """In log-odds."""
 _LEAST_REPEATS = 5
+"""Fewer records may have the same value by chance."""
 FIRST_RECORDS = 3
 """A sample always has these, since they are what the user sees first on the page."""
 
@@ -78,6 +79,12 @@ def analyse(outline: Outline, network: Network, *, are_distinct: bool = False) -
         np.concatenate(spans),
         Profiles.join(profiles),
     )
+
+
+def count_overlaps(spans: Ints, part: int) -> Ints:
+    """For each part of `spans`, the number of records in which it overlaps this one."""
+    firsts, lasts = spans.transpose(2, 0, 1)
+    return np.asarray(((firsts < lasts[part]) & (firsts[part] < lasts)).sum(axis=1))
 
 
 def _is_template(profiles: Profiles, part: int) -> bool:
