@@ -16,11 +16,11 @@ from extraction.records.scope import Scope
 from extraction.resolve.addresses.reader import Patterns
 from extraction.resolve.assembly import Frame
 from extraction.resolve.guesses import as_guess
-from extraction.resolve.sources import OTHER_THINGS
+from extraction.resolve.sources import OTHER_THINGS, unread
 from extraction.saved.answers import AnswerFolder
 from extraction.saved.cache import RunCache
 from extraction.training.problem import Problem
-from extraction.types import Examples, Extraction, Matching, Progress
+from extraction.types import Examples, Extraction, Matching, Progress, SourceResult
 
 MERGING = "Merging the records"
 
@@ -82,13 +82,7 @@ class Learner:
         for rank, (group, outcome, placed) in enumerate(trained):
             positions, numbers = list(group.excluded), group.example_numbers
             table = advise(table, group.problem, outcome, placed, positions, numbers, is_first=not rank)
-        sources = tuple(
-            replace(source, matching=matches.found.get(number))
-            if source.error and source.error == matches.refused.get(number)
-            else source
-            for number, source in enumerate(table.sources)
-        )
-        return Learned(replace(table, sources=sources), groups, patterns)
+        return Learned(table, groups, patterns)
 
     def _report_training(self, problem: Problem, *, is_shared: bool) -> None:
         if not is_shared:
@@ -102,11 +96,15 @@ class Learner:
 
     def _plans(
         self, corrections: Sequence[Correction], matches: Matches
-    ) -> tuple[list[_Plan], dict[int, str], list[int]]:
-        """The shared group and the others; why sources are refused; and the answers that found no record."""
+    ) -> tuple[list[_Plan], dict[int, SourceResult], list[int]]:
+        """The shared group and the others; the refused sources; and the answers that found no record."""
         text, pages = self.frame.text, self.frame.readable
         answers = {c.source: (n, c) for n, c in enumerate(corrections) if isinstance(c, Teach)}
-        shared, own, refusals = {}, [], dict(matches.refused)
+        shared, own = {}, []
+        refusals = {
+            number: replace(unread(pages[number], why), matching=matches.found.get(number))
+            for number, why in matches.refused.items()
+        }
         for number, scopes in self.cache.scopes(text, pages).items():
             _, answer = answers.get(pages[number].name, (0, None))
             rows = (
@@ -116,7 +114,7 @@ class Learner:
             if plan or (answer and not answer.rows):
                 del answers[pages[number].name]
             if answer and not answer.rows:
-                refusals[number] = OTHER_THINGS
+                refusals[number] = unread(pages[number], OTHER_THINGS)
             elif not plan and (matching := matches.accepted.get(number)):
                 plan = self._alone(number, matching.rows, corrections, matching)
             if plan:

@@ -44,12 +44,10 @@ def read_table(
     groups: Sequence[Group],
     corrections: PinnedCorrections,
     patterns: Mapping[int, Patterns] | None = None,
-    refusals: Mapping[int, str] | None = None,
+    refusals: Mapping[int, SourceResult] | None = None,
 ) -> Readout:
-    """Patterns of addresses are learned unless they are given. `refusals` says why a source is not read."""
-    results = {
-        number: unread(page, (refusals or {}).get(number, "")) for number, page in frame.readable.items()
-    }
+    """Patterns of addresses are learned unless they are given. `refusals` has the refused sources."""
+    results = {number: unread(page) for number, page in frame.readable.items()} | dict(refusals or {})
     places = []
     for problem, outcome, excluded, _, guesses in groups:
         read, own = read_records(problem, outcome, excluded) if outcome else ({}, {})

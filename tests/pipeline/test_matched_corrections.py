@@ -137,8 +137,10 @@ def test_a_stored_cache_gives_the_same_table_without_matching_again(monkeypatch,
     assert learned(sources, examples=examples, cache=RunCache(reloaded.dump())) == first
 
 
-def test_the_guess_at_a_refused_source_is_not_read_until_it_is_taken_up(monkeypatch):
+@pytest.mark.parametrize("hint", ["", " A hint."])
+def test_the_guess_at_a_refused_source_is_not_read_until_it_is_taken_up(monkeypatch, hint):
     monkeypatch.setattr(matcher, "_LEAST_PROBABILITY", 1.01)
+    monkeypatch.setattr("extraction.resolve.sources.length_hint", lambda page: hint)
     sources = courts("north", "south")
     table = learned(sources)
     refused = table.sources[1]
