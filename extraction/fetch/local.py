@@ -3,17 +3,22 @@
 import re
 from pathlib import Path, PurePath
 
-from extraction.fetch.content import HTML, TEXT, check_size, content_type_of
+from extraction.fetch.content import HTML, JSON, TEXT, XML, check_size, content_type_of
 from extraction.fetch.policy import MAX_PAGE_BYTES
 from extraction.types import Snapshot, SourceError
 
-_TYPE_BY_EXTENSION = {".html": HTML, ".htm": HTML, ".xhtml": HTML, ".txt": TEXT}
+_TYPE_BY_EXTENSION = {
+    **dict.fromkeys((".html", ".htm", ".xhtml"), HTML),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson", ".geojson"), JSON),
+    **dict.fromkeys((".xml", ".rss", ".atom"), XML),
+    ".txt": TEXT,
+}
 _WEB_ARCHIVES = (".mht", ".mhtml", ".webarchive")
 _LIKE_A_URL = re.compile(r"www\.|[\w-]+(\.[\w-]+)+/")
 
 
 def snapshot_from_upload(name: str, body: bytes) -> Snapshot:
-    """The name's extension tells HTML from text; where it doesn't, the content does."""
+    """The name's extension tells the format; where it doesn't, the content does."""
     check_size(len(body), MAX_PAGE_BYTES)
     extension = PurePath(name).suffix.lower()
     if extension in _WEB_ARCHIVES:

@@ -18,6 +18,9 @@ class Shortfall(NamedTuple):
     """Digests of those that failed."""
     note: str = ""
     """For the user, where the list may be cut short."""
+    page_count: int = 1
+    goes_on: bool = False
+    """Both as a Page's."""
 
     def as_comment(self) -> bytes:
         if not self.requests:

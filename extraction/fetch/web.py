@@ -8,7 +8,6 @@ from itertools import count
 from extraction.fetch.answers import Served, conditions, read_page
 from extraction.fetch.chromium import browser_problem
 from extraction.fetch.connection import request
-from extraction.fetch.content import TEXT
 from extraction.fetch.deadline import Deadline
 from extraction.fetch.forwarding import forwarding_target
 from extraction.fetch.manners import Manners
@@ -54,7 +53,7 @@ class Fetcher:
         page, fetched = vars(self._thread).pop("latest", (None, 0.0))
         if not page or page.snapshot.name != url or time.monotonic() - fetched > _FRESH_SECONDS:
             page = self._load(url, None)
-        if page.snapshot.content_type.startswith(TEXT):
+        if "html" not in page.snapshot.content_type:
             return page.snapshot
         address, tries = page.snapshot.url, count()
 

@@ -56,6 +56,8 @@ def _concatenate(name: str, pages: Sequence[Page]) -> Page:
         note=" ".join(dict.fromkeys(page.note for page in pages if page.note)),
         language=pages[0].language,
         fetched_at=pages[0].fetched_at,
+        page_count=sum(page.page_count for page in pages),
+        goes_on=pages[-1].goes_on,
     )
 
 

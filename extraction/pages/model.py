@@ -119,6 +119,19 @@ def resolve(base: str, address: str) -> str:
         return address
 
 
+class Box(NamedTuple):
+    """Where the characters `start:end` are printed in a PDF, in points from the page's top left corner."""
+
+    start: int
+    end: int
+    page: int
+    """From 1."""
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
 class Part(NamedTuple):
     """The tokens `first:last` as a piece of a record."""
 
@@ -176,6 +189,12 @@ class Page:
     language: str = ""
     """As it declares it."""
     fetched_at: datetime | None = None
+    page_count: int = 1
+    """How many pages it counts as against the cap. A press of a button, or ten more scrolls, is one."""
+    goes_on: bool = False
+    """Whether a button or more scrolling would bring more of the list."""
+    boxes: tuple[Box, ...] = ()
+    """Of a PDF, in the order of the text."""
 
     @cached_property
     def words(self) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from w3lib.encoding import html_to_unicode
 
+from extraction.fetch.content import PDF
 from extraction.fetch.shortfall import shortfall_of
 from extraction.pages import appearance, links
 from extraction.pages.model import Break, Link, Page
@@ -21,6 +22,11 @@ _MAX_COLSPAN = 50
 
 
 def parse(snapshot: Snapshot) -> Page:
+    if snapshot.content_type == PDF:
+        # Imported here, since few sources need it.
+        from extraction.pages.pdf import read_pdf
+
+        return read_pdf(snapshot)
     _, markup = html_to_unicode(snapshot.content_type, snapshot.body, auto_detect_fun=None)
     writer = PageWriter()
     if snapshot.content_type.lower().startswith("text/plain"):
@@ -35,12 +41,14 @@ def parse(snapshot: Snapshot) -> Page:
     )
     base = links.base_of(root, url)
     anchors = _walk(root, base, writer)
-    page = writer.finish(snapshot.name, snapshot.url)
+    page, shortfall = writer.finish(snapshot.name, snapshot.url), shortfall_of(snapshot)
     return replace(
         page,
         next_url=find_next_url(root, page, anchors, url, base),
         may_be_shell=not snapshot.is_rendered and looks_like_shell(root, page),
-        note=shortfall_of(snapshot).note,
+        note=shortfall.note,
+        page_count=shortfall.page_count,
+        goes_on=shortfall.goes_on,
         language=(attributes_of(root).get("lang") or attributes_of(root).get("xml:lang", "")).strip()[:20],
         fetched_at=snapshot.fetched_at,
     )

@@ -4,11 +4,11 @@ import json
 import zlib
 from datetime import datetime
 
-from extraction.pages.model import Break, CandidateList, Element, Line, Link, Page, Part, Tokens
+from extraction.pages.model import Box, Break, CandidateList, Element, Line, Link, Page, Part, Tokens
 from extraction.types import Sheet
 
 # Raise this whenever parsing or list finding changes: stored pages are then read again.
-FORMAT_VERSION = 9
+FORMAT_VERSION = 10
 
 
 def dump_page(page: Page) -> bytes:
@@ -27,6 +27,9 @@ def dump_page(page: Page) -> bytes:
         "note": page.note,
         "language": page.language,
         "fetched_at": page.fetched_at and page.fetched_at.isoformat(),
+        "page_count": page.page_count,
+        "goes_on": page.goes_on,
+        "boxes": page.boxes,
     }
     return zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 1)
 
@@ -58,4 +61,7 @@ def load_page(stored: bytes) -> Page | None:
         data["note"],
         data["language"],
         datetime.fromisoformat(data["fetched_at"]) if data["fetched_at"] else None,
+        data["page_count"],
+        data["goes_on"],
+        tuple(map(Box._make, data["boxes"])),
     )
