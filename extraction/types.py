@@ -163,6 +163,8 @@ class Snapshot:
     """Whether the body is what a browser made of the page."""
     fetched_at: datetime | None = field(default=None, compare=False)
     """When the site gave it, if that is known. “3 days ago” counts from then."""
+    next_link: str = ""
+    """The next page, as the site's `Link` header names it."""
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ _ADVICE = {
 }
 # Not implemented, wrong HTTP version, and a network's login page: asking again changes none of them.
 _LASTING = (501, 505, 511)
+_NEXT_LINK = re.compile(r"""<([^<>]{1,8000})>[^<]*?;\s*rel\s*=\s*"?(?:\w+ )*next(?![\w-])""", re.IGNORECASE)
 _VALIDATOR = re.compile(r"[!-~][ -~]{0,499}")
 
 
@@ -54,7 +55,17 @@ def read_page(name: str, url: str, reply: Reply, max_bytes: int) -> Served:
     content_type = content_type_of(body, media_type, charset)
     blocks.check_body(body, content_type)
     etag, last_modified = (_validator(response.headers.get(field, "")) for field in ("ETag", "Last-Modified"))
-    snapshot = Snapshot(name, body, content_type, url, etag, last_modified, fetched_at=datetime.now(UTC))
+    onward = _NEXT_LINK.search(response.headers.get("Link", ""))
+    snapshot = Snapshot(
+        name,
+        body,
+        content_type,
+        url,
+        etag,
+        last_modified,
+        fetched_at=datetime.now(UTC),
+        next_link=onward[1] if onward else "",
+    )
     return Served(snapshot, response.headers, reply.address)
 
 

@@ -7,7 +7,6 @@ from urllib.parse import quote
 from bs4 import BeautifulSoup
 from w3lib.encoding import html_to_unicode
 
-from extraction.fetch.content import TEXT
 from extraction.fetch.substance import substance_of
 from extraction.fetch.urls import redirect_target
 from extraction.types import Snapshot
@@ -23,7 +22,7 @@ _CONTENT = re.compile(
 
 def forwarding_target(page: Snapshot) -> str:
     """Where a page that has no list soon sends its reader, or "". Raises SourceError as a redirect does."""
-    if page.content_type.startswith(TEXT) or len(page.body) > _MAX_BYTES:
+    if "html" not in page.content_type or len(page.body) > _MAX_BYTES:
         return ""
     _, html = html_to_unicode(page.content_type, page.body)
     if not _HINT.search(html):

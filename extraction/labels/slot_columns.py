@@ -18,7 +18,7 @@ from extraction.labels.slot_values import (
     stretch_of,
     with_parents,
 )
-from extraction.pages.model import Page
+from extraction.pages.model import FIELD, Page
 from extraction.records.find import Match, find_in_entry, in_attribute, spellings
 from extraction.records.listing import Listing
 from extraction.records.numerals import numerals_differ, with_cents
@@ -137,6 +137,8 @@ def _covers(listing: Listing, shown: Shown, span: Span) -> bool:
 
 
 def _header_of(page: Page, node: Node) -> str:
+    if node.tag == FIELD:
+        return page.elements[node.element].name
     table = (
         tables_of(page).get(page.elements[node.element].parent) if node.role.startswith("column") else None
     )

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from extraction.pages import Page
+from extraction.pages.model import OBJECT
 from extraction.pages.parse import parse
 from extraction.records.candidates import candidate_lists, length_hint
 from extraction.types import EmptyShellError, Snapshot, SourceError
@@ -15,7 +16,7 @@ def read_page(snapshot: Snapshot, *, is_next: bool = False) -> Page:
     """
     page = parse(snapshot)
     lists = candidate_lists(page)
-    if any(len(candidate.records) > 1 or candidate.family in ("li", "tr") for candidate in lists):
+    if any(len(candidate.records) > 1 or candidate.family in ("li", "tr", OBJECT) for candidate in lists):
         return replace(page, lists=lists)
     if page.may_be_shell and not (is_next and page.tokens):
         raise EmptyShellError("The page is an empty shell: scripts build its content.")

@@ -1,6 +1,7 @@
 """A page as the engine sees it: flat text, with the markup and the tokens that lie over it."""
 
 from array import array
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,10 +14,15 @@ from urllib.parse import urljoin
 import numpy as np
 from numpy.typing import NDArray
 
+from extraction.pages.layout import Layout
 from extraction.types import Sheet, Span
 from extraction.values.words import fold
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+# The tags of elements that no HTML has: those of JSON and XML, and those around text from another page.
+ARRAY, OBJECT, FIELD = "#array", "#object", "#field"
+KEYED = "key "
+"""The role of a part that is a field starts so. Its key settles its slot."""
 
 
 class Break(IntEnum):
@@ -50,6 +56,8 @@ class Element(NamedTuple):
     is_struck: bool = False
     attributes: tuple[tuple[str, str], ...] = ()
     """Names and values of what it says outside the visible text, such as `title` or a field's `value`."""
+    name: str = ""
+    """Its `id`. For a field, its key or its caption."""
 
 
 class Line(NamedTuple):
@@ -138,9 +146,13 @@ class Part(NamedTuple):
     first: int
     last: int
     role: str = ""
-    """The table column that it fills, or the kind of heading that it comes from."""
+    """The table column that it fills, the kind of heading that it comes from, or its key."""
     borrowed: bool = False
-    """True for a heading or a spanning cell, which other records share."""
+    """True for what stands outside the record: a heading, a spanning cell, or a field of a linked page."""
+
+    @property
+    def is_keyed(self) -> bool:
+        return self.role.startswith(KEYED)
 
 
 Parts = tuple[Part, ...]
@@ -165,6 +177,19 @@ def own_bounds(parts: Parts) -> tuple[int, int]:
         return parts[0].first, parts[0].last
     own = [part for part in parts if not part.borrowed]
     return own[0].first, own[-1].last
+
+
+class Copy(NamedTuple):
+    """The characters `start:end` were copied from another page, or from this one's data."""
+
+    start: int
+    end: int
+    sheet: str
+    """That page's address or file name."""
+    offset: int
+    """Where they start in its text, which its data follows."""
+    is_doubtful: bool = False
+    """Whether another place on that page may be the right one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -195,6 +220,15 @@ class Page:
     """Whether a button or more scrolling would bring more of the list."""
     boxes: tuple[Box, ...] = ()
     """Of a PDF, in the order of the text."""
+    can_render: bool = False
+    """Whether it has scripts that were not run."""
+    data: tuple[str, ...] = ()
+    """By sheet, the data in its scripts as JSON, or ""."""
+    members: tuple[str, ...] = ()
+    """Of a folder, a ZIP file or a file of addresses: the names of its pages. It has no text then."""
+    copies: tuple[Copy, ...] = ()
+    """In the order of the text. Like `layout`, they are made for one run and never stored."""
+    layout: Layout | None = None
 
     @cached_property
     def words(self) -> list[str]:
@@ -260,6 +294,21 @@ class Page:
             opening.start if opening.first == first else tokens.starts[first],
             closing.end if closing.last == last else tokens.ends[last - 1],
         )
+
+    def copy_at(self, offset: int) -> Copy | None:
+        at = bisect_right(self.copies, offset, key=lambda copy: copy.start) - 1
+        return self.copies[at] if at >= 0 and offset <= self.copies[at].end else None
+
+    def boxes_in(self, span: Span) -> Sequence[Box]:
+        first = bisect_right(self.boxes, span.start, key=lambda box: box.end)
+        return self.boxes[first : bisect_left(self.boxes, span.end, key=lambda box: box.start)]
+
+    def field_of(self, token: int) -> int:
+        """The field that holds the token, or else the root."""
+        index = self.tokens.elements[token]
+        while index and self.elements[index].tag != FIELD:
+            index = self.elements[index].parent
+        return index
 
     def quote(self, span: Span) -> str:
         return " ".join(self.text[span.start : span.end].split())

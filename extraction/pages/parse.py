@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from w3lib.encoding import html_to_unicode
 
-from extraction.fetch.content import PDF
+from extraction.fetch.content import JSON, PDF, XML
 from extraction.fetch.shortfall import shortfall_of
 from extraction.pages import appearance, links
+from extraction.pages.data.documents import parse_data
+from extraction.pages.data.scripts import data_in_scripts
 from extraction.pages.model import Break, Link, Page
 from extraction.pages.nodes import Node, attributes_of
 from extraction.pages.pager import find_next_url
-from extraction.pages.shell import looks_like_shell
+from extraction.pages.shell import has_scripts, looks_like_shell
 from extraction.pages.tree import build_tree
 from extraction.pages.writer import PageWriter
 from extraction.types import Snapshot
@@ -19,6 +21,7 @@ from extraction.types import Snapshot
 _NAVIGATION_ROLES = {"navigation", "menu", "menubar", "contentinfo", "banner"}
 _WITHOUT_TEXT = {"select", "svg", "textarea"}
 _MAX_COLSPAN = 50
+_MAX_NAME_LENGTH = 60
 
 
 def parse(snapshot: Snapshot) -> Page:
@@ -28,6 +31,8 @@ def parse(snapshot: Snapshot) -> Page:
 
         return read_pdf(snapshot)
     _, markup = html_to_unicode(snapshot.content_type, snapshot.body, auto_detect_fun=None)
+    if snapshot.content_type.startswith((JSON, XML)):
+        return parse_data(snapshot, markup)
     writer = PageWriter()
     if snapshot.content_type.lower().startswith("text/plain"):
         writer.open("pre")
@@ -51,6 +56,8 @@ def parse(snapshot: Snapshot) -> Page:
         goes_on=shortfall.goes_on,
         language=(attributes_of(root).get("lang") or attributes_of(root).get("xml:lang", "")).strip()[:20],
         fetched_at=snapshot.fetched_at,
+        can_render=bool(snapshot.url) and not snapshot.is_rendered and has_scripts(root),
+        data=(data_in_scripts(root),),
     )
 
 
@@ -83,6 +90,7 @@ def _walk(root: Node, base: str, writer: PageWriter) -> dict[int, Node]:
                 spans=(_span(attributes.get("rowspan")), min(_span(attributes.get("colspan")), _MAX_COLSPAN)),
                 struck=appearance.is_struck(tag, attributes),
                 attributes=appearance.unseen_values(node, attributes) if is_visible else (),
+                name=attributes.get("id", "")[:_MAX_NAME_LENGTH],
             )
             element, follows_text = len(writer.elements) - 1, writer.line is not None
             if is_visible and tag == "a" and (written := links.link_addresses(node)):

@@ -32,12 +32,14 @@ _CODE = {"code", "pre", "kbd", "samp", "tt"}
 _DATA_SCRIPT = re.compile("json|template", re.IGNORECASE)
 
 
+def has_scripts(root: Node) -> bool:
+    return not all(_DATA_SCRIPT.search(attribute(node, "type")) for node in root.css("script"))
+
+
 def looks_like_shell(root: Node, page: Page) -> bool:
     """True where the page has scripts, no list outside its menus, and a place that waits to be filled."""
     content = _content_lines(page)
-    if content is None:
-        return False
-    if all(_DATA_SCRIPT.search(attribute(node, "type")) for node in root.css("script")):
+    if content is None or not has_scripts(root):
         return False
     if not page.tokens or any(_is_unfilled(page, line) for line in page.lines):
         return True

@@ -30,6 +30,9 @@ def dump_page(page: Page) -> bytes:
         "page_count": page.page_count,
         "goes_on": page.goes_on,
         "boxes": page.boxes,
+        "can_render": page.can_render,
+        "data": page.data,
+        "members": page.members,
     }
     return zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 1)
 
@@ -47,7 +50,9 @@ def load_page(stored: bytes) -> Page | None:
     return Page(
         data["name"],
         data["text"],
-        tuple(Element._make((*rest, tuple(map(tuple, pairs)))) for *rest, pairs in data["elements"]),
+        tuple(
+            Element._make((*rest, tuple(map(tuple, pairs)), name)) for *rest, pairs, name in data["elements"]
+        ),
         tuple(Line(block, Break(before), *rest) for block, before, *rest in data["lines"]),
         Tokens.of(data["tokens"]),
         tuple(
@@ -64,4 +69,7 @@ def load_page(stored: bytes) -> Page | None:
         data["page_count"],
         data["goes_on"],
         tuple(map(Box._make, data["boxes"])),
+        data["can_render"],
+        tuple(data["data"]),
+        tuple(data["members"]),
     )

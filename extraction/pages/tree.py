@@ -16,6 +16,7 @@ _SELF_CLOSED = re.compile(rf"<(?!(?:{'|'.join(VOID)})[\s/])([a-z][\w:-]*+)([^<>]
 _SELF_CLOSED_ANCHOR = re.compile(r"""<(a)(\s+(?:name|id)=["'][^"'<>]*["']\s*)/>""")
 _CONTAINERS = ("article", "div", "section")
 _TBODY = re.compile("<tbody", re.IGNORECASE)
+_STREAMED = re.compile(r'\$R([CRS])\("([^"]+)","([^"]+)"')
 _MIN_RECORDS = 3
 _MAX_LEFT_OPEN = 3
 """The tags that one record may leave open."""
@@ -36,8 +37,37 @@ def build_tree(markup: str, content_type: str) -> Node:
     assert root is not None
     if not _TBODY.search(markup):  # saved models count the levels from a heading to its records
         root.unwrap_tags(["tbody"])
+    _place_streamed(root)
     _end_records(root, missing_ends=sum(unended[tag] for tag in _CONTAINERS))
     return root
+
+
+def _place_streamed(root: Node) -> None:
+    """React sends late content in a hidden element, and a script that names the place where it belongs."""
+    late = {attribute(node, "id"): node for node in root.css('[hidden][id*="S:"], [hidden] [id*="S:"]')}
+    places = {attribute(node, "id"): node for node in root.css("template[id]")} if late else {}
+    for script in root.css("script") if places else ():
+        for kind, one, other in _STREAMED.findall(script.text()):
+            place_name, name = (other, one) if kind == "S" else (one, other)
+            if (place := places.pop(place_name, None)) and (content := late.pop(name, None)):
+                if any(outer.mem_id == content.mem_id for outer in ancestors(place)):
+                    continue
+                fallback = _fallback_after(place) if kind != "S" else []
+                for node in list(content.iter(include_text=True)):
+                    place.insert_before(node, move=True)
+                for node in fallback:  # out of sight, where the content was
+                    content.insert_child(node, move=True)
+
+
+def _fallback_after(place: Node) -> list[Node]:
+    """What shows until the content has come. A comment marks its end."""
+    found, depth = [], 1
+    for node in siblings(place, "next"):
+        mark = (node.comment_content or "") if node.is_comment_node else ""
+        if not (depth := depth + mark.startswith("$") - (mark == "/$")):
+            return found
+        found.append(node)
+    return []
 
 
 def _end_records(root: Node, missing_ends: int) -> None:

@@ -6,7 +6,19 @@ from sys import intern
 
 from extraction.pages.appearance import INVISIBLE
 from extraction.pages.limits import MAX_DEPTH, MAX_TOKENS, TOO_DEEP
-from extraction.pages.model import HEADINGS, Break, Element, Line, Link, Page, Token, Tokens
+from extraction.pages.model import (
+    ARRAY,
+    FIELD,
+    HEADINGS,
+    OBJECT,
+    Break,
+    Element,
+    Line,
+    Link,
+    Page,
+    Token,
+    Tokens,
+)
 from extraction.types import Sheet, SourceError
 from extraction.values.words import SYMBOLS, find_tokens
 
@@ -14,7 +26,7 @@ _BLOCKS = HEADINGS | {
     "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog",
     "dir", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "html",
     "legend", "li", "main", "menu", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "td",
-    "tfoot", "th", "thead", "tr", "ul",
+    "tfoot", "th", "thead", "tr", "ul", ARRAY, OBJECT, FIELD,
 }  # fmt: skip
 _NEWLINE = re.compile(r"\r\n?|\n")
 _WIDE_SPACES = re.compile(r"\s{2,}|\t")
@@ -48,6 +60,7 @@ class PageWriter:
         spans: tuple[int, int] = (1, 1),
         struck: bool = False,
         attributes: tuple[tuple[str, str], ...] = (),
+        name: str = "",
     ) -> None:
         if len(self.open_elements) > MAX_DEPTH:
             raise SourceError(TOO_DEEP)
@@ -62,7 +75,7 @@ class PageWriter:
         self.elements.append(
             Element(
                 intern(tag), style, parent, is_block, navigation or above.in_navigation, first, first, *spans,
-                self.length, self.length, intern(classes), struck or above.is_struck, attributes,
+                self.length, self.length, intern(classes), struck or above.is_struck, attributes, name,
             )
         )  # fmt: skip
         self.pre_depth += tag == "pre"

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from extraction.pages.model import HEADINGS, Break, CandidateList, Line, Page, Part, Parts
+from extraction.records.keyed import is_data, keyed_lists
 from extraction.records.tables import TURNED, tables_of
 from extraction.values.words import shape_of
 
@@ -25,6 +26,8 @@ def length_hint(page: Page) -> str:
 
 
 def candidate_lists(page: Page) -> tuple[CandidateList, ...]:
+    if is_data(page):
+        return keyed_lists(page)
     found: dict[tuple[Parts, ...], CandidateList] = {}
     for family, records in (*_element_lists(page), *_line_lists(page)):
         fitting = tuple(parts for parts in records if _length(parts) <= MAX_RECORD_TOKENS)

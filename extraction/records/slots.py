@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.arrays import Ints, spread_evenly
-from extraction.pages.model import Page
+from extraction.pages.model import KEYED, Page
 from extraction.records.choose import Chosen
 from extraction.records.trees import TEXT, Node, Trees
 
@@ -240,7 +240,8 @@ class Alignment:
         captioned = {
             s for s in known if caption in slots[s].traits.get("caption", ()) and slots[s].kind == traits.kind
         }
-        for own in (captioned, self._named[traits[:2]] if traits.classes else ()):
+        is_named = traits.classes or traits.kind.startswith(KEYED)
+        for own in (captioned, self._named[traits[:2]] if is_named else ()):
             if len(own) == 1 and (slot := min(own)) not in used and slots[slot].score(traits) > 0:
                 return slot
         if len(known) >= _MAX_CHILDREN and " " not in traits.kind:

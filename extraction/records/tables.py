@@ -114,7 +114,7 @@ def tables_of(page: Page) -> dict[int, Table]:
 def place_of(page: Page, parts: Parts) -> tuple[Table, int, int] | None:
     """The table, the row and the first own cell of a record that is a table's row or column."""
     own = next(part for part in parts if not part.borrowed)
-    cell = page.tokens.elements[own.first] if own.role else -1
+    cell = page.tokens.elements[own.first] if own.role and not own.is_keyed else -1
     while cell >= 0:
         element = page.elements[cell]
         if element.last >= own.last and (table := tables_of(page).get(element.parent)):

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from extraction.pages.model import Page, Part, own_bounds
+from extraction.pages.model import OBJECT, Page, Part, own_bounds
 from extraction.records.choose import Chosen
 from extraction.records.tables import TURNED, Grid, place_of, tables_of
 from extraction.types import Span
@@ -27,7 +27,7 @@ class Node:
     end: int
     children: list["Node"]
     role: str = ""
-    """The table column or the kind of heading that it is, which settles its slot."""
+    """The table column, the kind of heading or the key that it is, which settles its slot."""
     slot: int = -1
 
     def walk(self) -> Iterator["Node"]:
@@ -50,7 +50,12 @@ class Trees:
     def __getitem__(self, record: int) -> Node:
         page, choice = self.page, self._choices[record]
         place = place_of(page, choice.parts)
-        if place and choice.family == TURNED:
+        if choice.family == OBJECT:
+            span = page.span_of(Part(*own_bounds(choice.parts)))
+            root = Node(
+                OBJECT, page.elements[page.field_of(choice.parts[-1].first)].parent, span.start, span.end, []
+            )
+        elif place and choice.family == TURNED:
             root = Node("tr", place[1], 0, 0, self._cells(place[0].columns.get(place[2], {}), 0))
         elif place:
             root = self._whole(place[1], 0)
@@ -61,6 +66,7 @@ class Trees:
                 heading = self._stretch(page.lines[page.tokens.lines[part.first]].block, page.span_of(part))
                 heading.role = part.role
                 root.children.insert(0, heading)
+        root.children += [self._whole(page.field_of(p.first), 1, p.role) for p in choice.parts if p.is_keyed]
         return root
 
     def _holders_of(self, first: int, last: int) -> list[int]:

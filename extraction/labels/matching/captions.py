@@ -20,7 +20,7 @@ _LONGEST_NAME = 40
 
 class Captions(NamedTuple):
     header: str
-    """Of its table's column."""
+    """Of its table's column, or the name of its field."""
     before: str
     after: str
     key: str
@@ -51,6 +51,8 @@ class CaptionReader:
 
     def _header(self, token: int, *, is_turned: bool) -> str:
         page, cell = self.page, self.page.tokens.elements[token]
+        if field := page.field_of(token):
+            return page.elements[field].name
         while cell > 0 and page.elements[cell].parent not in tables_of(page):
             cell = page.elements[cell].parent
         if cell <= 0:
