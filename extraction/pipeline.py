@@ -1,16 +1,20 @@
 """The stages in order."""
 
-from collections.abc import Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, BinaryIO, Unpack
 
+from extraction.arranging.arrange import arrange
+from extraction.arranging.groups import Groups
+from extraction.arranging.linked import details_notes
 from extraction.checks.notes import example_notes, inclusion_notes, matching_notes
+from extraction.checks.scripts import wanting_scripts, with_causes
 from extraction.corrections import ChooseRegion, Correction
 from extraction.labels.matching.matches import Matches
 from extraction.learning import MERGING, Learner, match_untaught
 from extraction.loading.reading import read_page
-from extraction.loading.sources import Fetching, Source, load_pages
+from extraction.loading.sources import Fetching, Loader, Source
 from extraction.options import check_matching, check_options, chosen_formats, for_text_columns
 from extraction.pages import Page
 from extraction.preview import propose, without_a_list
@@ -48,6 +52,7 @@ def extract(
     strength: float | None = None,
     match_columns: bool = True,
     list_number: int = 1,
+    details: bool = False,
     model_file: BinaryIO | None = None,
     progress: Progress | None = None,
     **fetching: Unpack[Fetching],
@@ -55,9 +60,9 @@ def extract(
     """Merge the lists on `sources` (URLs, local paths or snapshots) into one table like `examples`.
 
     With None for `examples`, the columns are those of the first source's main list, or of its list with
-    this `list_number`. A source that fails is reported in the result. If nothing can be extracted the
-    result has no rows, and its notes and its sources' errors say why. Raises InputError for an unusable
-    option.
+    this `list_number`. With `details`, the columns that a list lacks are read from the pages that its
+    records link to. A source that fails is reported in the result. If nothing can be extracted the result
+    has no rows, and its notes and its sources' errors say why. Raises InputError for an unusable option.
     """
 
     def completed(given: Examples) -> Examples:
@@ -68,26 +73,29 @@ def extract(
 
     if examples and list_number != 1:
         raise InputError("The examples choose the list, so a list's number goes only without them.")
+    if details and not (examples and examples.has_values):
+        raise InputError("Linked pages are chosen by the examples, so reading them needs an example row.")
     examples, proposal = examples and completed(examples), None
-    pages = load_pages(sources, progress=progress, **fetching)
+    loader = Loader(sources, progress=progress, **fetching)
+    arranged = partial(arrange, loader.pages, loader.items.open, examples, details=details)
+    pages = arranged()
     if not examples:
         if not (proposal := propose(pages, list_number)):
             return without_a_list(pages)
         examples = completed(Examples(proposal.columns, proposal.rows))
     said = chosen_formats(formats or {}, examples, [page.name for page in pages])
-    learn_under = partial(
-        learn,
-        examples,
-        pages,
-        method=method,
-        key=key,
-        rules=rules,
-        cliques=cliques,
-        strength=strength,
-        match_columns=match_columns,
-        cache=RunCache() if include or exclude else None,
-    )
+    options = {"method": method, "key": key, "rules": rules, "cliques": cliques, "strength": strength}
+
+    def learner(pages: Sequence[Page | FailedSource]) -> Callable[..., FinishedRun]:
+        cache = RunCache() if include or exclude else None
+        return partial(learn, examples, pages, match_columns=match_columns, cache=cache, **options)
+
+    learn_under = learner(pages)
     run = learn_under(corrections=said, progress=progress)
+    wanting = wanting_scripts(pages, run.table)
+    if len(causes := loader.render(wanting)) < len(wanting):
+        learn_under = learner(pages := arranged())
+        run = learn_under(corrections=said, progress=progress)
     chosen, notes = _chosen(run.table, include, included=True), inclusion_notes(_names(include), run.table)
     if chosen:  # first, since a list brings its own sections
         run = learn_under(corrections=[*said, *chosen])
@@ -95,7 +103,8 @@ def extract(
         run = learn_under(corrections=[*said, *chosen, *excluded])
     if model_file and run.table.rows:
         model_file.write(run.model_file())
-    return replace(run.table, notes=run.table.notes + notes, proposal=proposal)
+    notes += () if details else details_notes(pages, examples, run.table)
+    return with_causes(replace(run.table, notes=run.table.notes + notes, proposal=proposal), causes)
 
 
 def apply(
@@ -117,13 +126,17 @@ def apply(
 
     saved = read_model(model)
     saved = replace(saved, examples=saved.examples.with_section(section_column).with_types(types or {}))
-    pages = load_pages(sources, progress=progress, **fetching)
-    said = chosen_formats(formats or {}, saved.examples, [page.name for page in pages])
-    table = apply_model(saved, pages, said)
+    loader = Loader(sources, progress=progress, **fetching)
+    arranged = partial(arrange, loader.pages, loader.items.open, saved=saved.layouts)
+    said = chosen_formats(formats or {}, saved.examples, [page.name for page in loader.pages])
+    table = apply_model(saved, pages := arranged(), said)
+    wanting = wanting_scripts(pages, table)
+    if len(causes := loader.render(wanting)) < len(wanting):
+        table = apply_model(saved, pages := arranged(), said)
     chosen = _chosen(table, include, included=True) + _chosen(table, exclude, included=False)
     notes = inclusion_notes(_names(include), table)
     table = apply_model(saved, pages, [*said, *chosen]) if chosen else table
-    return replace(table, notes=table.notes + notes)
+    return with_causes(replace(table, notes=table.notes + notes), causes)
 
 
 def _names(given: Sequence[str]) -> Sequence[str]:
@@ -162,6 +175,8 @@ def learn(
     options = check_options(examples, method, key, rules, cliques, strength)
     check_matching(examples, method, is_on=match_columns)
     report = progress or (lambda stage, text: None)
+    groups = Groups(pages)
+    pages, corrections = groups.pages, groups.gathered(corrections)
     # Sorted, so that the table does not depend on the order in which things were given.
     given = examples.rows or [("",) * len(examples.columns)]
     rows, row_numbers = zip(*sorted((tuple(map(str.strip, r)), n) for n, r in enumerate(given)), strict=True)
@@ -189,7 +204,9 @@ def learn(
     typed = replace(text, rows=tuple(row for _, row in sorted(zip(row_numbers, text.rows, strict=True))))
     notes = example_notes(typed, readable, run.table.sources) + matches.notes + run.table.notes
     table = replace(run.table, method=method, notes=notes + matching_notes(run.table.sources))
-    return FinishedRun(table, frame.examples, rules, frame, run.groups, run.patterns)
+    return FinishedRun(
+        groups.scattered(table), table.sources, frame.examples, rules, frame, run.groups, run.patterns
+    )
 
 
 def warm_up(method: str = "auto") -> None:

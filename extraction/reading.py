@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from extraction.checks.alerts import Suspicion, raise_alerts, settled_cells
+from extraction.checks.alerts import Suspicion, lower_confidence, raise_alerts, settled_cells
+from extraction.checks.copies import doubted_copies
 from extraction.checks.entries import left_out, split_entries
 from extraction.checks.examples import check_examples
 from extraction.checks.notes import length_notes, rule_notes
@@ -69,4 +70,8 @@ def read_table(
             if (result := table.sources[source]).records:
                 found += left_out(listing, source, result)
                 found += split_entries(problem.examples.columns, source, result.records, settled)
-    return Readout(raise_alerts(table, found, settled), places, patterns)
+    doubted = {
+        cell for n, page in frame.readable.items() for cell in doubted_copies(page, n, table.sources[n])
+    }
+    table = raise_alerts(table, found, settled)
+    return Readout(lower_confidence(table, doubted - settled) if doubted else table, places, patterns)

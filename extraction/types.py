@@ -23,6 +23,8 @@ MAX_RECORDS = 200_000
 MAX_MODEL_BYTES = 50_000_000
 MAX_PAGES = 100
 """Of one source, its first included."""
+MAX_ITEM_PAGES = 5_000
+"""Of one folder, ZIP file or file of addresses; and of the pages that one source's records link to."""
 
 Render = Literal["auto", "always", "never"]
 """When a page's scripts are run in a browser; "auto" does so for an empty shell."""
@@ -193,6 +195,19 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
+class Location:
+    """Where a value stands, if that is an item page, a linked page, a page's data or a PDF."""
+
+    page: str
+    """Its address or file name."""
+    span: Span
+    """In that page's visible text, or in the text of its data."""
+    is_data: bool = False
+    page_number: int = 0
+    """In a PDF, from 1."""
+
+
+@dataclass(frozen=True, slots=True)
 class Reading:
     """The value that one record gives for one column."""
 
@@ -205,6 +220,7 @@ class Reading:
     """As a cell's, like `unit` and `is_approximate`."""
     unit: str = ""
     is_approximate: bool = False
+    location: Location | None = None
 
 
 @dataclass(frozen=True, order=True)
@@ -343,6 +359,12 @@ class SourceResult:
     """A matched source holds no example and shares no row, so its columns are a guess."""
     matching: Matching | None = None
     """That guess."""
+    is_cut_short: bool = False
+    """Whether its list goes on: on `next_url`, behind a button, or further down."""
+    layout: str = ""
+    """“items”, “linked”, “data” or “list and data”, if its records are not simply those that it shows."""
+    failed_pages: tuple[FailedSource, ...] = ()
+    """Its item pages or linked pages that gave nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -353,7 +375,8 @@ class Mention:
     record: int
     span: Span
     place: str = ""
-    """As a reading's."""
+    """As a reading's, like `location`."""
+    location: Location | None = None
 
 
 @dataclass(frozen=True, slots=True)

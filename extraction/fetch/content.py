@@ -11,6 +11,8 @@ TEXT = "text/plain"
 JSON = "application/json"
 XML = "application/xml"
 PDF = "application/pdf"
+ZIP = "application/zip"
+ZIP_START = b"PK\x03\x04"
 
 _READABLE = {
     HTML: HTML,
@@ -30,7 +32,7 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 # Compressed or random bytes hold about twice this; a page with a stray NUL, far less.
 _MAX_CONTROL_SHARE = 0.05
 # Documents that begin as text would, or that deserve to be named.
-_SIGNATURES = {b"{\\rtf": "an RTF document", b"PK\x03\x04": "an Office or ZIP file"}
+_SIGNATURES = {b"{\\rtf": "an RTF document", ZIP_START: "an Office or ZIP file"}
 # Angle brackets alone, as around an e-mail address, don't make markup.
 _MARKUP = re.compile(
     r"<!doctype\s+html|</[a-z][a-z0-9]*\s*>|<(?:html|body|table|tr|ul|ol|li|dl|div|pre|p|br)(?:\s[^<>]*|/)?>",

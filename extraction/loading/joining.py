@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from extraction.pages.limits import MAX_TOKENS
-from extraction.pages.model import Element, Line, Link, Page, Token, Tokens
+from extraction.pages.model import Box, Copy, Element, Line, Link, Page, Token, Tokens
 from extraction.records.candidates import candidate_lists
 from extraction.types import Record, RejectedRecord, Sheet, SourceError
 
@@ -16,18 +16,20 @@ def join_pages(name: str, pages: Sequence[Page]) -> Page:
         return replace(pages[0], name=name)
     if sum(len(page.tokens) for page in pages) > MAX_TOKENS:
         raise SourceError(f"The pages have more than {MAX_TOKENS:,} words together, which is the limit.")
-    joined = _concatenate(name, pages)
+    joined = concatenate(name, pages)
     # Found anew, since a page's only record is part of no list until it stands beside the others.
     return replace(joined, lists=candidate_lists(joined))
 
 
-def _concatenate(name: str, pages: Sequence[Page]) -> Page:
+def concatenate(name: str, pages: Sequence[Page]) -> Page:
     """All pages hang from one root, so that what stands alike on each has the same path."""
     elements: list[Element] = [pages[0].elements[0]]
     lines: list[Line] = []
     tokens: list[Token] = []
     links: list[Link] = []
     sheets: list[Sheet] = []
+    boxes: list[Box] = []
+    copies: list[Copy] = []
     offset = 0
     for page in pages:
         element, line, token = len(elements) - 1, len(lines), len(tokens)
@@ -41,6 +43,8 @@ def _concatenate(name: str, pages: Sequence[Page]) -> Page:
         ]
         links += [link._replace(element=link.element + element) for link in page.links]
         sheets += [Sheet(sheet.url, sheet.start + offset) for sheet in page.sheets]
+        boxes += [box._replace(start=box.start + offset, end=box.end + offset) for box in page.boxes]
+        copies += [own._replace(start=own.start + offset, end=own.end + offset) for own in page.copies]
         offset += len(page.text) + 1
     elements[0] = elements[0]._replace(last=len(tokens), end=offset - 1)
     return Page(
@@ -58,6 +62,10 @@ def _concatenate(name: str, pages: Sequence[Page]) -> Page:
         fetched_at=pages[0].fetched_at,
         page_count=sum(page.page_count for page in pages),
         goes_on=pages[-1].goes_on,
+        boxes=tuple(boxes),
+        can_render=pages[0].can_render,
+        data=tuple(own for page in pages for own in page.data or [""] * len(page.sheets)),
+        copies=tuple(copies),
     )
 
 

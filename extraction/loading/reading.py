@@ -8,6 +8,13 @@ from extraction.pages.parse import parse
 from extraction.records.candidates import candidate_lists, length_hint
 from extraction.types import EmptyShellError, Snapshot, SourceError
 
+EMPTY_SHELL = "The page is an empty shell: scripts build its content."
+SAVED_SHELL = f"{EMPTY_SHELL} Give its address, or open it in a browser and paste its content."
+
+
+def has_list(page: Page) -> bool:
+    return any(len(own.records) > 1 or own.family in ("li", "tr", OBJECT) for own in page.lists)
+
 
 def read_page(snapshot: Snapshot, *, is_next: bool = False) -> Page:
     """Raises SourceError where the page has no list, and EmptyShellError where its scripts would build one.
@@ -15,13 +22,13 @@ def read_page(snapshot: Snapshot, *, is_next: bool = False) -> Page:
     A next page may hold one record or none, so with `is_next` only a shell is refused.
     """
     page = parse(snapshot)
-    lists = candidate_lists(page)
-    if any(len(candidate.records) > 1 or candidate.family in ("li", "tr", OBJECT) for candidate in lists):
-        return replace(page, lists=lists)
+    page = replace(page, lists=candidate_lists(page))
+    if has_list(page) or page.members or (page.may_be_shell and any(page.data)):
+        return page
     if page.may_be_shell and not (is_next and page.tokens):
-        raise EmptyShellError("The page is an empty shell: scripts build its content.")
+        raise EmptyShellError(EMPTY_SHELL)
     if is_next:
-        return replace(page, lists=lists)
+        return page
     if snapshot.is_rendered:
         raise SourceError(
             "No list was found on the page, even after its scripts had run. "

@@ -1,7 +1,8 @@
 """Many sources of any kind to pages, fetched side by side and each with its next pages."""
 
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
@@ -11,10 +12,14 @@ from typing import TypedDict, get_args
 
 from extraction.fetch import Fetcher, FetchPolicy, parse_interval, parse_networks, snapshot_from_file
 from extraction.fetch.background import in_background
+from extraction.fetch.content import ZIP
+from extraction.fetch.sets import Archive, files_in_folder
 from extraction.loading.following import Trail, read_url
+from extraction.loading.item_pages import ItemLoader
 from extraction.loading.joining import join_pages
-from extraction.loading.reading import read_page
+from extraction.loading.reading import SAVED_SHELL, read_page
 from extraction.pages import Page
+from extraction.pages.parse import page_of_set
 from extraction.types import (
     MAX_SOURCES,
     EmptyShellError,
@@ -33,7 +38,7 @@ _SCHEME = re.compile(r"\s*[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
 
 class Fetching(TypedDict, total=False):
-    """The options of `load_pages` that callers pass on."""
+    """The options of `Loader` that callers pass on."""
 
     max_pages: int
     render: Render
@@ -41,56 +46,84 @@ class Fetching(TypedDict, total=False):
     host_interval: float
 
 
-def load_pages(
-    sources: Sequence[Source],
-    *,
-    max_pages: int = 1,
-    render: Render = "auto",
-    allowed_networks: str = "",
-    host_interval: float = 1.0,
-    progress: Progress | None = None,
-) -> list[Page | FailedSource]:
-    """One result per source, in order. A string is a URL if it has a scheme, and otherwise a local path.
+class Loader:
+    """Reads the sources into `pages`: one result for each, in order.
 
-    A server must therefore give its users' strings to `read_url`, never to this. Only a URL's next pages
-    are followed; where they end early, `Page.note` says why.
+    A string is a URL if it has a scheme, and otherwise a local path. A server must therefore give its users'
+    strings to `read_url`, never to this. Only a URL's next pages are followed; where they end early,
+    `Page.note` says why.
     """
-    if isinstance(sources, str | Path) or not 1 <= len(sources) <= MAX_SOURCES:
-        raise InputError(f"Give a list of 1 to {MAX_SOURCES} sources.")
-    if render not in get_args(Render):
-        raise InputError(f"Rendering is one of {', '.join(get_args(Render))}, not “{render}”.")
-    interval = parse_interval(host_interval)
-    policy = FetchPolicy(
-        allowed_networks=parse_networks(allowed_networks), host_interval=interval, backoff=interval
-    )
-    fetcher, slots = Fetcher(policy), Semaphore(_AT_ONCE)
-    if progress:
-        progress("fetch", f"Reading {len(sources)} source{'s' * (len(sources) > 1)}")
 
-    def load(url: str, trail: Trail) -> Page | FailedSource:
-        with slots:
-            try:
-                return _follow(fetcher, url, trail, render)
-            except SourceError as error:
-                return FailedSource(url, str(error))
+    def __init__(
+        self,
+        sources: Sequence[Source],
+        *,
+        max_pages: int = 1,
+        render: Render = "auto",
+        allowed_networks: str = "",
+        host_interval: float = 1.0,
+        progress: Progress | None = None,
+    ) -> None:
+        if isinstance(sources, str | Path) or not 1 <= len(sources) <= MAX_SOURCES:
+            raise InputError(
+                f"Give a list of 1 to {MAX_SOURCES} sources. "
+                "A folder, a ZIP file or a file of addresses is one source."
+            )
+        if render not in get_args(Render):
+            raise InputError(f"Rendering is one of {', '.join(get_args(Render))}, not “{render}”.")
+        interval = parse_interval(host_interval)
+        policy = FetchPolicy(
+            allowed_networks=parse_networks(allowed_networks), host_interval=interval, backoff=interval
+        )
+        self._fetcher, self._max_pages, self._render = Fetcher(policy), max_pages, render
+        self._progress, self._slots = progress or (lambda stage, text: None), Semaphore(_AT_ONCE)
+        self.items = ItemLoader(self._fetcher, render, progress)
+        self._progress("fetch", f"Reading {len(sources)} source{'s' * (len(sources) > 1)}")
+        urls = {n: own for n, own in enumerate(sources) if isinstance(own, str) and _SCHEME.match(own)}
+        fetching = self._fetch(urls, render)
+        local = {n: self._read_local(n, source) for n, source in enumerate(sources) if n not in urls}
+        self.pages = [local[n] if n in local else fetching[n].result() for n in range(len(sources))]
 
-    fetching: dict[int, Future[Page | FailedSource]] = {
-        number: in_background(partial(load, source, Trail(max_pages)))
-        for number, source in enumerate(sources)
-        if isinstance(source, str) and _SCHEME.match(source)
-    }
-    local = {number: _read_local(source) for number, source in enumerate(sources) if number not in fetching}
-    return [local[number] if number in local else fetching[number].result() for number in range(len(sources))]
+    def render(self, numbers: Sequence[int]) -> dict[int, str]:
+        """Reads these sources again, with their scripts. Says why for each that stays as it was."""
+        if self._render == "never":
+            return dict.fromkeys(numbers, "Rendering is off. Turn it on.")
+        urls = {number: self.pages[number].name for number in numbers}
+        for url in urls.values():
+            self._progress("fetch", f"Running the scripts of {url}")
+        causes = {}
+        for number, future in self._fetch(urls, "always").items():
+            if isinstance(page := future.result(), FailedSource):
+                causes[number] = page.error
+            else:
+                self.pages[number] = page
+        return causes
 
+    def _fetch(self, urls: Mapping[int, str], render: Render) -> dict[int, Future[Page | FailedSource]]:
+        def load(url: str, trail: Trail) -> Page | FailedSource:
+            with self._slots:
+                try:
+                    return _follow(self._fetcher, url, trail, render)
+                except SourceError as error:
+                    return FailedSource(url, str(error))
 
-def _read_local(source: Source) -> Page | FailedSource:
-    name = source.name if isinstance(source, Snapshot) else str(source)
-    try:
-        return read_page(source if isinstance(source, Snapshot) else snapshot_from_file(source))
-    except EmptyShellError as error:
-        return FailedSource(name, f"{error} Give its address, or open it in a browser and paste its content.")
-    except SourceError as error:
-        return FailedSource(name, str(error))
+        return {n: in_background(partial(load, url, Trail(self._max_pages))) for n, url in urls.items()}
+
+    def _read_local(self, number: int, source: Source) -> Page | FailedSource:
+        name = source.name if isinstance(source, Snapshot) else str(source)
+        try:
+            if not isinstance(source, Snapshot):
+                if name and os.path.isdir(name):
+                    self.items.folders[number] = Path(name)
+                    return page_of_set(name, files_in_folder(Path(name)))
+                self.items.folders[number], source = Path(name).parent, snapshot_from_file(name)
+            if source.content_type == ZIP:
+                self.items.archives[number] = Archive(source.body)
+            return read_page(source)
+        except EmptyShellError:
+            return FailedSource(name, SAVED_SHELL)
+        except SourceError as error:
+            return FailedSource(name, str(error))
 
 
 def _follow(fetcher: Fetcher, url: str, trail: Trail, render: Render) -> Page:

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from extraction.pages.layout import Layout
-from extraction.types import Sheet, Span
+from extraction.types import FailedSource, Sheet, Span
 from extraction.values.words import fold
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -165,6 +165,8 @@ class CandidateList:
     family: str
     """How it was cut. Lists of a family may be one list that lies in several containers."""
     records: tuple[Parts, ...]
+    borrowed_fields: tuple[tuple[int, int, int], ...] = ()
+    """Of the fields that its records take from elsewhere: the first and last token, and the record."""
 
     @cached_property
     def bounds(self) -> NDArray[np.int64]:
@@ -187,7 +189,10 @@ class Copy(NamedTuple):
     sheet: str
     """That page's address or file name."""
     offset: int
-    """Where they start in its text, which its data follows."""
+    """Where they start in its text, or in the text of its data."""
+    is_data: bool = False
+    page_number: int = 0
+    """In a PDF."""
     is_doubtful: bool = False
     """Whether another place on that page may be the right one."""
 
@@ -225,10 +230,13 @@ class Page:
     data: tuple[str, ...] = ()
     """By sheet, the data in its scripts as JSON, or ""."""
     members: tuple[str, ...] = ()
-    """Of a folder, a ZIP file or a file of addresses: the names of its pages. It has no text then."""
+    """Of a folder, a ZIP file or a file of addresses: the names of its pages."""
     copies: tuple[Copy, ...] = ()
     """In the order of the text. Like `layout`, they are made for one run and never stored."""
     layout: Layout | None = None
+    failed_pages: tuple[FailedSource, ...] = ()
+    group: str = ""
+    """Pages that are one record each, but sources of their own, all become one page. This is its name."""
 
     @cached_property
     def words(self) -> list[str]:
@@ -298,6 +306,18 @@ class Page:
     def copy_at(self, offset: int) -> Copy | None:
         at = bisect_right(self.copies, offset, key=lambda copy: copy.start) - 1
         return self.copies[at] if at >= 0 and offset <= self.copies[at].end else None
+
+    @property
+    def is_items(self) -> bool:
+        """Whether each sheet is one record."""
+        return self.layout is not None and self.layout.kind == "items"
+
+    def is_copied(self, span: Span) -> bool:
+        """Whether it is a field of an item page, a linked page or the data behind a shown record."""
+        return self.layout is not None and self.layout.kind != "data" and bool(self.copy_at(span.start))
+
+    def sheet_at(self, offset: int) -> Sheet:
+        return self.sheets[max(bisect_right(self.sheets, offset, key=lambda sheet: sheet.start) - 1, 0)]
 
     def boxes_in(self, span: Span) -> Sequence[Box]:
         first = bisect_right(self.boxes, span.start, key=lambda box: box.end)

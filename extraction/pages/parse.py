@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from w3lib.encoding import html_to_unicode
 
-from extraction.fetch.content import JSON, PDF, XML
+from extraction.fetch.content import JSON, PDF, XML, ZIP
+from extraction.fetch.sets import Archive
 from extraction.fetch.shortfall import shortfall_of
 from extraction.pages import appearance, links
+from extraction.pages.addresses import addresses_in
 from extraction.pages.data.documents import parse_data
 from extraction.pages.data.scripts import data_in_scripts
 from extraction.pages.model import Break, Link, Page
@@ -30,6 +32,8 @@ def parse(snapshot: Snapshot) -> Page:
         from extraction.pages.pdf import read_pdf
 
         return read_pdf(snapshot)
+    if snapshot.content_type == ZIP:
+        return page_of_set(snapshot.name, Archive(snapshot.body).names)
     _, markup = html_to_unicode(snapshot.content_type, snapshot.body, auto_detect_fun=None)
     if snapshot.content_type.startswith((JSON, XML)):
         return parse_data(snapshot, markup)
@@ -38,7 +42,8 @@ def parse(snapshot: Snapshot) -> Page:
         writer.open("pre")
         writer.write(markup)
         writer.close()
-        return replace(writer.finish(snapshot.name, snapshot.url), fetched_at=snapshot.fetched_at)
+        page = writer.finish(snapshot.name, snapshot.url)
+        return replace(page, fetched_at=snapshot.fetched_at, members=addresses_in(markup))
     root = build_tree(markup, snapshot.content_type)
     # A page that was pasted in place of a failed fetch is still named by its address.
     url = snapshot.url or (
@@ -59,6 +64,11 @@ def parse(snapshot: Snapshot) -> Page:
         can_render=bool(snapshot.url) and not snapshot.is_rendered and has_scripts(root),
         data=(data_in_scripts(root),),
     )
+
+
+def page_of_set(name: str, members: tuple[str, ...]) -> Page:
+    """Stands for a folder or a ZIP file until its pages are read."""
+    return replace(PageWriter().finish(name, ""), members=members)
 
 
 def _walk(root: Node, base: str, writer: PageWriter) -> dict[int, Node]:

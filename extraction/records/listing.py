@@ -56,10 +56,21 @@ class Listing:
         seen: Counter[str] = Counter()
         refs = []
         for entry in self.entries:
-            text = entry.text
+            text = self._name_of(entry)
             refs.append(RecordRef(self.page.name, text, seen[text]))
             seen[text] += 1
         return refs
+
+    def _name_of(self, entry: Entry) -> str:
+        """Fields of other pages come and go with the columns, so they are no part of it."""
+        page = self.page
+        if page.is_items:
+            return page.sheet_at(entry.spans[0].start).url
+        return (
+            " ".join(page.quote(s) for s in entry.spans if not page.is_copied(s))
+            if page.copies
+            else entry.text
+        )
 
     @cached_property
     def _positions(self) -> dict[RecordRef, int]:
@@ -67,7 +78,8 @@ class Listing:
 
     def find(self, ref: RecordRef) -> int | None:
         """The record with this text or, if its rank or a count in it has changed, the one clearly nearest."""
-        if (position := self._positions.get(replace(ref, row=0))) is not None or ref.source != self.page.name:
+        position = self._positions.get(replace(ref, row=0))
+        if position is not None or ref.source != self.page.name or self.page.is_items:
             return position
         nearest = process.extract(ref.text, [own.text for own in self.refs], scorer=fuzz.ratio, limit=2)
         text, ratio, position = nearest[0]

@@ -74,6 +74,9 @@ def _holders(candidate: CandidateList, firsts: Ints, lasts: Ints) -> Ints:
             sorted((*part[:2], n) for n, parts in enumerate(candidate.records) for part in parts)
         )
         bounds, owners = cells[:, :2], cells[:, 2]
+    elif candidate.borrowed_fields:
+        cells = np.array(sorted([*candidate.borrowed_fields, *zip(*bounds.T, owners, strict=True)]))
+        bounds, owners = cells[:, :2], cells[:, 2]
     places = np.searchsorted(bounds[:, 0], firsts, side="right") - 1
     return np.where((places >= 0) & (lasts <= bounds[places, 1]), owners[places], -1)
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from extraction.pages.model import OBJECT, Page, Part, own_bounds
+from extraction.pages.model import KEYED, OBJECT, Page, Part, own_bounds
 from extraction.records.choose import Chosen
 from extraction.records.tables import TURNED, Grid, place_of, tables_of
 from extraction.types import Span
@@ -67,7 +67,16 @@ class Trees:
                 heading.role = part.role
                 root.children.insert(0, heading)
         root.children += [self._whole(page.field_of(p.first), 1, p.role) for p in choice.parts if p.is_keyed]
+        if choice.parts[-1].is_keyed and page.is_copied(page.span_of(choice.parts[-1])):
+            root.children += self._wordless_fields(
+                page.elements[page.field_of(choice.parts[-1].first)].parent
+            )
         return root
+
+    def _wordless_fields(self, owner: int) -> list[Node]:
+        """Stars, or a value in an attribute. No part stands for them, since parts are made of tokens."""
+        fields = ((index, self.page.elements[index]) for index in self._children[owner])
+        return [self._whole(index, 1, KEYED + own.style) for index, own in fields if own.first == own.last]
 
     def _holders_of(self, first: int, last: int) -> list[int]:
         """The elements that hold these tokens and no others, outward, and then the one around them."""

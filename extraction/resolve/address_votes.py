@@ -48,6 +48,8 @@ def page_address(address: str) -> str:
 
 def own_links(page: Page, records: Sequence[Record]) -> list[str]:
     """For each record, the address of the first link in or around it."""
+    if page.is_items:
+        return [page_address(page.sheet_at(record.spans[0].start).url) for record in records]
     links = [(page.elements[link.element], link) for link in page.links if not link.is_image]
     found = []
     for span in (max(record.spans, key=lambda span: span.end) for record in records):

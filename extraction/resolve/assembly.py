@@ -13,6 +13,7 @@ from extraction.resolve.address_votes import own_links
 from extraction.resolve.addresses.columns import AddressColumn
 from extraction.resolve.addresses.reader import AddressReader, Patterns
 from extraction.resolve.amendments import amend_rows
+from extraction.resolve.locations import with_locations
 from extraction.resolve.merge import merge
 from extraction.resolve.typed_columns import column_types, format_notes, with_typed_edits, with_typed_readings
 from extraction.types import (
@@ -27,6 +28,8 @@ from extraction.types import (
     SourceResult,
 )
 from extraction.values.parse import Context
+
+_NAMED_FAILURES = 20
 
 Holder = TypeVar("Holder", Row, Record)
 
@@ -82,9 +85,12 @@ def assemble(
     read = {**read, **reader.read(patterns)}
     sources = [
         replace(
-            read[number],
+            with_locations(page, read[number]),
             sheets=page.sheets,
             next_url=page.next_url,
+            is_cut_short=bool(page.next_url or page.goes_on),
+            layout=page.layout.kind if page.layout else "",
+            failed_pages=page.failed_pages,
             regions=read[number].regions + frame.other_lists.get(number, ()),
         )
         if isinstance(page, Page)
@@ -126,6 +132,7 @@ def assemble(
         key=tuple(name for name in key if name in frame.columns),
         notes=_page_notes(frame)
         + _empty_page_notes(sources)
+        + tuple(note for source in sources for note in _failure_notes(source))
         + _column_notes(frame, rows)
         + (*format_notes(sources),),
         lost_corrections=tuple(sorted({*lost, *pinned.lost, *reader.lost()})),
@@ -154,6 +161,13 @@ def _page_notes(frame: Frame) -> tuple[str, ...]:
     return tuple(f"{page.name}: {page.note}" for page in frame.pages if isinstance(page, Page) and page.note)
 
 
+def _failure_notes(source: SourceResult) -> Iterator[str]:
+    for failure in source.failed_pages[:_NAMED_FAILURES]:
+        yield f"{source.name}: Nothing was read from {failure.name}. {failure.error}"
+    if (rest := len(source.failed_pages) - _NAMED_FAILURES) > 0:
+        yield f"{source.name}: Nothing was read from {rest:,} more of its pages."
+
+
 def _empty_page_notes(sources: Sequence[SourceResult]) -> tuple[str, ...]:
     return tuple(f"{source.name}: {note}." for source in sources if (note := empty_pages(source)))
 
@@ -162,7 +176,9 @@ def empty_pages(source: SourceResult) -> str:
     """Names the pages of a source that gave no record, where others gave some."""
     giving = {page_of(record, source.sheets) for record in source.records}
     empty = [str(page + 1) for page in range(len(source.sheets)) if giving and page not in giving]
-    return f"no record was found on page{'s' * (len(empty) > 1)} {', '.join(empty)}" if empty else ""
+    if source.layout == "items" or not empty:
+        return ""
+    return f"no record was found on page{'s' * (len(empty) > 1)} {', '.join(empty)}"
 
 
 def _column_notes(frame: Frame, rows: Sequence[Row]) -> tuple[str, ...]:

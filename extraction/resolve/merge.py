@@ -106,7 +106,10 @@ def _row(
     for column, election in elections.items():
         readings = [(place, record.cells[column]) for place, record in members if column in record.cells]
         if readings:
-            ballots = [Ballot(_value(r), r.confidence, Mention(*at, r.span, r.place)) for at, r in readings]
+            ballots = [
+                Ballot(_value(r), r.confidence, Mention(*at, r.span, r.place, r.location))
+                for at, r in readings
+            ]
             cells[column] = election.decide(ballots, trust)
         elif isinstance(election, Election) and (
             shares := [r.blanks[column] for _, r in members if column in r.blanks]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from extraction.arranging.groups import Groups
 from extraction.arrays import Floats
 from extraction.checks.alerts import lower_confidence, settled_cells
 from extraction.checks.notes import matching_notes
@@ -65,7 +66,9 @@ def apply_model(
     model: SavedModel, pages: Sequence[Page | FailedSource], corrections: Sequence[Correction] = ()
 ) -> Extraction:
     """Corrections hold for the records that they name, and teach nothing."""
-    frame = Frame(model.examples, model.text, model.addresses, model.key, pages)
+    groups = Groups(pages)
+    corrections = groups.gathered(corrections)
+    frame = Frame(model.examples, model.text, model.addresses, model.key, groups.pages)
     matches = {number: match for number, page in frame.readable.items() if (match := _match(model, page))}
     listings = [match.listing for match in matches.values()]
     pinned = pin_corrections(corrections, model.text.columns, listings, [c.name for c in model.addresses])
@@ -92,7 +95,7 @@ def apply_model(
     misfits = (f"{source.name}: {source.misfit}" for source in sources if source.misfit and not source.error)
     notes = (*misfits, *table.notes, *matching_notes(sources))
     table = replace(table, sources=tuple(sources), method="saved", notes=notes)
-    return lower_confidence(table, emptied - settled_cells(table, pinned.found))
+    return groups.scattered(lower_confidence(table, emptied - settled_cells(table, pinned.found)))
 
 
 def _as_guess(model: SavedModel, trusts: Sequence[float], result: SourceResult) -> SourceResult:
@@ -103,7 +106,10 @@ def _as_guess(model: SavedModel, trusts: Sequence[float], result: SourceResult) 
 def _match(model: SavedModel, page: Page) -> _Match | None:
     """The site that the page looks most like, among those of its host if there are any."""
     host, guide = host_of(page.sheets[0].url or page.name), SavedListGuide(page)
-    sites = [site for site in model.sites if host and site.host == host] or model.sites
+    sites = [site for site in model.sites if site.layout == page.layout]
+    if not sites:
+        sites = [site for site in model.sites if not site.layout or site.layout.kind == "data"]
+    sites = [site for site in sites if host and site.host == host] or sites
     fits = [(site, fit) for site in sites if (fit := guide.fit(site.lists))]
     if not fits:
         return None

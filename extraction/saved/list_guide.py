@@ -1,58 +1,27 @@
 """A source's lists described without its page, and found again on another."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import inf, log
 from statistics import median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from extraction.arrays import Mask, frozen, spread_evenly
 from extraction.pages import Page
-from extraction.pages.model import CandidateList, Element, Parts, own_bounds
+from extraction.pages.model import CandidateList, Parts, own_bounds
 from extraction.records.choose import Chosen, Pick
 from extraction.records.looks import ALIKE, Look
 from extraction.records.outline import Heading, Outline
+from extraction.records.routes import STEPS, Routes
 from extraction.records.tables import TURNED, headers_over
 from extraction.saved.model import ListStyle
 
-_STEPS = 5
 _INNER_STEPS = 2
 _LOOK_SAMPLE = 200
 _SAMPLE = 5
 _CONTENDERS = 6
 _LEAST_LIKENESS = 0.55
 _MAX_CONTAINERS = 8
-
-
-class Routes:
-    """A page numbers its paths for itself. A route spells the last steps out, and so holds on any page."""
-
-    def __init__(self, outline: Outline) -> None:
-        self.outline, self.page = outline, outline.page
-        self._known: dict[int, tuple[str, str]] = {}
-
-    def of(self, block: int) -> tuple[str, str]:
-        """Without the classes, and with them."""
-        if block not in self._known:
-            steps: list[Element] = []
-            element = self.page.elements[block]
-            while len(steps) < _STEPS and element.tag not in ("", "html", "body"):
-                steps += [] if self.page.is_wrapper(element) else [element]
-                element = self.page.elements[element.parent]
-            self._known[block] = (
-                " ".join(s.tag for s in steps),
-                " ".join(f"{s.tag}.{s.style}" for s in steps),
-            )
-        return self._known[block]
-
-    def opening(self, parts: Parts) -> tuple[str, str]:
-        page = self.page
-        return self.of(page.lines[page.tokens.lines[own_bounds(parts)[0]]].block)
-
-    def portable(self, kind: Any) -> Hashable:
-        """A kind of line, with a route in place of its path."""
-        route = self.of(self.page.lines[self.outline.lines_of[kind][0]].block)[1]
-        return (route, kind[1]) if isinstance(kind[0], str) else ((route, kind[0][1]), kind[1])
 
 
 def describe_lists(
@@ -143,7 +112,7 @@ class SavedListGuide:
     def _contenders(self, style: ListStyle) -> list[_Contender]:
         """The lists that stand where the style's did, by what can be told without reading them."""
         # A new frame around the page changes only a route's outer steps.
-        return self._standing_like(style, _STEPS) or self._standing_like(style, _INNER_STEPS)
+        return self._standing_like(style, STEPS) or self._standing_like(style, _INNER_STEPS)
 
     def _standing_like(self, style: ListStyle, steps: int) -> list[_Contender]:
         openings = {tuple(route.split()[:steps]) for route in style.openings}

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from extraction.arrays import frozen
 from extraction.labels.slot_fields import ColumnSlots
+from extraction.pages.layout import Layout
 from extraction.records.delimiter_stats import DelimiterStats
 from extraction.records.looks import Look
 from extraction.records.slots import Template
@@ -71,6 +72,7 @@ class Site:
     """By text column, the template's slots that hold it. Without any, the CRF reads alone."""
     guess: list[Share] | None = None
     """By text column, how sure its matching was. None for a source that was taught."""
+    layout: Layout | None = None
 
     @cached_property
     def effects(self) -> tuple[dict[str, dict[Hashable, list[float]]], ...]:
@@ -92,3 +94,7 @@ class SavedModel:
     penalties: list[Weight | None]
     """By rule; None for a hard one."""
     sites: Annotated[list[Site], Field(min_length=1, max_length=MAX_SOURCES)]
+
+    @property
+    def layouts(self) -> list[Layout]:
+        return [site.layout for site in self.sites if site.layout]

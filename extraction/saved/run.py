@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from extraction.reading import Group
 from extraction.resolve.addresses.reader import Patterns
 from extraction.resolve.assembly import Frame
-from extraction.types import Examples, Extraction, InputError
+from extraction.types import Examples, Extraction, InputError, SourceResult
 
 
 @dataclass(frozen=True)
 class FinishedRun:
     table: Extraction
+    results: Sequence[SourceResult]
+    """Of the frame's pages, among which a group of item pages is one."""
     examples: Examples
     rules: str
     frame: Frame
@@ -30,7 +32,7 @@ class FinishedRun:
             teach_site(problem, outcome, source, result, self.patterns[position])
             for problem, outcome, positions, *_ in self.groups
             for source, position in enumerate(positions)
-            if outcome and (result := self.table.sources[position]).records
+            if outcome and (result := self.results[position]).records
         ]
         penalties, frame = [report.penalty for report in self.table.rules], self.frame
         # A model learns from its examples which marks belong to a value, so it needs some.

@@ -78,6 +78,7 @@ def teach_site(
         listing.alignment.template if slots else None,
         slots,
         [round(trust_in(matching, column), 3) for column in columns] if matching else None,
+        listing.page.layout,
     )
 
 

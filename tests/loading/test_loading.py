@@ -1,16 +1,17 @@
 """Sources of every kind to pages, with their next pages."""
 
 import threading
-from functools import partial
 
 import pytest
 
-from extraction.loading.sources import load_pages
+from extraction.loading.sources import Loader
 from extraction.types import FailedSource, InputError, Snapshot
 from tests.support.shop import PRODUCTS, as_catalogue, serve_catalogue
 from tests.support.site import LOOPBACK, Site
 
-load = partial(load_pages, allowed_networks=LOOPBACK, host_interval=0)
+
+def load(sources, **options):
+    return Loader(sources, **{"allowed_networks": LOOPBACK, "host_interval": 0} | options).pages
 
 
 @pytest.fixture

@@ -40,10 +40,12 @@ def _evaluate(arguments: argparse.Namespace) -> int:
         str(arguments.answers), read_file(arguments.answers, MAX_EXAMPLE_FILE_BYTES, "answers")
     )
 
+    from extraction.arranging.arrange import arrange
     from extraction.evaluation import evaluate
-    from extraction.loading.sources import load_pages
+    from extraction.loading.sources import Loader
 
-    pages = load_pages(arguments.sources, **fetching_of(arguments))
+    loader = Loader(arguments.sources, **fetching_of(arguments))
+    pages = arrange(loader.pages, loader.items.open, examples, details=arguments.details)
     for page in pages:
         if isinstance(page, FailedSource):
             say(f"{page.name}: {page.error}")

@@ -93,6 +93,7 @@ def _extract(arguments: argparse.Namespace) -> int:
         strength=arguments.strength,
         match_columns=arguments.match_columns,
         list_number=arguments.list_number or 1,
+        details=arguments.details,
         model_file=model if path else None,
         progress=show_progress,
         **types_of(arguments),

@@ -15,7 +15,12 @@ _MAX_RULE_FILE_BYTES = 1_000_000
 
 
 def add_source_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a URL, or a local HTML or text file")
+    parser.add_argument(
+        "sources",
+        nargs="+",
+        metavar="SOURCE",
+        help="a URL; a file of HTML, text, JSON, XML or PDF; or a folder, ZIP file or file of addresses",
+    )
     parser.add_argument(
         "--max-pages",
         type=_page_count,
@@ -27,7 +32,7 @@ def add_source_arguments(parser: argparse.ArgumentParser) -> None:
         "--render",
         choices=get_args(Render),
         default="auto",
-        help="when to run a page's scripts in Chromium (default: auto, where it is an empty shell)",
+        help="when to run a page's scripts in Chromium (default: auto, where its list needs them)",
     )
 
 
@@ -69,6 +74,11 @@ def add_input_arguments(parser: argparse.ArgumentParser, *, needs_seeds: bool) -
         metavar="FILE",
         help="the column names and a few example rows, as CSV, TSV or XLSX"
         + ("" if needs_seeds else "; names alone will do (default: the columns of the page's main list)"),
+    )
+    parser.add_argument(
+        "--details",
+        action="store_true",
+        help="read the columns that a list lacks from the page that each of its records links to",
     )
     parser.add_argument(
         "--no-matching",

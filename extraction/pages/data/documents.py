@@ -80,3 +80,14 @@ def _xml(text: str) -> Any:
     # An element that repeats anywhere is an array everywhere, so that all records have the same keys.
     survey(root, ())
     return convert(root, ())
+
+
+def data_page(page: Page, sheet: int = 0) -> Page | None:
+    """The data in the scripts of one of a page's sheets, as a page."""
+    if sheet >= len(page.data) or not page.data[sheet]:
+        return None
+    try:
+        written = write_data(DECODER.decode(page.data[sheet]), page.name, page.sheets[sheet].url)
+    except (RecursionError, SourceError):
+        return None
+    return replace(written, language=page.language, fetched_at=page.fetched_at)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -104,3 +104,9 @@ def _has_records(values: list[Any]) -> bool:
             return True
         pending += inner
     return False
+
+
+def may_hold(data: Sequence[str], value: str) -> bool:
+    """A quick look, before the data is made a page. A number or a date may be in any format there."""
+    words = re.findall("[a-z]{4,}", value.lower()) if not any(map(str.isdecimal, value)) else []
+    return any(own and (not words or max(words, key=len) in own.lower()) for own in data)

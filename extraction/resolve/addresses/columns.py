@@ -55,11 +55,7 @@ def split_columns(examples: Examples, pages: Sequence[Page]) -> tuple[Examples, 
 
 def _taught_column(name: str, values: tuple[str, ...], pages: Sequence[Page]) -> AddressColumn | None:
     """An address that the pages show as text is read as text."""
-    unseen = [
-        value
-        for value in values
-        if (_ABSOLUTE.match(value) or _PATH.fullmatch(value)) and not any(value in p.text for p in pages)
-    ]
+    unseen = [value for value in values if may_be_address(value) and not any(value in p.text for p in pages)]
     if 2 * len(unseen) <= len(values):
         return None
     links = [link for value in unseen[:5] for page in pages for link in _links_to(page, value)]
@@ -86,6 +82,10 @@ def _text_beside(row: Sequence[str], pages: Sequence[Page]) -> str:
         first = line.first
         return page.quote(page.span_of(Part(first, min(line.last, first + _LONGEST_TEXT))))
     return ""
+
+
+def may_be_address(value: str) -> bool:
+    return bool(_ABSOLUTE.match(value) or _PATH.fullmatch(value))
 
 
 def is_address(typed: str, address: str) -> bool:

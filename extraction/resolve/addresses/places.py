@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from extraction.pages import Page
-from extraction.pages.model import Break, Link
+from extraction.pages.model import OBJECT, Break, Link
 from extraction.resolve.addresses.columns import host_of, plain_address
 from extraction.types import Record, SourceResult, Span
 
@@ -46,7 +46,7 @@ def places_of(page: Page, source: SourceResult) -> list[list[Place]]:
     ranges = _own_ranges(page, source)
     order = sorted(set(ranges.values()))
     held = {link.element: link for link in links if not link.is_image}
-    found = []
+    owned, found = _copied_links(page), []
     for record in source.records:
         own = ranges[record.spans]
         position = bisect_left(order, own)
@@ -55,17 +55,30 @@ def places_of(page: Page, source: SourceResult) -> list[list[Place]]:
         low = min(max(own.first - _REACH, before.last if before else 0), own.first)
         high = max(min(own.last + _REACH, after.first if after else len(page.tokens)), own.last)
         near = links[bisect_left(firsts, low) : bisect_right(firsts, high)][:_MAX_LINKS]
+        near = [link for link in near if not page.is_copied(Span(*[page.elements[link.element].start] * 2))]
         sides = {link: side for link in near if (side := _side(page, link, own, before, after))}
         # A link may enclose the whole record, or stand in the heading that it borrows.
         for span in (*record.spans, *(cell.span for cell in record.cells.values())):
             for element in _ancestors(page, page.tokens.elements[_tokens_in(page, span).first]):
                 if element in held:
                     sides.setdefault(held[element], "inside")
+        copied = [span for span in record.spans if page.is_copied(span)]
+        for owner in {page.elements[page.field_of(_tokens_in(page, s).first)].parent for s in copied}:
+            sides |= dict.fromkeys(owned[owner], "inside")
         found.append(dict(sorted(sides.items())))
     return [
         list(_describe(page, record, sides, uses))
         for record, sides in zip(source.records, _settled(found), strict=True)
     ]
+
+
+def _copied_links(page: Page) -> dict[int, list[Link]]:
+    """By the object that holds one other page's fields."""
+    owned = defaultdict(list)
+    for link in page.links if page.copies else ():
+        owners = (index for index in _ancestors(page, link.element) if page.elements[index].tag == OBJECT)
+        owned[next(owners, 0)].append(link)
+    return owned
 
 
 def _settled(found: Sequence[dict[Link, str]]) -> list[dict[Link, str]]:
@@ -84,7 +97,8 @@ def _own_ranges(page: Page, source: SourceResult) -> dict[tuple[Span, ...], _Ran
     everyone = {record.spans for records in (source.records, source.rejected) for record in records}
     for spans in sorted(everyone, key=lambda spans: max(span.end for span in spans)):
         end = max(span.end for span in spans)
-        start = min((span.start for span in spans if span.start >= passed), default=spans[-1].start)
+        own = [span for span in spans if not page.is_copied(span)] or spans
+        start = min((span.start for span in own if span.start >= passed), default=own[-1].start)
         ranges[spans], passed = _tokens_in(page, Span(start, end)), end
     return ranges
 

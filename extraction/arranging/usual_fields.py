@@ -1,0 +1,90 @@
+"""The fields of item pages that hold no example: what has a caption or markup of its own, and varies."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from extraction.arranging.blocks import CAPTION, MARKUP, Block, Blocks, is_label
+from extraction.arranging.item_page import ItemPage, Place
+from extraction.arranging.locating import shape_of, value_words
+from extraction.arranging.teaching import Sample, locator_of
+from extraction.pages.layout import Layout
+from extraction.records.candidates import candidate_lists
+from extraction.records.entries import lay_out
+from extraction.records.outline import Outline
+from extraction.records.regions import other_lists
+from extraction.types import MAX_COLUMNS
+
+_LEAST_CAPTIONED, _LEAST_MARKED = 0.3, 0.6
+"""The share of the pages that must have a field."""
+_MAX_TOKENS = 40
+_LEAST_FIELDS = 3
+_RECORDS_PER_FIELD = 5
+"""A page with a longer list than so many records to each captioned field is there for that list."""
+
+Occurrences = list[tuple[Blocks, Block]]
+
+
+def usual_layout(pages: Sequence[ItemPage]) -> Layout | None:
+    """None if the pages seem to be lists."""
+    sample = Sample([page.shown for page in pages])
+    fields = _fields(sample)
+    captioned = [own for own in fields if own[0][1].of_kind(CAPTION)]
+    shapes = {shape_of(" ".join(value_words(*own[0]))) for own in captioned}
+    # A name and a number in each row is a list of figures, as of another year on each page.
+    if (
+        len(fields) < 2
+        or len(captioned) > MAX_COLUMNS
+        or (shapes == {"9"} and len(captioned) > _LEAST_FIELDS)
+    ):
+        return None
+    room = _RECORDS_PER_FIELD * len(captioned) if len(captioned) >= _LEAST_FIELDS else 0
+    if _list_size(pages, fields) > room:
+        return None
+    locators = (
+        locator_of([(blocks, _place(blocks, block)) for blocks, block in own], sample)
+        for own in sorted(fields[:MAX_COLUMNS], key=lambda own: own[0][1].first)
+    )
+    return Layout("items", tuple(locators))
+
+
+def _place(blocks: Blocks, block: Block) -> Place:
+    return Place(block, True, frozenset(value_words(blocks, block)))
+
+
+def _fields(sample: Sample) -> list[Occurrences]:
+    """The captioned ones first."""
+    by_trait: dict[str, Occurrences] = defaultdict(list)
+    for blocks in sample.pages:
+        for block in blocks.all:
+            is_plain = block.last - block.first <= _MAX_TOKENS and "lines several" not in block.traits
+            is_text = block.first < block.last and not is_label(blocks.page, block)
+            if is_text and not blocks.page.elements[block.element].in_navigation:
+                for trait in block.of_kind(CAPTION) or (block.of_kind(*MARKUP) if is_plain else ()):
+                    by_trait[trait] += [(blocks, block)] * (blocks.counts[trait] == 1)
+    taken: dict[Blocks, list[Block]] = defaultdict(list)
+    fields = []
+    for trait, own in sorted(
+        by_trait.items(), key=lambda pair: (pair[0][:7] != CAPTION, -len(pair[1]), pair[0])
+    ):
+        least = (_LEAST_CAPTIONED if trait.startswith(CAPTION) else _LEAST_MARKED) * len(sample.pages)
+        varies = len({blocks.text(block) for blocks, block in own}) > 1
+        is_free = not any(b.first < t.last and t.first < b.last for blocks, b in own for t in taken[blocks])
+        if len(own) >= least and varies and is_free and sample.is_alone(trait):
+            fields.append(own)
+            for blocks, block in own:
+                taken[blocks].append(block)
+    return fields
+
+
+def _list_size(pages: Sequence[ItemPage], fields: Sequence[Occurrences]) -> int:
+    """The most records that a list of the first page has, besides its fields and the template's own."""
+    page, other = pages[0].page, pages[1].page
+    page = page if page.lists else replace(page, lists=candidate_lists(page))
+    own = [block for field in fields for blocks, block in field if blocks is pages[0].shown]
+    other_text, sizes = " ".join(other.text.split()), [0]
+    for records in other_lists(Outline(page), ()).values():
+        entries = (lay_out(page, record.parts) for record in records)
+        free = (e for e in entries if not any(b.first < e.bounds[1] and e.bounds[0] < b.last for b in own))
+        sizes.append(sum(entry.text not in other_text for entry in free))
+    return max(sizes) if max(sizes) > 1 else 0
