@@ -84,7 +84,13 @@ def extract(
             return without_a_list(pages)
         examples = completed(Examples(proposal.columns, proposal.rows))
     said = chosen_formats(formats or {}, examples, [page.name for page in pages])
-    options = {"method": method, "key": key, "rules": rules, "cliques": cliques, "strength": strength}
+    options: dict[str, Any] = {
+        "method": method,
+        "key": key,
+        "rules": rules,
+        "cliques": cliques,
+        "strength": strength,
+    }
 
     def learner(pages: Sequence[Page | FailedSource]) -> Callable[..., FinishedRun]:
         cache = RunCache() if include or exclude else None

@@ -10,7 +10,7 @@ from extraction.arranging.items import Pages, condense
 from extraction.arranging.recognising import items_layout, templates
 from extraction.arranging.shown import records_like, shown_list, shows
 from extraction.loading.joining import concatenate
-from extraction.loading.reading import SAVED_SHELL, has_list
+from extraction.loading.reading import NO_LIST, SAVED_SHELL, has_list
 from extraction.pages import Page
 from extraction.pages.layout import Layout
 from extraction.pages.limits import MAX_TOKENS
@@ -41,14 +41,14 @@ def arrange(
 ) -> list[Page | FailedSource]:
     """A page for each source. A saved model gives its layouts in place of examples."""
     arranger = _Arranger(pages, open_pages, examples if examples and examples.has_values else None, saved)
-    for step in (arranger.open_set, arranger.open_untaught_set):
-        arranger.each(step)
+    arranger.each(arranger.open_set)
+    arranger.each(arranger.open_untaught_set)
     arranger.group_items()
     arranger.each(arranger.read_data)
     if details:
         arranger.each(arranger.follow_links)
-    for step in (arranger.read_as_others, arranger.require_list):
-        arranger.each(step)
+    arranger.each(arranger.read_as_others)
+    arranger.each(arranger.require_list)
     return arranger.pages
 
 
@@ -109,7 +109,7 @@ class _Arranger:
             return replace(page, members=())
         members = self._open(number, page.members)
         layout = items_layout(members, self._examples, self._known, may_guess=False)
-        return layout and condense(page.name, members, layout)
+        return condense(page.name, members, layout) if layout else None
 
     def open_untaught_set(self, number: int, page: Page) -> Page | None:
         if not page.members:
@@ -117,7 +117,7 @@ class _Arranger:
         members = self._open(number, page.members)
         layout = items_layout(members, self._examples, self._known, may_guess=not self._is_saved)
         self._lists.add(number)
-        return (layout and condense(page.name, members, layout)) or _joined(page.name, members)
+        return (condense(page.name, members, layout) if layout else None) or _joined(page.name, members)
 
     def group_items(self) -> None:
         single = {
@@ -172,10 +172,10 @@ class _Arranger:
         return None
 
     def require_list(self, _: int, page: Page) -> Page | None:
-        if has_list(page) or not page.may_be_shell:
+        if has_list(page) or not any(page.data):
             return None
         if not (read := data.untaught_data(page)):
-            raise SourceError(page.note or SAVED_SHELL)
+            raise SourceError(page.note or (SAVED_SHELL if page.may_be_shell else NO_LIST))
         return read
 
 

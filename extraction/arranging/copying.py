@@ -30,6 +30,7 @@ class Field(NamedTuple):
     name: str
     is_data: bool = False
     is_doubtful: bool = False
+    column: str = ""
 
 
 class Copier:
@@ -75,11 +76,11 @@ class Copier:
     def _copy(self, field: Field, owner: int, sheet: str) -> Part:
         page, (top, first, last, start, end, *_) = field.page, field.block
         shift, moved, holder = self._length - start, self.size - first, len(self._elements)
-        bounds = {"first": first + moved, "last": last + moved, "start": start + shift, "end": end + shift}
         style = "field-" + "-".join(field.key.split())
-        self._elements.append(
-            Element(FIELD, style, owner, True, False, 0, 0, classes=style, name=field.name)._replace(**bounds)
+        own = Element(
+            FIELD, style, owner, True, False, first + moved, last + moved, classes=style, name=field.name
         )
+        self._elements.append(own._replace(start=start + shift, end=end + shift))
         places = self._copy_elements(page, field.block, holder, shift, moved)
         lines = range(page.tokens.lines[first], page.tokens.lines[last - 1] + 1) if first < last else range(0)
         renumbered = len(self._lines) - lines.start
@@ -107,7 +108,16 @@ class Copier:
         number = next((box.page for box in page.boxes_in(field.block.span)), 0)
         offset = start - copied.start + copied.offset if (copied := page.copy_at(start)) else start
         self._copies.append(
-            Copy(start + shift, end + shift, sheet, offset, field.is_data, number, field.is_doubtful)
+            Copy(
+                start + shift,
+                end + shift,
+                sheet,
+                offset,
+                field.is_data,
+                number,
+                field.is_doubtful,
+                field.column,
+            )
         )
         self._pieces.append(page.text[start:end] + "\n")
         self._length += end - start + 1
@@ -115,32 +125,35 @@ class Copier:
 
     def _copy_elements(self, page: Page, block: Block, holder: int, shift: int, moved: int) -> dict[int, int]:
         """The new position of each. No copy is a table's row or a section's heading, so blocks are plain."""
-        places: dict[int, int] = {}
-        for index in range(block.element, len(page.elements)):
+        top, places = page.elements[block.element], {block.element: len(self._elements)}
+        # The field's own markup may vary from page to page, and is one slot all the same.
+        self._elements.append(
+            self._elements[holder]._replace(
+                tag="div" if top.is_block else top.tag,
+                style="",
+                parent=holder,
+                is_block=top.is_block,
+                classes=top.classes * (block.first == block.last),
+                is_struck=top.is_struck,
+                attributes=top.attributes,
+                name="",
+            )
+        )
+        for index in range(block.element + 1, len(page.elements)):
             own = page.elements[index]
-            if places and (own.parent < block.element or own.start > block.end):
+            if own.parent < block.element or own.start > block.end:
                 break
-            is_inside = (own.start < block.end and block.start < own.end) or block.start <= own.start == own.end
-            if not places or (own.parent in places and is_inside):
+            if own.parent in places and (block.start < own.end or block.start == own.start):
                 places[index] = len(self._elements)
                 self._elements.append(
                     own._replace(
                         tag="div" if own.is_block else own.tag,
-                        parent=places.get(own.parent, holder),
+                        parent=places[own.parent],
                         in_navigation=False,
                         first=min(max(own.first, block.first), block.last) + moved,
                         last=max(min(own.last, block.last), block.first) + moved,
-                        start=min(max(own.start, block.start), block.end) + shift,
-                        end=max(min(own.end, block.end), block.start) + shift,
-                        rowspan=1,
-                        colspan=1,
+                        start=max(own.start, block.start) + shift,
+                        end=min(own.end, block.end) + shift,
                     )
-                    if len(places) > 1
-                    # The field's own markup may vary from page to page, and is one slot all the same.
-                    else Element(
-                        "div" if own.is_block else own.tag, "", holder, own.is_block, False,
-                        block.first + moved, block.last + moved, 1, 1, block.start + shift, block.end + shift,
-                        own.classes * (block.first == block.last), own.is_struck, own.attributes,
-                    )
-                )  # fmt: skip
+                )
         return places

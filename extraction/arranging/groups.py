@@ -112,18 +112,16 @@ class Groups:
         records, left_out = deal(result.records, used), deal(result.rejected, rejected)
         if not is_group:
             return {members[0]: result}
+        # What is asked or said of them all is so once.
+        others = replace(result, examples_found=(), needs_example=False, matching=None)
         return {
             number: replace(
-                result,
+                result if number == members[0] else others,
                 name=self._given[number].name,
                 records=tuple(records[number]),
                 rejected=tuple(left_out[number]),
                 sheets=(),
                 regions=(),
-                # What is asked or said of them all is so once.
-                **{}
-                if number == members[0]
-                else {"examples_found": (), "needs_example": False, "matching": None},
             )
             for number in members
         }

@@ -44,7 +44,7 @@ class ItemPage:
         """The smallest block around each occurrence: in the text, or else in an address or an attribute."""
         if not (blocks := self.blocks(in_data=in_data)):
             return []
-        page, places = blocks.page, {}
+        page, places = blocks.page, dict[Block, Place]()
         is_link = may_be_address(value) and value not in page.text
         matches = find_on_page(page, value, forgive_typos=True) if words_of(value) and not is_link else []
         # A short value, such as 0, stands in many places, of which those that it fills are the likeliest.

@@ -41,7 +41,15 @@ def sample_of(pages: Pages, known: Iterable[ItemPage] = ()) -> list[ItemPage]:
 def fields_of(page: ItemPage, locators: Sequence[Locator]) -> list[Field]:
     """In the locators' order, so that every record has the same."""
     fields = [
-        Field(blocks.page, at.block, str(number), locator.name, locator.is_in_data, at.is_doubtful)
+        Field(
+            blocks.page,
+            at.block,
+            str(number),
+            locator.name,
+            locator.is_in_data,
+            at.is_doubtful,
+            locator.column,
+        )
         for number, locator in enumerate(locators)
         if (blocks := page.blocks(in_data=locator.is_in_data)) and (at := locate(blocks, locator))
     ]
@@ -51,7 +59,7 @@ def fields_of(page: ItemPage, locators: Sequence[Locator]) -> list[Field]:
 
 def is_item(fields: Sequence[Field], locators: Sequence[Locator]) -> bool:
     has_words = any(field.block.first < field.block.last for field in fields)
-    return has_words and len(fields) >= ceil(_LEAST_FOUND * len(locators))
+    return has_words and len(fields) >= ceil(_LEAST_FOUND * sum(not own.column for own in locators))
 
 
 def condense(name: str, pages: Pages, layout: Layout) -> Page | None:
@@ -62,7 +70,7 @@ def condense(name: str, pages: Pages, layout: Layout) -> Page | None:
         if isinstance(page, FailedSource) or not is_item(fields, layout.locators):
             failures.append(FailedSource(own, page.error if isinstance(page, FailedSource) else UNLIKE))
             continue
-        if 2 * len(fields) <= len(layout.locators):
+        if 2 * len(fields) <= sum(not own.column for own in layout.locators):
             fields = [field._replace(is_doubtful=True) for field in fields]
         first = first or page
         records.append(copier.add(own, fields, own * is_web_address(own)))

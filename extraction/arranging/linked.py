@@ -80,6 +80,9 @@ def taught_layout(
         for holder in shown.holders
         for item in item_pages(pages, filter(pages.__contains__, [lead.addresses[holder.record]]))
     ]
+    # A column that the list has needs no field, while one that no example fills may have one.
+    is_listed = [any(n in holder.in_record for holder in shown.holders) for n in range(len(columns))]
+    columns = [name * (n in shown.lacking or not is_listed[n]) for n, name in enumerate(columns)]
     locators = teach(columns, taught, sample_of(pages, (item for item, _ in taught)))
     return Layout("linked", tuple(locators), describe(page, shown.records), lead.traits)
 

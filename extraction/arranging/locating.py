@@ -37,7 +37,7 @@ def locate(blocks: Blocks, locator: Locator) -> Found | None:
     is_named, score, is_sure, best = max(ranked, key=lambda each: each[:2])
     has_rival = any(
         named == is_named
-        and own >= _CLOSE * score
+        and (own >= _CLOSE * score or (named and block.of_kind(PATH) == best.of_kind(PATH)))
         and not (block.start < best.end and best.start < block.end)
         and blocks.text(block) != blocks.text(best)
         for named, own, _, block in ranked

@@ -26,7 +26,7 @@ _MOST_OF_IT = 0.6
 
 def templates(pages: Mapping[int, Page]) -> list[list[int]]:
     """The pages, by their numbers, in groups of one site's one template."""
-    groups: list[tuple[str, list[set[tuple[str, ...]]], list[int]]] = []
+    groups: list[tuple[str, list[set[tuple[str, str, str, str]]], list[int]]] = []
     for number, page in sorted(pages.items(), key=lambda pair: pair[1].name):
         host, elements = host_of(page.sheets[0].url), page.elements
         kinds = {

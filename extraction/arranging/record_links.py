@@ -67,7 +67,7 @@ def _address(page: Page, link: Link, element: Element) -> str:
 
 def _traits(page: Page, link: Link, parts: Parts, address: str, rank: int) -> tuple[str, ...]:
     element = step = page.elements[link.element]
-    steps = []
+    steps: list[str] = []
     while len(steps) < _STEPS and step.parent > 0 and step.tag not in ("tr", "li"):  # rows are often striped
         steps.append(f"{step.tag}.{step.style}")
         step = page.elements[step.parent]

@@ -12,7 +12,7 @@ from extraction.arranging.copying import Copier
 from extraction.loading.joining import concatenate
 from extraction.pages import Page
 from extraction.pages.layout import Layout
-from extraction.pages.model import CandidateList, Part, Parts, own_bounds
+from extraction.pages.model import CandidateList, Parts, own_bounds
 from extraction.records.choose import Chosen, choose_records, claim
 from extraction.records.entries import lay_out
 from extraction.records.find import as_shown, find_in_entry, find_on_page, specificity
@@ -134,7 +134,7 @@ def extended(
 
     def moved(parts: Parts) -> Parts:
         own = (part for part in parts if not part.role.startswith("heading"))
-        return tuple(Part(first + size, last + size, *rest) for first, last, *rest in own)
+        return tuple(part._replace(first=part.first + size, last=part.last + size) for part in own)
 
     chosen: dict[tuple[int, str], list[Parts]] = defaultdict(list)
     for number, record in enumerate(records):

@@ -16,6 +16,7 @@ _MAX_SEEDS = 12
 _MAX_OTHERS = 60
 _ALONE = 0.9
 """A landmark is on one block at most, in this share of the pages that have it."""
+_SELDOM = 0.15
 _KIND_WEIGHTS = {CAPTION: 3.0, RANK: 0.5, "in": 0.5, "before": 0.5, "under": 0.5}
 """Against 1 for any other trait. Ranks and neighbours change when another field is missing."""
 
@@ -70,7 +71,11 @@ def teach(columns: Sequence[str], taught: Sequence[Taught], sample: Sequence[Ite
                 break
         if best and all(best.found != other.found for other in chosen):
             chosen.append(best)
-    return [each.locator for each in chosen]
+    unfilled = [
+        name for n, name in enumerate(columns) if name and not any(row[n].strip() for _, row in taught)
+    ]
+    shown = samples.get(False) or Sample([page.shown for page in sample])
+    return [each.locator for each in chosen] + [own for name in unfilled if (own := _by_name(name, shown))]
 
 
 def _best(
@@ -87,9 +92,9 @@ def _best(
         if (blocks := page.blocks(in_data=in_data)) and (places := page.places(value, in_data=in_data))
     ]
     contenders = []
-    for places in _alike(held, sample):
+    for alike in _alike(held, sample):
         locator = locator_of(
-            [(blocks, place) for (blocks, _), place in zip(held, places, strict=True)], sample
+            [(blocks, place) for (blocks, _), place in zip(held, alike, strict=True)], sample
         )
         found = [locate(blocks, locator) for blocks, _ in held]
         right = [
@@ -100,8 +105,8 @@ def _best(
         ]
         if 2 * len(right) > len(held):
             pages = (page.blocks(in_data=in_data) for page, _ in taught)
-            rank = _rank(name, locator, right, held[0][0], places[0].block, sample)
-            everywhere = [blocks and locate(blocks, locator) for blocks in pages]
+            rank = _rank(name, locator, right, held[0][0], alike[0].block, sample)
+            everywhere = [locate(blocks, locator) if blocks else None for blocks in pages]
             contenders.append(_Contender(rank, replace(locator, is_in_data=in_data), everywhere))
     if not contenders:
         return None
@@ -134,12 +139,14 @@ def locator_of(places: Sequence[tuple[Blocks, Place]], sample: Sample) -> Locato
     captions = [trait for trait in weights if is_named and kind_of(trait) == CAPTION]
     captions = [trait for trait in captions if len(sample.counts(trait)) > 1 or len(captions) == 1]
     near = {trait for trait in weights if kind_of(trait) == PATH}
+    beside: list[tuple[Blocks, Block | None]] = [(blocks, place.block) for blocks, place in places]
+    beside += [(blocks, None) for blocks in sample.pages if any(map(blocks.counts.__getitem__, captions))]
     others = {
         trait
-        for blocks in sample.pages
-        if any(map(blocks.counts.__getitem__, captions))
+        for blocks, own_block in beside
         for block in blocks.all
         if not block.traits.isdisjoint(near) and block.traits.isdisjoint(captions)
+        if not (own_block and block.start < own_block.end and own_block.start < block.end)
         for trait in block.of_kind(CAPTION)
     }
     total = sum(weights.values()) or 1.0
@@ -178,8 +185,9 @@ def _rank(
         len(right),
         len(texts) > 1 or bool(locator.captions) or len(sample.pages) == 1,
         not element.in_navigation,
-        _is_named(name, locator),
         round(2 * sum(not at.is_doubtful for _, at in found) / len(sample.pages))
+        + 2 * _is_named(name, locator)
+        - 3 * (sum(at.is_doubtful for _, at in found) > _SELDOM * len(found))
         + 2 * all(place.is_exact for place in right)
         + bool(locator.captions or element.tag in HEADINGS)
         + bool(locator.captions or locator.landmarks or locator.cues)
@@ -192,7 +200,19 @@ def _rank(
 
 
 def _is_named(column: str, locator: Locator) -> bool:
-    return f"{CAPTION} {wording(column)}" in locator.captions
+    return any(set(wording(column).split()) <= set(caption.split()[1:]) for caption in locator.captions)
+
+
+def _by_name(column: str, sample: Sample) -> Locator | None:
+    """For a column that no example fills: the field whose caption is its name."""
+    caption = f"{CAPTION} {wording(column)}"
+    places = [
+        (blocks, Place(block, True, frozenset(value_words(blocks, block))))
+        for blocks in sample.pages
+        for block in blocks.all
+        if caption in block.traits and blocks.counts[caption] == 1
+    ]
+    return replace(locator_of(places, sample), column=column) if places else None
 
 
 def _twin(column: str, best: _Contender, contenders: Sequence[_Contender], taught: Sequence[Taught]) -> str:

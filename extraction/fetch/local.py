@@ -16,7 +16,7 @@ _TYPE_BY_EXTENSION = {
     ".txt": TEXT,
 }
 PAGE_EXTENSIONS = {*_TYPE_BY_EXTENSION, ".pdf", ".php", ".asp", ".aspx", ".jsp", ""}
-"""Of the files that are read in a folder or a ZIP file. A mirror of a site keeps the names of its addresses."""
+"""Of the files that are read in a folder or a ZIP file. A site's mirror keeps the names of its addresses."""
 _WEB_ARCHIVES = (".mht", ".mhtml", ".webarchive")
 _LIKE_A_URL = re.compile(r"www\.|[\w-]+(\.[\w-]+)+/")
 

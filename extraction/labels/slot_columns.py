@@ -7,6 +7,7 @@ from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from extraction.labels.slot_values import (
+    ANY_ASIDE,
     ANY_TEXT,
     NUMBER,
     ColumnSlot,
@@ -32,6 +33,7 @@ _MAX_EXAMPLES = 12
 _MAX_OCCURRENCES = 6
 _LONGEST_AFFIX = 40
 _NUMERIC = re.compile(r"\D{0,4}\d[\d\W]*\D{0,4}")
+_ASIDE = re.compile(r"\([^()]*\)$")
 _MARKED = re.compile(r".*[\]†‡]", re.DOTALL)
 
 
@@ -171,7 +173,9 @@ def _occurrences(listing: Listing, tree: Node, shown: Shown) -> Iterator[_Occurr
             if node.tag == "tr" or any(TOKEN.search(page.text, child.start, child.end) for child in rest):
                 break
             alone.insert(0, (node, parent))
-        yield from (_Occurrence(node, parent, "", span) for node, parent in alone)
+        # A field is there for its value, so further names in it belong to that, whatever their markup.
+        fields = [pair for pair in holders if pair[0].tag == FIELD and not _NUMERIC.fullmatch(value)]
+        yield from (_Occurrence(node, parent, "", span) for node, parent in dict.fromkeys(fields + alone))
     pattern = in_attribute(value)
     for node, parent in pairs:
         for attribute, text in attributes_of(page, node).items():
@@ -224,6 +228,8 @@ def _affixes(page: Page, column: ColumnSlot, chosen: Sequence[_Occurrence]) -> t
         prefix, suffix = text[whole.start : span.start], text[span.end : whole.end]
         if attribute == "class" and (prefix[-1:].strip() or suffix[:1].strip()):
             prefix, suffix = prefix.rpartition(" ")[2], suffix.partition(" ")[0]
+        if node.tag == FIELD and not attribute:
+            suffix = _ASIDE.sub(f"({ANY_ASIDE})", suffix)
         found.add((re.sub(NUMBER, "0", prefix), re.sub(NUMBER, "0", suffix)))
     wordings = {(words_of(prefix), tuple(w[:2] for w in words_of(suffix))) for prefix, suffix in found}
     if len(wordings) > 1 and column.attribute not in ("", "class"):

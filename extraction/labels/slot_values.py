@@ -36,6 +36,8 @@ _DIGITS = re.compile(r"\d+")
 NUMBER = r"\d+(?:[.,]\d+)*"
 ANY_TEXT = "\ufffc"
 """In an affix, it stands for what varies between records."""
+ANY_ASIDE = "\ufffb"
+"""The same, within one pair of brackets."""
 
 
 @dataclass(frozen=True)
@@ -229,7 +231,8 @@ def _unwrap(text: str, column: ColumnSlot, *, any_words: bool = False) -> tuple[
 def _pattern(prefix: str, suffix: str, *, is_numeric: bool, any_words: bool) -> re.Pattern[str]:
     """Any number may stand for one in an affix. The words after a number may change, as in "1 review"."""
     before, after = (
-        _DIGITS.sub(lambda _: NUMBER, re.escape(affix)).replace(ANY_TEXT, ".*") for affix in (prefix, suffix)
+        _DIGITS.sub(lambda _: NUMBER, re.escape(affix)).replace(ANY_TEXT, ".*").replace(ANY_ASIDE, "[^()]*")
+        for affix in (prefix, suffix)
     )
     if any_words:
         before, after = (_WORD.sub(r"[^\\W\\d]+", affix) for affix in (before, after))

@@ -8,6 +8,7 @@ from extraction.pages.parse import parse
 from extraction.records.candidates import candidate_lists, length_hint
 from extraction.types import EmptyShellError, Snapshot, SourceError
 
+NO_LIST = "No list was found on the page."
 EMPTY_SHELL = "The page is an empty shell: scripts build its content."
 SAVED_SHELL = f"{EMPTY_SHELL} Give its address, or open it in a browser and paste its content."
 
@@ -23,7 +24,7 @@ def read_page(snapshot: Snapshot, *, is_next: bool = False) -> Page:
     """
     page = parse(snapshot)
     page = replace(page, lists=candidate_lists(page))
-    if has_list(page) or page.members or (page.may_be_shell and any(page.data)):
+    if has_list(page) or page.members or any(page.data):
         return page
     if page.may_be_shell and not (is_next and page.tokens):
         raise EmptyShellError(EMPTY_SHELL)
@@ -38,4 +39,4 @@ def read_page(snapshot: Snapshot, *, is_next: bool = False) -> Page:
         raise SourceError(
             "The page shows no text. If scripts build it, open it in a browser and paste its content."
         )
-    raise SourceError(f"No list was found on the page.{length_hint(page)}")
+    raise SourceError(NO_LIST + length_hint(page))

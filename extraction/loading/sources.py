@@ -113,7 +113,7 @@ class Loader:
         name = source.name if isinstance(source, Snapshot) else str(source)
         try:
             if not isinstance(source, Snapshot):
-                if name and os.path.isdir(name):
+                if name and os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises for a long name)
                     self.items.folders[number] = Path(name)
                     return page_of_set(name, files_in_folder(Path(name)))
                 self.items.folders[number], source = Path(name).parent, snapshot_from_file(name)

@@ -28,6 +28,8 @@ class Locator:
     is_in_data: bool = False
     twin: str = ""
     """The caption of another field that had the same value in every example."""
+    column: str = ""
+    """The column that it is by its caption alone, since no example fills that."""
 
 
 @dataclass(frozen=True)

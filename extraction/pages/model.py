@@ -195,6 +195,8 @@ class Copy(NamedTuple):
     """In a PDF."""
     is_doubtful: bool = False
     """Whether another place on that page may be the right one."""
+    column: str = ""
+    """As a locator's."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -322,6 +324,10 @@ class Page:
     def boxes_in(self, span: Span) -> Sequence[Box]:
         first = bisect_right(self.boxes, span.start, key=lambda box: box.end)
         return self.boxes[first : bisect_left(self.boxes, span.end, key=lambda box: box.start)]
+
+    def token_at(self, offset: int) -> int:
+        """The first that ends after it."""
+        return min(bisect_right(self.tokens.ends, offset), len(self.tokens) - 1)
 
     def field_of(self, token: int) -> int:
         """The field that holds the token, or else the root."""

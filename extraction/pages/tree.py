@@ -61,7 +61,7 @@ def _place_streamed(root: Node) -> None:
 
 def _fallback_after(place: Node) -> list[Node]:
     """What shows until the content has come. A comment marks its end."""
-    found, depth = [], 1
+    found, depth = list[Node](), 1
     for node in siblings(place, "next"):
         mark = (node.comment_content or "") if node.is_comment_node else ""
         if not (depth := depth + mark.startswith("$") - (mark == "/$")):

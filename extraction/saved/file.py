@@ -14,7 +14,7 @@ from extraction.types import MAX_MODEL_BYTES, InputError
 
 FORMAT = "webextract-model"
 VERSION = 2
-"""Version 2 added slots, headers, guesses and layouts, so a file of version 1 is read as one that has none."""
+"""Version 2 added slots, headers, guesses and layouts, of which a file of version 1 has none."""
 
 
 @cache
