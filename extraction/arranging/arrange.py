@@ -128,10 +128,20 @@ class _Arranger:
             and len(page.sheets) == 1
             and number not in self._lists
         }
-        for numbers in templates(single) if len(single) > 1 or self._known else ():
-            pages = {single[number].name: single[number] for number in numbers}
-            layout = items_layout(pages, self._examples, self._known, may_guess=not self._is_saved)
-            if layout and (joined := condense("", pages, layout)):
+        groups = templates(single) if len(single) > 1 or self._known else []
+        laid_out: list[tuple[Layout, list[int]]] = []
+        # What the examples teach on some pages may fit others, whose markup differs a little.
+        for may_guess in (False, not self._is_saved):
+            for numbers in [*groups]:
+                known = [*self._known, *(layout for layout, _ in laid_out)]
+                if layout := items_layout(
+                    _by_name(single, numbers), self._examples, known, may_guess=may_guess
+                ):
+                    groups.remove(numbers)
+                    laid_out += [(layout, [])] * all(layout != other for other, _ in laid_out)
+                    next(own for other, own in laid_out if other == layout).extend(numbers)
+        for layout, numbers in laid_out:
+            if joined := condense("", _by_name(single, sorted(numbers)), layout):
                 self._share(numbers, single, joined)
 
     def _share(self, numbers: Sequence[int], single: dict[int, Page], joined: Page) -> None:
@@ -177,6 +187,10 @@ class _Arranger:
         if not (read := data.untaught_data(page)):
             raise SourceError(page.note or (SAVED_SHELL if page.may_be_shell else NO_LIST))
         return read
+
+
+def _by_name(pages: dict[int, Page], numbers: Sequence[int]) -> Pages:
+    return {pages[number].name: pages[number] for number in numbers}
 
 
 def _joined(name: str, members: Pages) -> Page:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from extraction.arranging.blocks import Block
+from extraction.arranging.stretches import Block
 from extraction.pages.model import (
     FIELD,
     KEYED,

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from extraction.arranging.blocks import Block
 from extraction.arranging.copying import Copier, Field
 from extraction.arranging.shown import Rows, ShownList, describe, extended, records_like, shown_list, shows
+from extraction.arranging.stretches import Block
 from extraction.loading.joining import concatenate
 from extraction.pages import Page
 from extraction.pages.data.documents import data_page

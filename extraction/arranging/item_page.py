@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from extraction.arranging.blocks import Block, Blocks, wording
+from extraction.arranging.blocks import Blocks, wording
+from extraction.arranging.stretches import Block
 from extraction.pages import Page
 from extraction.pages.data.documents import data_page
 from extraction.pages.data.scripts import may_hold

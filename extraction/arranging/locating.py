@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from extraction.arranging.blocks import CAPTION, PATH, RANK, Block, Blocks, wording
+from extraction.arranging.blocks import CAPTION, PATH, RANK, Blocks, wording
+from extraction.arranging.stretches import Block
 from extraction.pages.layout import Locator
 
 _LEAST_SCORE = 0.2
@@ -38,7 +39,7 @@ def locate(blocks: Blocks, locator: Locator) -> Found | None:
     has_rival = any(
         named == is_named
         and (own >= _CLOSE * score or (named and block.of_kind(PATH) == best.of_kind(PATH)))
-        and not (block.start < best.end and best.start < block.end)
+        and not block.overlaps(best)
         and blocks.text(block) != blocks.text(best)
         for named, own, _, block in ranked
     )

@@ -18,7 +18,7 @@ from extraction.records.row_matches import is_convincing
 from extraction.resolve.addresses.columns import host_of
 from extraction.types import Examples
 
-_SAME_TEMPLATE = 0.5
+_SAME_TEMPLATE = 0.4
 """The share of their kinds of element that two pages of one template have in common, at least."""
 _MAX_EXAMPLES = 12
 _MOST_OF_IT = 0.6
@@ -64,7 +64,7 @@ def items_layout(
 
 def _share_fitting(layout: Layout, sample: Sequence[ItemPage]) -> float:
     found = (fields_of(page, layout.locators) for page in sample)
-    sure = ([field for field in fields if not field.is_doubtful] or fields[1:] for fields in found)
+    sure = ([field for field in fields if not field.is_doubtful] for fields in found)
     return sum(is_item(fields, layout.locators) for fields in sure) / max(len(sample), 1)
 
 

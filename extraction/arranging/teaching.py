@@ -6,9 +6,10 @@ from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
-from extraction.arranging.blocks import CAPTION, CUES, MARKUP, PATH, RANK, Block, Blocks, kind_of, wording
+from extraction.arranging.blocks import CAPTION, CUES, MARKUP, PATH, RANK, Blocks, kind_of, wording
 from extraction.arranging.item_page import ItemPage, Place
 from extraction.arranging.locating import Found, locate, shape_of, value_words
+from extraction.arranging.stretches import Block
 from extraction.pages.layout import Locator
 from extraction.pages.model import HEADINGS
 
@@ -138,6 +139,9 @@ def locator_of(places: Sequence[tuple[Blocks, Place]], sample: Sample) -> Locato
     is_named = all(any(kind_of(trait) == CAPTION for trait in traits) for traits in own)
     captions = [trait for trait in weights if is_named and kind_of(trait) == CAPTION]
     captions = [trait for trait in captions if len(sample.counts(trait)) > 1 or len(captions) == 1]
+    # On a page with one field alone, nothing shows that its first words are set as a caption.
+    named = {f"{kind} {caption.partition(' ')[2]}" for caption in captions for kind in ("after", "opens")}
+    captions += [trait for trait in shared if trait in named and sample.is_alone(trait)]
     near = {trait for trait in weights if kind_of(trait) == PATH}
     beside: list[tuple[Blocks, Block | None]] = [(blocks, place.block) for blocks, place in places]
     beside += [(blocks, None) for blocks in sample.pages if any(map(blocks.counts.__getitem__, captions))]
@@ -146,7 +150,7 @@ def locator_of(places: Sequence[tuple[Blocks, Place]], sample: Sample) -> Locato
         for blocks, own_block in beside
         for block in blocks.all
         if not block.traits.isdisjoint(near) and block.traits.isdisjoint(captions)
-        if not (own_block and block.start < own_block.end and own_block.start < block.end)
+        if not (own_block and block.overlaps(own_block))
         for trait in block.of_kind(CAPTION)
     }
     total = sum(weights.values()) or 1.0

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from extraction.arranging.blocks import CAPTION, MARKUP, Block, Blocks, is_label
+from extraction.arranging.blocks import CAPTION, MARKUP, SEVERAL_LINES, Blocks
 from extraction.arranging.item_page import ItemPage, Place
 from extraction.arranging.locating import shape_of, value_words
+from extraction.arranging.stretches import Block
 from extraction.arranging.teaching import Sample, locator_of
 from extraction.pages.layout import Layout
 from extraction.records.candidates import candidate_lists
@@ -57,8 +58,8 @@ def _fields(sample: Sample) -> list[Occurrences]:
     by_trait: dict[str, Occurrences] = defaultdict(list)
     for blocks in sample.pages:
         for block in blocks.all:
-            is_plain = block.last - block.first <= _MAX_TOKENS and "lines several" not in block.traits
-            is_text = block.first < block.last and not is_label(blocks.page, block)
+            is_plain = block.last - block.first <= _MAX_TOKENS and SEVERAL_LINES not in block.traits
+            is_text = block.first < block.last and not blocks.stretches.is_label(block)
             if is_text and not blocks.page.elements[block.element].in_navigation:
                 for trait in block.of_kind(CAPTION) or (block.of_kind(*MARKUP) if is_plain else ()):
                     by_trait[trait] += [(blocks, block)] * (blocks.counts[trait] == 1)
@@ -69,7 +70,7 @@ def _fields(sample: Sample) -> list[Occurrences]:
     ):
         least = (_LEAST_CAPTIONED if trait.startswith(CAPTION) else _LEAST_MARKED) * len(sample.pages)
         varies = len({blocks.text(block) for blocks, block in own}) > 1
-        is_free = not any(b.first < t.last and t.first < b.last for blocks, b in own for t in taken[blocks])
+        is_free = not any(b.overlaps(t) for blocks, b in own for t in taken[blocks])
         if len(own) >= least and varies and is_free and sample.is_alone(trait):
             fields.append(own)
             for blocks, block in own:
