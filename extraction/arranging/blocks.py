@@ -18,7 +18,8 @@ SEVERAL_LINES = "lines several"
 _STEPS = 4
 _ANCESTORS = 8
 _INNER = 12
-_DIGITS = re.compile(r"\d+")
+_PLACING = re.compile(r"\d+|(?<=[. ])\S*(?:first|last|odd|even|active)(?:row|item)?(?=[# ]|$)")
+"""What in a class or an id says where an element stands, and not what it is."""
 
 
 def kind_of(trait: str) -> str:
@@ -123,14 +124,14 @@ def _ancestors(page: Page, index: int, count: int) -> Iterator[int]:
 
 def _step(element: Element) -> str:
     name = f"#{element.name}" * bool(element.name and element.tag != OBJECT)
-    return element.tag + _DIGITS.sub("", f".{element.style}{name}").replace(" ", "-").rstrip(".")
+    return element.tag + _PLACING.sub("", f".{element.style}{name}").replace(" ", "-").rstrip(".")
 
 
 def _names(element: Element) -> Iterator[str]:
     if element.classes:
-        yield from (f".{name}" for name in _DIGITS.sub("", element.classes).split()[:_STEPS])
+        yield from (f".{name}" for name in _PLACING.sub("", f" {element.classes}").split()[:_STEPS])
     if element.name:
-        yield f"#{_DIGITS.sub('', element.name)}"
+        yield f"#{_PLACING.sub('', element.name)}"
     for name, value in element.attributes:
         if name in ("itemprop", "property", "data-testid", "data-test", "data-field"):
             yield f"{name}={value[:40]}"

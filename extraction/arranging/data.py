@@ -18,10 +18,11 @@ from extraction.records.choose import Chosen
 from extraction.records.entries import lay_out
 from extraction.records.find import find_in_entry, find_letters, specificity
 from extraction.records.keyed import keyed_lists
-from extraction.resolve.addresses.columns import is_address
+from extraction.resolve.addresses.columns import is_address, may_be_address
 from extraction.types import Sheet
 
 _WELL_PAIRED = 0.8
+_MOST = 0.75
 _LEAST_RECORDS = 3
 
 
@@ -55,13 +56,20 @@ def data_of(page: Page) -> Page | None:
 
 def taught_by_data(page: Page, rows: Rows) -> Page | None:
     """None unless the data has examples' values that the page doesn't show with their records."""
-    missing = [
-        v for row in rows for v in map(str.strip, row) if v and may_hold(page.data, v) and not shows(page, v)
+    rows = [
+        row for row in rows if _is_most(row, [v for v in row if v in page.text or may_hold(page.data, v)])
     ]
-    if not missing or not (data := data_of(page)) or not (held := shown_list(data, rows)):
+    is_missing = any(v and may_hold(page.data, v) and not shows(page, v) for row in rows for v in row)
+    if not is_missing or not (data := data_of(page)) or not (held := shown_list(data, rows)):
         return None
     shown = shown_list(page, [holder.row for holder in held.holders])
     alone = replace(data, layout=Layout("data", keys=_keys(data, held, range(len(rows[0])))))
+    # Another site's example has a make and a year that this one's data has too.
+    on_page = {own.row: own.in_record for own in shown.holders} if shown else {}
+    if not any(
+        _is_most(h.row, [h.row[c] for c in {*h.in_record, *on_page.get(h.row, ())}]) for h in held.holders
+    ):
+        return None
     if not shown:
         return alone
     gained = [column for column in shown.lacking if column not in held.lacking]
@@ -78,6 +86,12 @@ def taught_by_data(page: Page, rows: Rows) -> Page | None:
     if held.lacking or (count >= _WELL_PAIRED * max(len(shown.records), len(objects))):
         return paired if count else None
     return alone if len(objects) >= _WELL_PAIRED * len(shown.records) else paired
+
+
+def _is_most(row: Sequence[str], values: Sequence[str]) -> bool:
+    """An address is found as a link, and so counts for neither side."""
+    own, whole = (sum(specificity(v) for v in each if v and not may_be_address(v)) for each in (values, row))
+    return own >= _MOST * whole
 
 
 def read_as(page: Page, layout: Layout) -> Page | None:

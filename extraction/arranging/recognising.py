@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from extraction.arranging.blocks import CAPTION, wording
+from extraction.arranging.blocks import CAPTION, PATH, wording
 from extraction.arranging.item_page import ItemPage
 from extraction.arranging.items import Pages, fields_of, is_item, item_pages, sample_of
 from extraction.arranging.shown import shown_list
@@ -118,7 +118,7 @@ def _is_listed(item: ItemPage, row: Sequence[str], pages: Pages) -> bool:
 
 
 def _named_values(item: ItemPage, other: ItemPage, values: Sequence[str]) -> Iterator[bool]:
-    """For each, whether it is the page's title, or has a caption that both pages have once."""
+    """For each, whether it is the page's title, or has a caption or markup that both pages have once."""
     own_words = set(wording(" ".join(values)).split())
     blocks, others = item.shown, other.shown
     titles = sum(element.tag == "h1" for element in item.page.elements)
@@ -127,7 +127,7 @@ def _named_values(item: ItemPage, other: ItemPage, values: Sequence[str]) -> Ite
             (titles == 1 and _in_title(item.page, place.block.first))
             or any(
                 blocks.counts[trait] == others.counts[trait] == 1 and own_words.isdisjoint(trait.split()[1:])
-                for trait in place.block.of_kind(CAPTION)
+                for trait in place.block.of_kind(CAPTION, PATH)
             )
             for place in item.places(value, in_data=False)
             if place.block.first < place.block.last

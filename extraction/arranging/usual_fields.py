@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from extraction.arranging.blocks import CAPTION, MARKUP, SEVERAL_LINES, Blocks
+from extraction.arranging.blocks import CAPTION, MARKUP, PATH, SEVERAL_LINES, Blocks
 from extraction.arranging.item_page import ItemPage, Place
 from extraction.arranging.locating import shape_of, value_words
 from extraction.arranging.stretches import Block
@@ -18,6 +18,7 @@ from extraction.types import MAX_COLUMNS
 
 _LEAST_CAPTIONED, _LEAST_MARKED = 0.3, 0.6
 """The share of the pages that must have a field."""
+_USUAL = 0.8
 _MAX_TOKENS = 40
 _LEAST_FIELDS = 3
 _RECORDS_PER_FIELD = 5
@@ -39,7 +40,8 @@ def usual_layout(pages: Sequence[ItemPage]) -> Layout | None:
         or (shapes == {"9"} and len(captioned) > _LEAST_FIELDS)
     ):
         return None
-    room = _RECORDS_PER_FIELD * len(captioned) if len(captioned) >= _LEAST_FIELDS else 0
+    usual = sum(len(own) >= _USUAL * len(pages) for own in captioned)
+    room = _RECORDS_PER_FIELD * usual if usual >= _LEAST_FIELDS else 0
     if _list_size(pages, fields) > room:
         return None
     locators = (
@@ -71,7 +73,9 @@ def _fields(sample: Sample) -> list[Occurrences]:
         least = (_LEAST_CAPTIONED if trait.startswith(CAPTION) else _LEAST_MARKED) * len(sample.pages)
         varies = len({blocks.text(block) for blocks, block in own}) > 1
         is_free = not any(b.overlaps(t) for blocks, b in own for t in taken[blocks])
-        if len(own) >= least and varies and is_free and sample.is_alone(trait):
+        # Lists of different sites may name the same things, but don't mark them up alike.
+        is_alike = 2 * len({max(block.of_kind(PATH), key=len) for _, block in own}) <= len(own)
+        if len(own) >= least and varies and is_free and is_alike and sample.is_alone(trait):
             fields.append(own)
             for blocks, block in own:
                 taken[blocks].append(block)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import chompjs
@@ -108,5 +109,8 @@ def _has_records(values: list[Any]) -> bool:
 
 def may_hold(data: Sequence[str], value: str) -> bool:
     """A quick look, before the data is made a page. A number or a date may be in any format there."""
-    words = re.findall("[a-z]{4,}", value.lower()) if not any(map(str.isdecimal, value)) else []
-    return any(own and (not words or max(words, key=len) in own.lower()) for own in data)
+    words = re.findall("[a-z]{3,}", value.lower()) if not any(map(str.isdecimal, value)) else []
+    return any(own and all(word in _lowered(own) for word in words) for own in data)
+
+
+_lowered = lru_cache(maxsize=8)(str.lower)
