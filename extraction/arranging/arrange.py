@@ -14,6 +14,7 @@ from extraction.loading.reading import NO_LIST, SAVED_SHELL, has_list
 from extraction.pages import Page
 from extraction.pages.layout import Layout
 from extraction.pages.limits import MAX_TOKENS
+from extraction.pages.model import Copy
 from extraction.records.candidates import candidate_lists
 from extraction.types import Examples, FailedSource, Sheet, SourceError
 
@@ -205,7 +206,8 @@ def _joined(name: str, members: Pages) -> Page:
                 "If each page is about one thing, give examples from these pages."
             )
         else:
-            pages.append(replace(page, sheets=(Sheet(own, 0),), next_url="", goes_on=False))
+            whole = Copy(0, len(page.text), own, 0)
+            pages.append(replace(page, sheets=(Sheet(own, 0),), copies=(whole,), next_url="", goes_on=False))
     if not pages:
         raise SourceError(f"None of its pages could be read. {failures[0].name}: {failures[0].error}")
     joined = concatenate(name, pages)

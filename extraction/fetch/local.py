@@ -7,7 +7,8 @@ from extraction.fetch.content import HTML, JSON, TEXT, XML, ZIP, ZIP_START, chec
 from extraction.fetch.policy import MAX_PAGE_BYTES
 from extraction.types import Snapshot, SourceError
 
-MAX_ZIP_BYTES = 100_000_000
+MAX_ZIP_BYTES = 90_000_000
+"""So that one can be uploaded, and fits in a project file."""
 
 _TYPE_BY_EXTENSION = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), HTML),

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from extraction.pages import Page
+from extraction.pages.model import Copy
 from extraction.types import Location, Reading, Record, SourceResult, Span
 
 _CAPTION = re.compile(r"[^:：]*[:：]\s*")
@@ -35,13 +36,11 @@ def _with_named_fields(page: Page, record: Record) -> Record:
 
 
 def _located(page: Page, reading: Reading) -> Reading:
-    span = reading.span
-    if copy := page.copy_at(span.start):
-        shift = copy.offset - copy.start
-        moved = Span(span.start + shift, min(span.end, copy.end) + shift)
-        return replace(reading, location=Location(copy.sheet, moved, copy.is_data, copy.page_number))
-    if boxes := page.boxes_in(span):
-        sheet = page.sheet_at(span.start)
-        moved = Span(span.start - sheet.start, span.end - sheet.start)
-        return replace(reading, location=Location(sheet.url or page.name, moved, page_number=boxes[0].page))
-    return reading
+    span, copy = reading.span, page.copy_at(reading.span.start)
+    number = next((box.page for box in page.boxes_in(span)), 0)
+    if not copy and not number:
+        return reading
+    sheet = page.sheet_at(span.start)
+    copy = copy or Copy(sheet.start, span.end, sheet.url or page.name, 0)
+    moved = Span(*(offset - copy.start + copy.offset for offset in (span.start, min(span.end, copy.end))))
+    return replace(reading, location=Location(copy.sheet, moved, copy.is_data, number or copy.page_number))

@@ -107,6 +107,7 @@ class ProjectOut(Out):
     cliques: str
     strength: float | None
     match_columns: bool
+    details: bool
     proposal: ProposalOut | None
     """The list that its columns were taken from, if they were."""
     schedule: Project.Schedule

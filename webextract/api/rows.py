@@ -93,6 +93,17 @@ class RowOut(Out):
     """Only matched sources list it, so its columns are a guess."""
 
 
+class LocationOut(Out):
+    page: str
+    """Its address or file name."""
+    start: int
+    """In code points of that page's visible text, or of the text of its data."""
+    end: int
+    is_data: bool
+    page_number: int
+    """In a PDF, from 1; otherwise 0."""
+
+
 class ReadingOut(Out):
     value: str
     confidence: float
@@ -101,6 +112,8 @@ class ReadingOut(Out):
     end: int
     place: str = ""
     """Where the value stands if not in the text, as in `a[title]`. The stretch is then its element's."""
+    location: LocationOut | None = None
+    """For a value from an item page, a linked page, a page's data or a PDF."""
 
 
 class RecordOut(Out):

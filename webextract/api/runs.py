@@ -89,6 +89,19 @@ class MatchingOut(Out):
     """By name."""
 
 
+class FailedPageOut(Out):
+    name: str
+    error: str
+
+
+class DetailsOfferOut(Out):
+    columns: list[str]
+    """Those whose examples' values were found behind the records' links."""
+    pages: int
+    seconds: int
+    """About how long fetching them takes."""
+
+
 class RunSourceOut(PagesOut):
     position: int
     name: str
@@ -113,6 +126,12 @@ class RunSourceOut(PagesOut):
     """Its pages, if it has several."""
     next_url: str
     """A next page that was not followed."""
+    is_cut_short: bool
+    """Its list goes on: on `next_url`, behind a button, or further down. Raise its `max_pages` for more."""
+    layout: Literal["", "items", "linked", "data", "list and data"]
+    """Where its records are, if they are not simply those that it shows."""
+    failed_pages: list[FailedPageOut]
+    """Its item pages or linked pages that gave nothing."""
 
 
 class RuleReportOut(Out):
@@ -170,6 +189,11 @@ class RunDetail(RunOut):
     cliques: str
     strength: float | None
     match_columns: bool
+    details: bool
+    details_offer: DetailsOfferOut | None
+    """What setting the project's `details` would add."""
+    activity: str
+    """A line on how far the run is, while it is under way."""
     rule_reports: list[RuleReportOut]
     suggestions: list[SuggestionOut]
     training: TrainingOut | None

@@ -104,7 +104,7 @@ def create_sources(request: HttpRequest, project_id: int, new: NewSources) -> An
 @router.post("/{int:project_id}/sources/upload", response={202: RunOut})
 @transaction.atomic
 def upload_sources(request: HttpRequest, project_id: int, file: File[list[UploadedFile]]) -> Any:
-    """One or more saved pages, as HTML or text."""
+    """One or more files: HTML, text, JSON, XML, PDF, a ZIP file of those, or a list of addresses."""
     project = locked_project(project_id)
     add_sources(project, [_load_upload(upload) for upload in file])
     return run_out(start_run(project))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from extraction.types import Extraction, InputError, Row
+from extraction.types import MAX_PAGES, SourceResult, Extraction, InputError, Row
 from webextract.cli.console import DONE, NO_TABLE, PIPE_CLOSED, print_bytes, say
 
 
@@ -81,8 +81,8 @@ def report(extraction: Extraction, arguments: argparse.Namespace) -> None:
     for source in extraction.sources:
         if source.error:
             say(f"{source.name}: {source.error}")
-        elif source.next_url and arguments.max_pages == 1:
-            say(f"{source.name}: The list goes on at {source.next_url}. To follow it, add --max-pages N.")
+        elif source.is_cut_short:
+            say(f"{source.name}: {_cut_short(source, arguments.max_pages)}")
     for note in extraction.notes:
         say(note)
     if advice := next(_format_options(extraction), None):
@@ -90,6 +90,17 @@ def report(extraction: Extraction, arguments: argparse.Namespace) -> None:
     for rule in extraction.rules:
         counts = f"records changed {rule.changed}, still breaking it {len(rule.violations)}"
         say(f"Rule on line {rule.line}: {counts}.")
+
+
+def _cut_short(source: SourceResult, max_pages: int) -> str:
+    from extraction.pages.links import is_web_address
+
+    where = f"at {source.next_url}" if source.next_url else "behind a button or further down"
+    if not is_web_address(source.name):
+        return f"The list goes on {where}. To follow it, give the page by its address, and add --max-pages N."
+    if max_pages == MAX_PAGES:
+        return f"The list goes on {where}, past the limit of {MAX_PAGES} pages."
+    return f"The list goes on {where}. To follow it, {'raise --max-pages' if max_pages > 1 else 'add --max-pages N'}."
 
 
 def _format_options(extraction: Extraction) -> Iterator[str]:

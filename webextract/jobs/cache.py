@@ -10,10 +10,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import sha256
 
+from django.db.models import Count, Max
+
 from extraction.pages import Page
 from extraction.saved.cache import RunCache
 from extraction.types import FailedSource
 from webextract.jobs.leases import Lease
+from webextract.projects import linked_pages
+from webextract.projects.applying import model_body
 from webextract.projects.advanced import advanced_of
 from webextract.projects.models import Checkpoint, Run
 
@@ -42,15 +46,17 @@ class CachedProject:
 _projects: OrderedDict[int, CachedProject] = OrderedDict()
 
 
-def cached_for(run: Run, load_pages: Callable[[Run], list[Page | FailedSource]]) -> CachedProject:
+def cached_for(run: Run, load_pages: Callable[[], list[Page | FailedSource]]) -> CachedProject:
     """Learn jobs run one at a time in a process, so this needs no lock."""
     sources = [
         (each.name, each.snapshot_ids, each.state == each.State.FAILED and each.error)
         for each in run.sources.defer("lists", "regions")
     ]
+    linked = [*linked_pages.read_by(run).aggregate(Max("pk"), Count("pk")).values(), linked_pages.pending(run).count()]
+    model = sha256(model_body(run.project_id)).hexdigest() if run.is_applied else ""
     # The time tells this project from one that had its id before a restore.
     given = [str(run.project.created_at), run.columns, run.examples, run.rules, advanced_of(run), sources]
-    inputs = sha256(json.dumps(given).encode()).hexdigest()
+    inputs = sha256(json.dumps([*given, linked, model]).encode()).hexdigest()
     if (known := _projects.pop(run.project_id, None)) is None or known.inputs != inputs:
         freed, known = known.words if known else 0, None
         while len(_projects) >= MAX_PROJECTS or sum(each.words for each in _projects.values()) > MAX_WORDS:
@@ -58,7 +64,7 @@ def cached_for(run: Run, load_pages: Callable[[Run], list[Page | FailedSource]])
         if freed > MAX_WORDS // 10:
             gc.collect()
         stored = Checkpoint.objects.filter(project=run.project_id, inputs=inputs).first()
-        known = CachedProject(inputs, load_pages(run), RunCache(bytes(stored.body) if stored else b""))
+        known = CachedProject(inputs, load_pages(), RunCache(bytes(stored.body) if stored else b""))
     _projects[run.project_id] = known
     return known
 

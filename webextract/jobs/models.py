@@ -6,12 +6,14 @@ from django.conf import settings
 from django.db import models
 from django.db.models.functions import Now
 
+from webextract.projects.fields import AnyJSONField
 from webextract.projects.models import Comparison, Run, RunSource
 
 
 class Job(models.Model):
     class Kind(models.TextChoices):
         FETCH = "fetch"
+        LINKED = "linked"
         LEARN = "learn"
         COMPARE = "compare"
         TEACH = "teach"
@@ -22,10 +24,13 @@ class Job(models.Model):
         RUNNING = "running"
         ENDED = "ended"
 
+    FETCHING_KINDS = (Kind.FETCH, Kind.LINKED)
+
     run = models.ForeignKey(Run, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=10, choices=Kind.choices)
     source = models.OneToOneField(RunSource, models.CASCADE, null=True, help_text="For a fetch job.")
     comparison = models.ForeignKey(Comparison, models.CASCADE, null=True, related_name="jobs")
+    addresses = AnyJSONField(default=list, help_text="For a job that fetches linked pages.")
     state = models.CharField(max_length=10, choices=State.choices, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     leased_until = models.DateTimeField(null=True)
@@ -44,7 +49,7 @@ class Job(models.Model):
 
     @property
     def queue(self) -> str:
-        return "fetch" if self.kind == self.Kind.FETCH else "learn"
+        return "fetch" if self.kind in self.FETCHING_KINDS else "learn"
 
     @property
     def task_name(self) -> str:

@@ -10,10 +10,10 @@ from extraction.types import InputError
 from webextract.jobs.dispatch import dispatch
 from webextract.jobs.models import Job
 from webextract.logs import about_run
-from webextract.projects import corrections
+from webextract.projects import corrections, linked_pages
 from webextract.projects.access import give
 from webextract.projects.answers import check_answers
-from webextract.projects.models import Answers, Comparison, Correction, Project, Run, RunSource, TaughtModel
+from webextract.projects.models import Answers, Comparison, Correction, Project, Run, RunSource, Source, TaughtModel
 from webextract.projects.refresh.pruning import prune
 from webextract.projects.runs import create_run, end_if_unchanged, end_run, fail_fetch
 
@@ -60,7 +60,7 @@ def cancel_run(project: Project) -> None:
     """Ends the run that is under way, if there is one. Pages that it has fetched stay stored."""
     project = Project.lock(project.pk)
     # A worker that holds one of these finds its lease gone, and stores nothing.
-    jobs = Job.objects.filter(run__project=project, kind__in=(Job.Kind.FETCH, Job.Kind.LEARN))
+    jobs = Job.objects.filter(run__project=project, kind__in=(*Job.FETCHING_KINDS, Job.Kind.LEARN))
     jobs.exclude(state=Job.State.ENDED).update(state=Job.State.ENDED)
     for run in project.runs.filter(state__in=Run.ACTIVE_STATES):
         end_run(run, Run.State.CANCELLED)
@@ -79,6 +79,20 @@ def uncorrect(project: Project, correction: Correction) -> Run:
     project = Project.lock(project.pk)
     corrections.undo(project, correction)
     return start_run(project, cause=Run.Cause.UNDO)
+
+
+def queue_linked(run: Run, addresses: Sequence[str]) -> None:
+    """For a learn job that is about to start over."""
+    run.jobs.create(kind=Job.Kind.LINKED, addresses=list(addresses), state=Job.State.READY)
+    Run.objects.filter(pk=run.pk).update(stage="fetch", activity="")
+
+
+def queue_rendering(source: RunSource) -> None:
+    """From now on the source is read with its scripts. For a learn job that is about to start over."""
+    Source.objects.filter(pk=source.source_id or 0).update(always_render=True, fetched_ids=[])
+    RunSource.objects.filter(pk=source.pk).update(always_render=True, is_due=True, state=RunSource.State.WAITING)
+    Job.objects.filter(source=source).delete()
+    source.run.jobs.create(kind=Job.Kind.FETCH, source=source, state=Job.State.READY)
 
 
 def start_teaching(table: Run) -> None:
@@ -116,7 +130,7 @@ def _queue_next_method(comparison: Comparison) -> None:
 
 def advance(run: Run) -> None:
     """Starts what can start. The caller holds the project's lock, so one fetch job alone ends last."""
-    fetching = run.jobs.filter(kind=Job.Kind.FETCH).exclude(state=Job.State.ENDED).exists()
+    fetching = run.jobs.filter(kind__in=Job.FETCHING_KINDS).exclude(state=Job.State.ENDED).exists()
     blocked = run.jobs.filter(state=Job.State.BLOCKED)
     if not fetching and blocked.exists():
         if end_if_unchanged(run):
@@ -132,9 +146,12 @@ def advance(run: Run) -> None:
 
 
 def record_failure(job: Job, cause: str) -> None:
-    """A failed fetch job costs its source, a compare or teach job its result, and a learn job the run."""
+    """A job that fetches costs its pages, a compare or teach job its result, and a learn job the run."""
     if job.source:
         fail_fetch(job.source, cause)
+    elif job.kind == Job.Kind.LINKED:
+        for address, old in linked_pages.unasked(job.run, job.addresses).items():
+            linked_pages.note_outcome(job.run, address, old, None, cause)
     elif job.comparison:
         record_method(job.comparison, {"error": cause})
     elif job.kind == Job.Kind.TEACH:

@@ -8,14 +8,18 @@ from extraction.pages import Page
 from extraction.preview import lists_to_mark, propose, without_a_list
 from extraction.resolve.assembly import check_words
 from extraction.saved.apply import apply_model
-from extraction.types import FailedSource, SourceError
+from extraction.types import Extraction, FailedSource
+from extraction.checks.scripts import wanting_scripts, with_causes
+from extraction.fetch import browser_problem
+from webextract.jobs.run_pages import PagesNeededError, RunPages
+from webextract.projects import linked_pages
 from webextract.jobs.cache import cached_for
 from webextract.jobs.leases import Lease, LeaseLostError
-from webextract.jobs.scheduling import record_method
+from webextract.jobs.scheduling import queue_linked, queue_rendering, record_method
 from webextract.projects.answers import answers_for
 from webextract.projects.applying import model_of
 from webextract.projects.engine_corrections import EngineCorrections
-from webextract.projects.models import Run, RunSource, Snapshot, TaughtModel
+from webextract.projects.models import Run, RunSource, Source, TaughtModel
 from webextract.projects.paging import parsed
 from webextract.projects.proposals import adopt
 from webextract.projects.refresh import empty_pages, recovery, renewal
@@ -27,9 +31,18 @@ from webextract.projects.training import learn_run
 
 
 def learn_table(lease: Lease) -> None:
-    run = lease.job.run
+    try:
+        _learn(lease)
+    except PagesNeededError as needed:
+        with lease.writing():
+            queue_linked(lease.job.run, needed.addresses)
+            lease.start_over()
+
+
+def _learn(lease: Lease) -> None:
     lease.report("match")
-    cached = cached_for(run, _pages_of)
+    run, stored = lease.job.run, RunPages(lease.job.run)
+    cached = cached_for(run, stored.arranged)
     pages = cached.pages
     if run.list_number:
         _take_list(lease, pages, run.list_number)
@@ -37,6 +50,7 @@ def learn_table(lease: Lease) -> None:
     if not (run.examples or run.is_applied or (run.is_matching and run.cause != Run.Cause.MARK)):
         _offer_lists(lease, pages)
         return
+    run.details_offer = stored.details_offer(pages)
     corrections = EngineCorrections.of(run)
     if run.is_applied:
         extraction = apply_model(model_of(run), pages, corrections.for_engine)
@@ -45,7 +59,7 @@ def learn_table(lease: Lease) -> None:
         cached.save(lease)
         table = last_table(run.project)
         if table and not table.is_applied and (lost := renewal.losses(table, run, extraction)):
-            if read := recovery.read_as_before(table, _pages_of(table), pages):
+            if read := recovery.read_as_before(table, RunPages(table).arranged(), stored.arranged):
                 with lease.writing():
                     if recovery.recover(table, run, pages, extraction, read, lost):
                         lease.start_over()
@@ -57,18 +71,35 @@ def learn_table(lease: Lease) -> None:
         ):
             lease.start_over()
             return
+        if (wanting := _wanting_scripts(run, pages, extraction)) and not (problem := browser_problem()):
+            for source in wanting:
+                queue_rendering(source)
+            lease.start_over()
+            return
+    if wanting:
+        cause = f"The browser for rendering is missing. {problem}"
+        extraction = with_causes(extraction, {source.position: cause for source in wanting})
+    run.notes += linked_pages.stale_notes(run)
     lists = lists_to_mark(pages, extraction)
     texts = ["" if isinstance(page, FailedSource) else page.text for page in pages]
     with lease.ending():
+        linked_pages.retire_unwanted(run)
         store_pages(run, pages, lists)
         store_extraction(run, extraction, texts, corrections)
         empty_pages.explain_shells(run, pages, extraction)
 
 
+def _wanting_scripts(run: Run, pages: Sequence[Page | FailedSource], table: Extraction) -> list[RunSource]:
+    """Learning from a correction asks no site again."""
+    positions = () if run.is_retraining else wanting_scripts(pages, table)
+    fetched = run.sources.filter(kind=Source.Kind.URL, source__isnull=False, always_render=False, stale_cause="")
+    return list(fetched.filter(position__in=positions))
+
+
 def save_model(lease: Lease) -> None:
     """Learns the table again, from the checkpoint if that is still the table's."""
     run = lease.job.run
-    cached = cached_for(run, _pages_of)
+    cached = cached_for(run, RunPages(run).arranged)
     body = learn_run(run, cached.pages, EngineCorrections.of(run), cached.cache).model_file()
     with lease.ending():
         TaughtModel.objects.filter(run=run).update(body=body)
@@ -80,7 +111,7 @@ def try_method(lease: Lease) -> None:
     assert comparison.next_method
     (evaluation,) = evaluate(
         run.examples_for_engine(),
-        _pages_of(run),
+        RunPages(run).arranged(),
         *answers_for(run, comparison.answers),
         [comparison.next_method],
         is_complete=comparison.answers.is_complete,
@@ -120,27 +151,3 @@ def _offer_lists(lease: Lease, pages: Sequence[Page | FailedSource]) -> None:
             end_run(lease.job.run, Run.State.LISTED)
         else:
             end_run(lease.job.run, Run.State.FAILED, ["No source shows a list to mark an example in."])
-
-
-def _pages_of(run: Run) -> list[Page | FailedSource]:
-    pages, words = [], 0
-    for source in run.sources.all():
-        pages.append(page := _page_of(source))
-        # As they come, since all of them might not fit in memory.
-        check_words(words := words + (len(page.tokens) if isinstance(page, Page) else 0))
-    return pages
-
-
-def _page_of(source: RunSource) -> Page | FailedSource:
-    if source.state == RunSource.State.FAILED or source.snapshot_id is None:
-        return FailedSource(source.name, source.error)
-    snapshots = Snapshot.objects.defer("body").in_bulk(source.snapshot_ids)
-    if snapshots.keys() != set(source.snapshot_ids):
-        # Only a run that has ended loses its snapshots.
-        raise LeaseLostError
-    try:
-        return join_pages(
-            source.name, [parsed(snapshots[pk], source.name, at) for at, pk in enumerate(source.snapshot_ids)]
-        )
-    except SourceError as error:
-        return FailedSource(source.name, str(error))

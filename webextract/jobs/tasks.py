@@ -11,7 +11,7 @@ from django.db import InterfaceError, OperationalError
 from extraction.pipeline import warm_up
 from extraction.types import InputError, SourceError
 from webextract.celery import app
-from webextract.jobs import fetching, steps
+from webextract.jobs import fetching, linked, steps
 from webextract.jobs.leases import Lease, LeaseLostError
 from webextract.jobs.scheduling import record_failure
 from webextract.logs import about_run
@@ -22,6 +22,11 @@ logger = logging.getLogger(__name__)
 @app.task(name="webextract.fetch")
 def fetch(job_id: int) -> None:
     _attempt(job_id, fetching.fetch_source)
+
+
+@app.task(name="webextract.linked")
+def fetch_linked(job_id: int) -> None:
+    _attempt(job_id, linked.fetch_linked)
 
 
 @app.task(name="webextract.learn")

@@ -30,6 +30,9 @@ class Advanced(BaseModel):
     match_columns: bool = Field(
         default=True, description="Whether the method auto guesses the columns of a source with no example."
     )
+    details: bool = Field(
+        default=False, description="Whether the columns that a list lacks are read from its linked pages."
+    )
 
 
 def advanced_of(holder: object) -> dict[str, Any]:

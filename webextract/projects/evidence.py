@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from extraction.pages.storage import load_text
+from webextract.projects.located import Located
 from webextract.projects.models import Cell, Record, Row, Run, Snapshot
 
 MAX_QUOTES = 120
@@ -43,6 +44,8 @@ class Quote:
     """Of the page that has the record."""
     unseen: list[Field]
     """The values that its visible text doesn't show."""
+    located: Located | None
+    """Of the cell's value, if that is not simply on the record's page."""
 
 
 @dataclass(frozen=True)
@@ -100,10 +103,10 @@ def unseen_fields(record: Record, run: Run) -> list[Field]:
     return [field for field in fields_of(record, run) if field.place]
 
 
-def evidence_for(row: Row, cell: Cell | None) -> Evidence:
+def evidence_for(row: Row, column_id: int, cell: Cell | None) -> Evidence:
     records = list(
         row.records.select_related("source")
-        .defer("source__lists", "source__regions")
+        .defer("source__lists", "source__regions", "source__failed_pages")
         .order_by("source__position", "position")[:MAX_QUOTES]
     )
     pages = {record.pk: pk for record in records for pk in record.source.snapshot_ids[record.page :][:1]}
@@ -114,6 +117,7 @@ def evidence_for(row: Row, cell: Cell | None) -> Evidence:
             list(pieces_of(record, row.run)),
             snapshots.get(pages.get(record.pk)),
             unseen_fields(record, row.run),
+            Located.of(record, located_column(record, str(column_id))),
         )
         for record in records
     }
@@ -129,6 +133,20 @@ def evidence_for(row: Row, cell: Cell | None) -> Evidence:
     return Evidence(own, rivals, list(quotes.values()))
 
 
+def located_column(record: Record, wanted: str = "") -> str:
+    """The column whose location stands for the record's, if it is all on another page or in data."""
+    if wanted in record.cells:
+        return wanted
+    is_elsewhere = all("location" in reading for reading in record.cells.values())
+    return next(iter(record.cells), "") if is_elsewhere else ""
+
+
+def passage_at(located: Located) -> Passage:
+    text, span = located.text(), located.span
+    start, end = max(span.start - PASSAGE_LENGTH // 2, 0), span.end + PASSAGE_LENGTH // 2
+    return Passage(text[start : span.start], text[span.start : span.end], text[span.end : end], None, None)
+
+
 def passage_of(snapshot: Snapshot, record: Record | None, start: int) -> Passage | None:
     """Around a record of this page, or from `start`. None until a run has read it."""
     if not snapshot.page:
@@ -136,8 +154,8 @@ def passage_of(snapshot: Snapshot, record: Record | None, start: int) -> Passage
     text = load_text(bytes(snapshot.page))
     first = last = start
     if record:
-        # A heading that the record draws on comes before its own text.
-        first, own = record.excerpts[-1]
+        # A heading or a linked page that the record draws on comes before its own text.
+        first, own = max(record.excerpts)
         first -= record.source.sheets[record.page]["start"] if record.source.sheets else 0
         if not text.startswith(own, first):  # a newer engine has read the page since
             first, own = (text.find(own), own) if own in text else (first, "")

@@ -85,7 +85,7 @@ def store_extraction(
         (rows[pair.row].pk, rows[pair.other].pk, pair.probability)
         for pair in extraction.duplicates[:MAX_QUESTIONS]
     ]
-    of_table = ["row_count", "key", "address_columns", "types", "changes"]
+    of_table = ["row_count", "key", "address_columns", "types", "changes", "details_offer"]
     run.save(update_fields=[*of_table, "questions", "duplicates", "lost_correction_ids"])
     _store_reports(run, extraction, records)
     # These have a warning of their own.
@@ -140,13 +140,13 @@ def _store_source(
     source.used_count, source.rejected_count = len(result.records), len(result.rejected)
     source.examples_found = list(result.examples_found)
     source.regions, source.needs_example = list(map(vars, result.regions)), result.needs_example
-    source.misfit = result.misfit
+    source.misfit, source.layout, source.is_cut_short = result.misfit, result.layout, result.is_cut_short
+    source.failed_pages = list(map(vars, result.failed_pages))
     source.formats = {str(column_ids[name]): vars(own) for name, own in result.formats.items()}
     source.origin, source.matching = result.origin, result.matching and _matching(result.matching, column_ids)
-    counts, guess = ["used_count", "rejected_count"], ["origin", "matching"]
-    source.save(
-        update_fields=[*counts, *guess, "examples_found", "regions", "needs_example", "misfit", "formats"]
-    )
+    counts, guess = ["used_count", "rejected_count", "examples_found"], ["origin", "matching"]
+    pages = ["layout", "is_cut_short", "failed_pages"]
+    source.save(update_fields=[*counts, *guess, *pages, "regions", "needs_example", "misfit", "formats"])
     if result.error:
         fail_source(source, result.error)
 
@@ -185,7 +185,10 @@ def _excerpts(text: str, spans: Sequence[types.Span]) -> list[tuple[int, str]]:
 
 def _reading(reading: types.Reading) -> dict[str, object]:
     span = reading.span
-    stored = {"value": reading.value, "confidence": reading.confidence, "start": span.start, "end": span.end}
+    stored: dict[str, object] = {"value": reading.value, "confidence": reading.confidence, "start": span.start, "end": span.end}
+    if at := reading.location:
+        where = {"page": at.page, "is_data": at.is_data, "page_number": at.page_number}
+        stored["location"] = where | {"start": at.span.start, "end": at.span.end}
     return stored | {"place": reading.place} if reading.place else stored
 
 

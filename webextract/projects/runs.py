@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Max
 from django.utils import timezone
 
+from webextract.projects import linked_pages
 from webextract.projects.advanced import advanced_of
 from webextract.projects.applying import applies_model
 from webextract.projects.editing import example_rows
@@ -33,6 +34,7 @@ def create_run(
     """
     if refetch:
         mark_due(project.sources.all())
+        linked_pages.current(project).update(is_due=True)
     # Learning from a correction or a rule asks no site again.
     failures = _failed_fetches(project) if cause in Run.RETRAINING_CAUSES else {}
 

@@ -29,5 +29,5 @@ def learn_run(
         cache=cache,
         teacher_answers=TeacherAnswers(run.project_id),
         progress=progress,
-        **advanced_of(run),
+        **{name: value for name, value in advanced_of(run).items() if name != "details"},
     )

@@ -33,6 +33,7 @@ from webextract.projects.models import MAX_NAME_LENGTH, Project, Run, Source
 from webextract.projects.paging import FetchOptions
 from webextract.web.grid import Grid
 
+ONE_SOURCE = "A ZIP file of pages, or a text file of addresses, counts as one."
 _BARE_HOST = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)")
 _BETWEEN_URLS = re.compile(r"[\r\n]|[ \t](?=https?://)")
 
@@ -72,6 +73,7 @@ class ProjectForm(forms.Form):
     cliques = forms.ChoiceField(label="Cliques", required=False, choices=[(n, n) for n in CLIQUE_KINDS])
     strength = forms.FloatField(label="λ", required=False, min_value=0, max_value=MAX_STRENGTH)
     match_columns = forms.NullBooleanField()
+    details = forms.NullBooleanField()
 
     def __init__(
         self,
@@ -99,7 +101,7 @@ class ProjectForm(forms.Form):
     @property
     def is_advanced(self) -> bool:
         """Whether a setting is not at its default, and so should be in sight."""
-        folded = [(name, default) for name, default in Advanced() if name != "match_columns"]
+        folded = [(name, default) for name, default in Advanced() if not isinstance(default, bool)]
         return any(self[name].value() not in (default, None, "") for name, default in folded)
 
     @property
@@ -116,9 +118,15 @@ class ProjectForm(forms.Form):
             raise forms.ValidationError(str(error)) from None
 
     def clean_match_columns(self) -> bool:
+        return self._switch("match_columns")
+
+    def clean_details(self) -> bool:
+        return self._switch("details")
+
+    def _switch(self, name: str) -> bool:
         """A form without the switch, such as the first page's, leaves it as it is."""
-        given = self.cleaned_data["match_columns"]
-        return bool(self.initial["match_columns"] if given is None else given)
+        given = self.cleaned_data[name]
+        return bool(self.initial[name] if given is None else given)
 
     def clean(self) -> dict[str, Any]:
         if self.project and self.cleaned_data.get("revision") != self.project.revision:
@@ -169,7 +177,7 @@ class ProjectForm(forms.Form):
         kept = [source.name for source in self.stored_sources if source.pk not in removed]
         total = len(self.cleaned_data.get("urls", ())) + len(kept) + len(self.uploads) + len(self.pastes)
         if total > MAX_SOURCES:
-            self.add_error(None, f"There are {total:,} sources; the limit is {MAX_SOURCES}.")
+            self.add_error(None, f"There are {total:,} sources; the limit is {MAX_SOURCES}. {ONE_SOURCE}")
             return
         if not total and "urls" not in self.errors:
             self.add_error(None, "Give at least one source: a web address, a saved page or pasted text.")

@@ -2,6 +2,7 @@
 
 from webextract.projects.models.comparison import Answers, Comparison
 from webextract.projects.models.correction import Correction
+from webextract.projects.models.linked import LinkedPage
 from webextract.projects.models.project import (
     MAX_NAME_LENGTH,
     Column,
@@ -27,6 +28,7 @@ __all__ = [
     "Comparison",
     "Correction",
     "Example",
+    "LinkedPage",
     "Membership",
     "Project",
     "QuotaError",

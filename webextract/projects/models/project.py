@@ -30,6 +30,7 @@ class EngineOptions(models.Model):
     match_columns = models.BooleanField(
         default=True, help_text="Sources with no example are read by a guess."
     )
+    details = models.BooleanField(default=False, help_text="Columns that a list lacks come from linked pages.")
 
     class Meta:
         abstract = True
@@ -138,6 +139,7 @@ class Snapshot(models.Model):
     etag = AnyTextField(blank=True, default="")
     last_modified = AnyTextField(blank=True, default="")
     is_rendered = models.BooleanField(default=False)
+    next_link = AnyTextField(blank=True, default="", help_text="The next page, as a Link header named it.")
     page = models.BinaryField(null=True, help_text="A cache of the parsed page, in the engine's format.")
     taken_at = models.DateTimeField(default=timezone.now)
 
@@ -157,6 +159,7 @@ class Snapshot(models.Model):
             etag=snapshot.etag,
             last_modified=snapshot.last_modified,
             is_rendered=snapshot.is_rendered,
+            next_link=snapshot.next_link,
             page=page,
         )
 
@@ -191,6 +194,7 @@ class Snapshot(models.Model):
             self.last_modified,
             self.is_rendered,
             self.fetched_at,
+            self.next_link,
         )
 
 

@@ -40,6 +40,7 @@ class Run(EngineOptions):
         LIST = "list", "Another list taken"
         MARK = "mark", "Lists shown for marking"
         MATCH = "match", "Column matching turned on"
+        DETAILS = "details", "Linked pages turned on"
         TYPE = "type", "Column’s type changed"
         REFRESH = "refresh", "Refresh"
         SCHEDULE = "schedule", "Scheduled refresh"
@@ -81,6 +82,7 @@ class Run(EngineOptions):
     rule_reports = AnyJSONField(default=list, help_text="[{text, line, penalty, changed, violations}]")
     suggestions = AnyJSONField(default=list, help_text="[{text, obeyed}]")
     training = models.JSONField(null=True, help_text="{clusters, cliques_per_record, converged}")
+    details_offer = AnyJSONField(null=True, help_text="{columns, pages, seconds}: what linked pages would add.")
     is_dropped = models.BooleanField(default=False, help_text="Its rows and records are no longer kept.")
 
     class Meta:
@@ -182,6 +184,9 @@ class RunSource(StoredPages):
     error = AnyTextField(blank=True)
     sheets = AnyJSONField(default=list, help_text="[{url, start}]: its pages, if it has several.")
     next_url = AnyTextField(blank=True, default="", help_text="A next page that was not followed.")
+    is_cut_short = models.BooleanField(default=False, help_text="Its list goes on.")
+    layout = models.CharField(max_length=20, blank=True, default="", help_text="Where its records really are.")
+    failed_pages = AnyJSONField(default=list, help_text="[{name, error}]: of its item and linked pages.")
     used_count = models.PositiveIntegerField(default=0)
     rejected_count = models.PositiveIntegerField(default=0)
     examples_found = AnyJSONField(default=list, help_text="Positions in the run's examples.")
@@ -210,11 +215,13 @@ class RunSource(StoredPages):
     @property
     def can_go_on(self) -> bool:
         """Whether a higher cap would bring more pages."""
-        return (
-            bool(self.next_url)
-            and self.ending in ("", self.Ending.CAP)
-            and self.max_pages <= self.page_count < MAX_PAGES
-        )
+        goes_on = bool(self.next_url) or (self.is_cut_short and self.checked_at is not None)
+        return goes_on and self.ending in ("", self.Ending.CAP) and self.max_pages < MAX_PAGES and not self.is_full
+
+    @property
+    def is_full(self) -> bool:
+        """Whether it stopped short of its cap, at as much text as a source may have."""
+        return bool(self.next_url) and self.ending == self.Ending.CAP and self.page_count < self.max_pages
 
     def page_name(self, page: int) -> str:
         return str(self.sheets[page]["url"]) if self.sheets else self.name

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from webextract.projects import linked_pages
 from webextract.projects.advanced import advanced_of
 from webextract.projects.models import Run, RunSource, Source
 
@@ -38,7 +39,8 @@ def reads_the_same(run: Run, table: Run) -> bool:
         sources = [(source.source_id, source.name, source.snapshot_ids) for source in each.sources.all()]
         return each.columns, each.examples, each.correction_ids, each.rules, advanced_of(each), sources
 
-    return inputs(run) == inputs(table)
+    has_news = linked_pages.pending(run).exists() or linked_pages.have_changed(run, table)
+    return inputs(run) == inputs(table) and not has_news
 
 
 def carry_over(run: Run, table: Run) -> None:
@@ -55,6 +57,9 @@ def carry_over(run: Run, table: Run) -> None:
             "formats",
             "sheets",
             "next_url",
+            "is_cut_short",
+            "layout",
+            "failed_pages",
             "origin",
             "matching",
         )

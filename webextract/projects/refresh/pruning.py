@@ -25,18 +25,27 @@ def prune(project: Project) -> None:
         _drop_table(run)
     others = RunSource.objects.filter(run__project=project).exclude(run__in=kept)
     Record.objects.filter(source__in=others).delete()
-    others.exclude(snapshot=None).update(snapshot=None, later_ids=[], sheets=[], lists=[], matching=None)
+    others.exclude(snapshot=None).update(snapshot=None, later_ids=[], sheets=[], lists=[], matching=None, failed_pages=[])
 
     unchanged = runs.filter(state=Run.State.UNCHANGED)
     runs.filter(pk__in=_ids(unchanged[KEPT_UNCHANGED_RUNS:])).delete()
     runs.filter(pk__in=set(_ids(runs[KEPT_RUNS:])) - kept).delete()
 
+    _prune_linked_pages(project, runs.filter(pk__in=kept))
     needed = {
+        *project.linked_pages.values_list("snapshot", flat=True),
         *snapshots_of_sources(project.sources.all()),
         *snapshots_of_runs(RunSource.objects.filter(run__in=kept)),
     }
     unneeded = set(project.snapshots.values_list("pk", flat=True)) - needed
     project.snapshots.filter(pk__in=unneeded).only("pk").delete()
+
+
+def _prune_linked_pages(project: Project, kept: QuerySet[Run]) -> None:
+    retired = project.linked_pages.exclude(until_run=None)
+    for number in kept.values_list("number", flat=True):
+        retired = retired.exclude(since_run__lte=number, until_run__gt=number)
+    retired.delete()
 
 
 def snapshots_of_sources(sources: QuerySet[Source]) -> Iterator[int]:

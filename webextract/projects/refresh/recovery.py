@@ -3,9 +3,10 @@
 The last table's model needs no examples, so it shows whether they are at fault, or the pages.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from extraction.pages import Page
+from extraction.pages.layout import Layout
 from extraction.saved.apply import apply_model
 from extraction.saved.cache import RunCache
 from extraction.saved.file import read_model
@@ -19,13 +20,14 @@ from webextract.projects.training import learn_run
 Pages = Sequence[Page | FailedSource]
 
 
-def read_as_before(table: Run, old_pages: Pages, pages: Pages) -> Extraction | None:
+def read_as_before(table: Run, old_pages: Pages, arrange: Callable[[list[Layout]], Pages]) -> Extraction | None:
     """The new pages, as the model of `table` reads them. None if it gives no model."""
     try:
         model = learn_run(table, old_pages, EngineCorrections.of(table), RunCache()).model_file()
     except InputError:
         return None
-    return apply_model(read_model(model), pages)
+    saved = read_model(model)
+    return apply_model(saved, arrange(saved.layouts))
 
 
 def recover(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from extraction.types import MAX_CELL_LENGTH, MAX_EXAMPLES, Extraction, Row, SourceResult
 from extraction.values.compare import Likeness, likeness, may_be_same
+from webextract.projects import linked_pages
 from webextract.projects.editing import count_revision, replace_examples
 from webextract.projects.models import Correction, Run
 from webextract.projects.refresh.changes import keys_of
@@ -22,10 +23,10 @@ def losses(table: Run, run: Run, extraction: Extraction) -> dict[int, list[str]]
     if (run.columns, run.examples) != (table.columns, table.examples):
         return {}
     before = {source.source_id: source for source in table.sources.filter(used_count__gt=0)}
-    found = {}
+    found, has_news = {}, linked_pages.have_changed(run, table)
     for position, (source, result) in enumerate(zip(run.sources.all(), extraction.sources, strict=True)):
         old = before.get(source.source_id)
-        if old and source.checked_at and source.snapshot_ids != old.snapshot_ids:
+        if old and ((source.checked_at and source.snapshot_ids != old.snapshot_ids) or (old.layout and has_news)):
             had = _shares(list(old.records.filter(rejection="").values_list("cells", flat=True)))
             has = _shares([record.cells for record in result.records])
             usual = ((column["name"], had.get(str(column["id"]), 0)) for column in run.columns)

@@ -1,6 +1,7 @@
 """The project file: a ZIP file of `project.json` and each source's snapshots (docs/api.md)."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -10,24 +11,29 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from pydantic import BaseModel, ValidationError
 
+from extraction.fetch.content import ZIP_START
+from extraction.fetch.local import MAX_ZIP_BYTES
 from extraction.fetch.policy import MAX_PAGE_BYTES
 from extraction.types import InputError
 from webextract.projects.access import check_quotas
 from webextract.projects.models import Project
-from webextract.projects.transfer.copying import ProjectData, describe, restore
+from webextract.projects.transfer.copying import LINKED, ProjectData, describe, restore
 
 EXTENSION = "webextract"
 FORMAT = "webextract-project"
 VERSION = 3
-"""Version 1 has one page to a source, and version 2 no types or matching. Both are read too."""
+"""Version 1 has one page to a source, and 2 no types, matching or linked pages. Both are read too."""
 
 # Under the limit on a request, so that what is exported can be uploaded.
 MAX_FILE_BYTES = 95_000_000
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_MANIFEST_BYTES = 32_000_000
-MAX_ENTRIES = 11_000
+MAX_ENTRIES = 31_000
 
 MANIFEST = "project.json"
+_FIRST_SNAPSHOT = re.compile(r"snapshots/\d+")
+_READ_IN_PIECES = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+"""Only these are unpacked a piece at a time, so that a false size costs no memory."""
 _ENTRY_MARK = b"PK\x01\x02"
 _NOT_A_PROJECT = (
     "This is not a WebExtract project file. Choose a .webextract file that was exported as a project."
@@ -52,15 +58,17 @@ def write_archive(project: Project) -> bytes:
         for position, source in enumerate(data.sources):
             for page in range(len(source.snapshots)):
                 archive.writestr(_snapshot_name(position, page), read_snapshot(position, page))
+        for page in range(len(data.linked_pages)):
+            archive.writestr(_snapshot_name(LINKED, page), read_snapshot(LINKED, page))
     _check_file_size(file.getbuffer().nbytes)
-    _check_unpacked_sizes(archive)
+    _check_unpacked_sizes(zipfile.ZipFile(file))
     return file.getvalue()
 
 
 def import_archive(body: bytes, owner: User | None = None) -> Project:
     """A new project, for which the caller starts a run. Raises InputError, and then stores nothing."""
     _check_file_size(len(body))
-    if not body.startswith(b"PK\x03\x04"):
+    if not body.startswith(ZIP_START):
         raise InputError(_NOT_A_PROJECT)
     # Counted before it is opened, which builds an object for each entry.
     if body.count(_ENTRY_MARK) > MAX_ENTRIES:
@@ -76,6 +84,8 @@ def import_archive(body: bytes, owner: User | None = None) -> Project:
 
 
 def _snapshot_name(position: int, page: int) -> str:
+    if position == LINKED:
+        return f"linked/{page}"
     return f"snapshots/{position}-{page}" if page else f"snapshots/{position}"
 
 
@@ -87,6 +97,8 @@ def _check_file_size(size: int) -> None:
 def _check_unpacked_sizes(archive: zipfile.ZipFile) -> None:
     for entry in archive.infolist():
         limit = MAX_MANIFEST_BYTES if entry.filename == MANIFEST else MAX_PAGE_BYTES
+        if entry.file_size > limit and _FIRST_SNAPSHOT.fullmatch(entry.filename) and _is_zip(archive, entry):
+            limit = MAX_ZIP_BYTES
         if entry.file_size > limit:
             raise InputError(
                 f"In the project file, {entry.filename[:80]} unpacks to over {limit / 1e6:g} MB, "
@@ -98,12 +110,18 @@ def _check_unpacked_sizes(archive: zipfile.ZipFile) -> None:
         )
 
 
+def _is_zip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bool:
+    if entry.compress_type not in _READ_IN_PIECES:
+        return False
+    with _reporting_damage(), archive.open(entry) as file:
+        return file.read(len(ZIP_START)) == ZIP_START
+
+
 def _read(archive: zipfile.ZipFile, name: str) -> bytes:
     if name not in archive.namelist():
         raise InputError(f"The project file is damaged: {name} is missing.")
     entry = archive.getinfo(name)
-    # Only these are unpacked a piece at a time, so that a false size costs no memory.
-    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+    if entry.compress_type not in _READ_IN_PIECES:
         raise InputError("The project file was packed again in a way that is not read. Export it again.")
     with _reporting_damage(), archive.open(entry) as file:
         return file.read(entry.file_size + 1)

@@ -24,6 +24,7 @@ from extraction.types import (
     Examples,
     ValueType,
 )
+from webextract.projects import linked_pages
 from webextract.projects.access import check_quotas
 from webextract.projects.advanced import Advanced, advanced_of
 from webextract.projects.applying import applies_model, attach_model, model_body
@@ -46,6 +47,9 @@ from webextract.projects.teacher_answers import MAX_TEACHER_ANSWERS
 Value = TypeVar("Value")
 SnapshotReader = Callable[[int, int], bytes]
 """Takes the position of a source, and of a page in it."""
+LINKED = -1
+"""In place of a source's position, for a linked page."""
+MAX_LINKED_PAGES = 20_000
 
 
 def _plausible(moment: datetime) -> datetime:
@@ -79,6 +83,12 @@ class SnapshotData(_Data):
     url: str
     taken_at: Moment
     is_rendered: bool = False
+    next_link: str = ""
+
+
+class LinkedPageData(_Data):
+    address: str = Field(min_length=1, max_length=MAX_URL_LENGTH)
+    snapshot: SnapshotData
 
 
 class SourceData(_Data, FetchOptions):
@@ -146,6 +156,7 @@ class ProjectData(_Data, Advanced):
     columns: Items[ColumnData] = Field(max_length=MAX_COLUMNS)
     examples: Items[Items[Text]] = Field(max_length=MAX_EXAMPLES)
     sources: Items[SourceData] = Field(max_length=MAX_SOURCES)
+    linked_pages: Items[LinkedPageData] = Field(default=[], max_length=MAX_LINKED_PAGES)
     corrections: Items[CorrectionData] = Field(default=[], max_length=MAX_CORRECTIONS)
     rules: Annotated[str, Field(max_length=MAX_RULES_LENGTH), AfterValidator(tidy)] = ""
     saved_model: str = ""
@@ -191,13 +202,14 @@ def describe(project: Project) -> tuple[ProjectData, SnapshotReader]:
     sources = list(project.sources.all())
     snapshots = {each.pk: each for each in project.snapshots.defer("body", "page")}
 
+    linked = _linked_snapshots(project)
+
     def by_position(values: Mapping[str, Value]) -> dict[int, Value]:
         return {positions.get(key, -abs(int(key))): value for key, value in values.items()}
 
     def read_snapshot(position: int, page: int) -> bytes:
-        return bytes(
-            project.snapshots.values_list("body", flat=True).get(pk=sources[position].snapshot_ids[page])
-        )
+        pk = linked[page][1] if position == LINKED else sources[position].snapshot_ids[page]
+        return bytes(project.snapshots.values_list("body", flat=True).get(pk=pk))
 
     def describe_source(source: Source) -> SourceData:
         pages = [
@@ -218,6 +230,10 @@ def describe(project: Project) -> tuple[ProjectData, SnapshotReader]:
         ],
         examples=example_rows(project, columns),
         sources=[describe_source(source) for source in sources],
+        linked_pages=[
+            LinkedPageData(address=address, snapshot=SnapshotData.model_validate(snapshots[pk], from_attributes=True))
+            for address, pk in linked
+        ],
         corrections=[
             CorrectionData.model_validate(
                 vars(each)
@@ -232,6 +248,12 @@ def describe(project: Project) -> tuple[ProjectData, SnapshotReader]:
         **advanced_of(project),
     )
     return data, read_snapshot
+
+
+def _linked_snapshots(project: Project) -> list[tuple[str, int]]:
+    """A copy fetches what is past the limit, as it does the pages that failed."""
+    pages = linked_pages.current(project).exclude(snapshot=None).order_by("pk")
+    return list(pages.values_list("address", "snapshot")[:MAX_LINKED_PAGES])
 
 
 @transaction.atomic
@@ -274,6 +296,9 @@ def restore(data: ProjectData, read_snapshot: SnapshotReader) -> Project:
             or (first.taken_at if (first := source.snapshot) and first.url else None),
             **source.model_dump(exclude={"snapshot", "later", "checked_at"}),
         )
+    for page, linked in enumerate(data.linked_pages):
+        stored = project.snapshots.create(body=read_snapshot(LINKED, page), **linked.snapshot.model_dump())
+        project.linked_pages.create(address=linked.address, snapshot=stored, since_run=0, asked_run=0)
     Correction.objects.bulk_create(
         Correction(
             project=project,
@@ -296,9 +321,8 @@ def restore(data: ProjectData, read_snapshot: SnapshotReader) -> Project:
 def duplicate(project: Project, owner: User | None = None) -> Project:
     """A new project, for which the caller starts a run. Raises QuotaError if `owner` has no room for it."""
     data, read_snapshot = describe(Project.lock(project.pk))
-    pages = project.snapshots.filter(
-        pk__in=[pk for each in project.sources.all() for pk in each.snapshot_ids]
-    )
+    own = [pk for each in project.sources.all() for pk in each.snapshot_ids]
+    pages = project.snapshots.filter(pk__in=[*own, *(pk for _, pk in _linked_snapshots(project))])
     check_quotas(owner, Snapshot.bytes_in(pages))
     suffix = " (copy)"
     name = data.name[: MAX_NAME_LENGTH - len(suffix)] + suffix

@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce, Length
 
-from webextract.projects.models import Project, Run, RunSource, Snapshot, Source
+from webextract.projects.models import LinkedPage, Project, Run, RunSource, Snapshot, Source
 from webextract.projects.refresh.pruning import snapshots_of_runs, snapshots_of_sources
 
 SNAPSHOT_BYTES = Length("body") + Coalesce(Length("page"), 0)
@@ -16,9 +16,8 @@ SNAPSHOT_BYTES = Length("body") + Coalesce(Length("page"), 0)
 def is_current() -> Q:
     """Of a snapshot: a source will read it."""
     paged = Source.objects.exclude(later_ids=[], fetched_ids=[])
-    return Q(Exists(Source.objects.filter(snapshot=OuterRef("pk")))) | Q(
-        pk__in=set(snapshots_of_sources(paged))
-    )
+    readers = (model.objects.filter(snapshot=OuterRef("pk")) for model in (Source, LinkedPage))
+    return Q(*map(Exists, readers), _connector=Q.OR) | Q(pk__in=set(snapshots_of_sources(paged)))
 
 
 def is_in_a_run(but_for: Iterable[int] = ()) -> Q:

@@ -4,9 +4,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from webextract.projects.evidence import evidence_for, fields_of
+from webextract.projects.evidence import evidence_for, fields_of, located_column
+from webextract.projects.located import Located
+from extraction.types import SourceError
+from django.views.decorators.cache import cache_control
 from webextract.projects.models import Cell, Record, Row
 from webextract.projects.review import merge_partners
+
+PICTURE_SECONDS = 3600
 
 
 @require_safe
@@ -25,7 +30,7 @@ def cell_evidence(request: HttpRequest, project_id: int, row_id: int, column_id:
         "is_parsed": column_id in row.run.parsed_column_ids,
         "blank": row.blanks.get(str(column_id)),
         "address_kind": row.run.address_columns.get(str(column_id)),
-        "evidence": evidence_for(row, cell),
+        "evidence": evidence_for(row, column_id, cell),
         "can_split": row.records.count() > 1,
     }
     return render(request, "table/evidence.html", context)
@@ -42,6 +47,21 @@ def record_marker(request: HttpRequest, project_id: int, record_id: int) -> Http
         choice = {"column_id": column_id, "kind": kind, "current": current}
         return render(request, "corrections/address.html", context | choice)
     return render(request, "corrections/reread.html", context | {"fields": fields_of(record, run)})
+
+
+@require_safe
+@cache_control(private=True, max_age=PICTURE_SECONDS)
+def picture(request: HttpRequest, project_id: int, record_id: int, column_id: int) -> HttpResponse:
+    """Of the PDF's page that has the value."""
+    record = get_object_or_404(Record, pk=record_id, source__run__project=project_id)
+    located = Located.of(record, located_column(record, str(column_id)))
+    try:
+        image = located.picture() if located else None
+    except SourceError as error:
+        raise Http404(str(error)) from None
+    if not image:
+        raise Http404
+    return HttpResponse(image, content_type="image/png")
 
 
 @require_safe

@@ -107,16 +107,21 @@ class Overview:
 
     @property
     def notes(self) -> list[str]:
-        """Without the alerts, the open formats and the matched sources, which stand above the table."""
+        """Without the alerts, the open formats, matched sources and failed pages, which stand above the table."""
         alerts = {f"{source.name}: {alert['message']}" for source, alert in self.alerts}
         alerts.update(note for each in self.open_formats for note in each.notes)
         matched = tuple(f"{source.name}: Matched" for source in self.matched_sources)
+        matched += tuple(f"{source.name}: Nothing was read from" for source in self.incomplete_sources)
         return [note for note in self.report.notes if note not in alerts and not note.startswith(matched)]
 
     @property
     def unfollowed_sources(self) -> list[RunSource]:
-        """Those with a next page, about which the user has not decided yet."""
-        return [each for each in self.sources if each.can_go_on and each.max_pages == 1 and each.source_id]
+        """Those whose list goes on, for another reason than a page that failed."""
+        return [each for each in self.sources if (each.is_cut_short or each.next_url) and not each.page_error]
+
+    @property
+    def incomplete_sources(self) -> list[RunSource]:
+        return [source for source in self.sources if source.failed_pages]
 
     @property
     def cut_sources(self) -> list[RunSource]:

@@ -17,6 +17,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from extraction.formats import FILE_FORMATS
 from webextract.jobs.refreshing import set_schedule
 from webextract.jobs.scheduling import start_run
+from webextract.projects import linked_pages
 from webextract.projects.models import Project, Run, Source
 from webextract.projects.refresh.feeds import issue_token, project_with_token, revoke_token
 from webextract.projects.refresh.freshness import stale_sources
@@ -59,12 +60,13 @@ def change_feed(request: HttpRequest, project_id: int) -> HttpResponse:
 
 def _page(request: HttpRequest, project_id: int, address: str = "") -> HttpResponse:
     overview = Overview.of(project_id)
+    fetched = overview.project.sources.filter(kind=Source.Kind.URL).exclude(snapshot__url="")
     context = {
         "overview": overview,
         "address": address,
         "schedules": Project.Schedule.choices,
         "refreshes": overview.project.runs.filter(cause__in=Run.REFRESH_CAUSES)[:LISTED_REFRESHES],
-        "web_count": overview.project.sources.filter(kind=Source.Kind.URL).exclude(snapshot__url="").count(),
+        "web_count": fetched.count() + linked_pages.current(overview.project).count(),
     }
     return render(request, "refresh/refresh.html", context)
 

@@ -16,7 +16,8 @@ from extraction.fetch import browser_problem, snapshot_from_paste
 from extraction.types import MAX_PAGES, MAX_SOURCES, InputError, SourceError
 from webextract.jobs.scheduling import start_run
 from webextract.projects.editing import count_revision, draft_of, fetch_again, replace_page, save_project
-from webextract.projects.evidence import passage_of, pieces_of, unseen_fields
+from webextract.projects.evidence import located_column, passage_at, passage_of, pieces_of, unseen_fields
+from webextract.projects.located import Located
 from webextract.projects.models import Correction, Project, Record, Run, RunSource, Snapshot, Source
 from webextract.projects.paging import FetchOptions
 from webextract.projects.summaries import overlap_of
@@ -98,6 +99,13 @@ def source_records(request: HttpRequest, project_id: int, source_id: int) -> Htt
 def source_text(request: HttpRequest, project_id: int, source_id: int) -> HttpResponse:
     source = get_object_or_404(RunSource, pk=source_id, run__project=project_id)
     record = source.records.filter(digest=request.GET.get("record", "")[:16].replace("\0", "")).first()
+    column_id = located_column(record, request.GET.get("column", "")) if record else ""
+    if record and (located := Located.of(record, column_id)):
+        try:
+            shown = {"located": located, "passage": passage_at(located), "record": record, "column_id": column_id}
+        except SourceError as error:
+            raise Http404(str(error)) from None
+        return render(request, "sources/located.html", shown | {"overview": Overview.of(project_id), "source": source})
     number = record.page + 1 if record else _number(request, "page") or 1
     if number > source.page_count:
         raise Http404
@@ -164,8 +172,18 @@ def add_addresses(request: HttpRequest, project_id: int) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def start_matching(request: HttpRequest, project_id: int) -> HttpResponse:
+    return _turn_on(project_id, "match_columns", Run.Cause.MATCH)
+
+
+@require_POST
+@transaction.atomic
+def read_details(request: HttpRequest, project_id: int) -> HttpResponse:
+    return _turn_on(project_id, "details", Run.Cause.DETAILS)
+
+
+def _turn_on(project_id: int, option: str, cause: Run.Cause) -> HttpResponse:
     project = locked_project(project_id)
-    Project.objects.filter(pk=project.pk).update(match_columns=True)
+    Project.objects.filter(pk=project.pk).update(**{option: True})
     count_revision(project)
-    start_run(project, cause=Run.Cause.MATCH)
+    start_run(project, cause=cause)
     return JsonResponse({})
