@@ -1,6 +1,7 @@
 """Whether this machine can render pages, and with which program."""
 
 import shutil
+from importlib import invalidate_caches
 from importlib.util import find_spec
 
 _PROGRAMS = (
@@ -20,6 +21,9 @@ def find_chromium() -> str:
 def browser_problem() -> str:
     """Empty when pages can be rendered, and otherwise a sentence on how to get what is missing."""
     missing = []
+    if not find_spec("playwright"):
+        # It may have been installed since this process last listed the folders of packages.
+        invalidate_caches()
     if not find_spec("playwright"):
         missing.append("the browser extra (pip install 'webextract[browser]')")
     if not find_chromium():

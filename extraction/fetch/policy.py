@@ -44,10 +44,10 @@ class FetchPolicy:
     backoff: float = 1.0
     """Seconds before the first retry, doubled for each after it."""
     render_deadline: float = 45.0
-    """Seconds for a page's scripts, once the page is fetched and the browser has started."""
+    """Seconds for a page's scripts, once the browser has started. Each further page has as many."""
     max_requests: int = 500
     """The most requests that a page's scripts, styles and data may take."""
     max_total_bytes: int = 5 * MAX_PAGE_BYTES
-    """The most that those may come to, after decompression."""
+    """The most that those may come to, after decompression. Each further page adds `max_bytes`."""
     loopback_port: int | None = None
     """If set, the only port of this machine that may be reached, even where loopback is allowed."""

@@ -1,4 +1,4 @@
-"""What a rendered page's scripts failed to load.
+"""How far a rendered page's list was read, and what its scripts failed to load.
 
 It is kept in a comment that opens the copy, so that it goes wherever the copy goes. A page cannot forge
 one, since its own comments are not copied.
@@ -10,7 +10,10 @@ from urllib.parse import quote, unquote
 
 from extraction.types import Snapshot
 
-_COMMENT = re.compile(rb"<!-- not loaded: ([0-9a-f,]*) note: ([!-~]*) -->")
+# Copies of release 0.1 end after the note.
+_COMMENT = re.compile(
+    rb"<!-- not loaded: ([0-9a-f,]*) note: ([!-~]*)(?: pages: (\d{1,3}) goes on: (yes|no))? -->"
+)
 
 
 class Shortfall(NamedTuple):
@@ -23,13 +26,17 @@ class Shortfall(NamedTuple):
     """Both as a Page's."""
 
     def as_comment(self) -> bytes:
-        if not self.requests:
+        if self == Shortfall():
             return b""
-        return f"<!-- not loaded: {','.join(sorted(self.requests))} note: {quote(self.note)} -->".encode()
+        return (
+            f"<!-- not loaded: {','.join(sorted(self.requests))} note: {quote(self.note)} "
+            f"pages: {self.page_count} goes on: {'yes' if self.goes_on else 'no'} -->"
+        ).encode()
 
 
 def shortfall_of(snapshot: Snapshot | None) -> Shortfall:
     found = _COMMENT.match(snapshot.body) if snapshot and snapshot.is_rendered else None
     if not found:
         return Shortfall()
-    return Shortfall(frozenset(found[1].decode().split(",")), unquote(found[2].decode()))
+    requests = frozenset(filter(None, found[1].decode().split(",")))
+    return Shortfall(requests, unquote(found[2].decode()), int(found[3] or 1), found[4] == b"yes")

@@ -2,10 +2,12 @@
 
 import threading
 import time
+from dataclasses import replace
 from functools import partial
 from itertools import count
 
 from extraction.fetch.answers import Served, conditions, read_page
+from extraction.fetch.buttons import ButtonFinder
 from extraction.fetch.chromium import browser_problem
 from extraction.fetch.connection import request
 from extraction.fetch.deadline import Deadline
@@ -19,6 +21,8 @@ from extraction.types import Snapshot, SourceError
 
 # A render this soon after a fetch of the same URL starts from that answer, sparing the site a request.
 _FRESH_SECONDS = 10.0
+# A render cannot be put off half way, so a press waits longer for its turn than a worker's fetch does.
+_MAX_WAIT_IN_BROWSER = 120.0
 
 
 class Fetcher:
@@ -39,14 +43,23 @@ class Fetcher:
         self._thread.latest = (None if page.snapshot is previous else page, time.monotonic())
         return page.snapshot
 
-    def render(self, url: str, previous: Snapshot | None = None) -> Snapshot:
+    def render(
+        self,
+        url: str,
+        previous: Snapshot | None = None,
+        *,
+        max_pages: int = 1,
+        find_buttons: ButtonFinder | None = None,
+    ) -> Snapshot:
         """The page after its scripts have run in Chromium. Fails as `fetch` does, and where there is none.
 
         It also fails where a request of the scripts does, and the page then shows less than `previous`.
+        Each press of a button that `find_buttons` names, and each further ten scrolls, is one of `max_pages`.
         """
         if problem := browser_problem():
             raise SourceError(problem)
         # Imported late, since it needs the optional extra.
+        from extraction.fetch.rendering.advance import Paging
         from extraction.fetch.rendering.visit import render
 
         page: Served | None
@@ -56,14 +69,19 @@ class Fetcher:
         if "html" not in page.snapshot.content_type:
             return page.snapshot
         address, tries = page.snapshot.url, count()
+        patient = Manners(replace(self._policy, max_wait=max(self._policy.max_wait, _MAX_WAIT_IN_BROWSER)))
+        paging = Paging(max_pages, find_buttons, partial(self._take_turn, address, patient))
 
         def attempt() -> Snapshot:
             if next(tries):
-                deadline = Deadline(self._policy.deadline)
-                self._manners.take_turn(address, self._interval(address, deadline), deadline)
-            return render(page, self._policy, self._robots, previous)
+                self._take_turn(address, self._manners)
+            return render(page, self._policy, self._robots, previous, paging)
 
         return self._manners.retrying(address, attempt)
+
+    def _take_turn(self, url: str, manners: Manners) -> None:
+        deadline = Deadline(self._policy.deadline)
+        manners.take_turn(url, self._interval(url, deadline), deadline)
 
     def _interval(self, url: str, deadline: Deadline) -> float:
         """The pause after a request for `url`. Raises SourceError unless robots.txt allows it."""

@@ -95,12 +95,12 @@ def _read_local(source: Source) -> Page | FailedSource:
 
 def _follow(fetcher: Fetcher, url: str, trail: Trail, render: Render) -> Page:
     """A later page that fails ends the source, and keeps the pages before it."""
-    pages = [read_url(fetcher, url, render=render)[1]]
+    pages = [read_url(fetcher, url, render=render, max_pages=trail.pages_left)[1]]
     trail.add(url, pages[0])
     failure = ""
     while (address := trail.next_url) and not failure:
         try:
-            _, page = read_url(fetcher, address, render=render, is_next=True)
+            _, page = read_url(fetcher, address, render=render, is_next=True, max_pages=trail.pages_left)
         except SourceError as error:
             failure = f"Page {len(pages) + 1} ({address}) could not be read, so the list stops there. {error}"
         else:

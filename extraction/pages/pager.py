@@ -8,21 +8,27 @@ from itertools import islice
 from extraction.pages import pager_words as labels
 from extraction.pages.links import is_web_address, link_addresses
 from extraction.pages.model import Line, Page, resolve
-from extraction.pages.nodes import Node, ancestors, attribute, attributes_of
+from extraction.pages.nodes import Node, ancestors, attribute
+from extraction.pages.pager_signs import (
+    NEXT_NAME,
+    PAGER_NAME,
+    WIDGETS,
+    inside,
+    is_marked_current,
+    is_off,
+    labels_of,
+    names_of,
+    naming,
+)
 from extraction.pages.paging import Step, identity_of, site_of, step_between
 
 _MAX_LABEL_TOKENS = 8
 _MAX_CANDIDATES = 200
 _MANY_ALIKE = 5
 _ENOUGH = 3
+_CALLED_NEXT = {"declared", "rel", "word"}
 
 _PAGING_HINT = re.compile(r"(?:pa?g|seite|start|offset|[?&/]p)[a-z]*[=/_-]?\d", re.IGNORECASE)
-_NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
-_NEXT_NAME = re.compile(r"next(?!js|gen|cloud)|(?:chevron|angle|arrow|caret)-right", re.IGNORECASE)
-_PAGER_NAME = re.compile(r"pagina|pager|paging|page-?(?:nav|num|link|list|item)|\bpages\b", re.IGNORECASE)
-_OFF = {"disabled", "inactive", "unavailable"}
-_CURRENT = {"active", "current", "selected", "cur", "curr", "on"}
-_WIDGETS = {"carousel", "slider", "slick", "swiper", "slideshow", "lightbox", "owl", "calendar", "datepicker"}
 _DATE = re.compile(r"(?:19|20)\d\d[/-]?[01]\d[/-]?[0-3]\d")
 
 
@@ -46,12 +52,21 @@ class _Finder:
         declared = self.root.css("head > link[rel~=next i]")
         # From the end, where pagers stand, in case the records' own links use up the allowance.
         hopeful = (pair for pair in reversed(self.anchors.items()) if self._may_lead_on(*pair))
+        falling, called_back = [], set()
         for index, node in (*((0, node) for node in declared[:1]), *islice(hopeful, _MAX_CANDIDATES)):
             if target := self._target(node):
                 step = step_between(self.url, target)
                 found = self._anchor_signs(index, node, step) if index else self._head_signs(node, step)
                 if _may_be_onward(step, found):
                     signs[target].update(found)
+                if {labels.key_of(label) for label in labels_of(node)} & labels.BACK:
+                    called_back.add(target)
+                elif self._counts_down(index, node, step, found):
+                    falling.append(target)
+        falling = [target for target in falling if target not in called_back]
+        # There, the number after this page's is the page before, unless it too is called the next.
+        if falling and not any(signs[each].keys() & _CALLED_NEXT for each in signs if each not in falling):
+            return falling[0]
         scores = {
             target: sum(found.values()) + _worth(step_between(self.url, target))
             for target, found in signs.items()
@@ -61,6 +76,28 @@ class _Finder:
         leaders = [target for target, score in scores.items() if score == top]
         # Many equal links belong to the records, such as each thread's own pager in a forum.
         return leaders[-1] if top >= _ENOUGH and len(leaders) <= 2 else ""
+
+    def _counts_down(self, index: int, node: Node, step: Step, signs: Mapping[str, float]) -> bool:
+        """Whether it leads on in a list whose newest page has the highest number."""
+        number = step.there.page
+        is_from_front = step.is_within_list and step.here.page is None
+        if number is None or not (step.rise == -1 or is_from_front) or is_off(node):
+            return False
+        if names_of(node, *islice(ancestors(node), 2)) & WIDGETS:
+            return False
+        if {labels.key_of(label) for label in labels_of(node)} & labels.OLDER:
+            return True
+        if signs.keys() & _CALLED_NEXT:
+            return not is_from_front or any(self._is_beside_current(each, number) for each in self.anchors)
+        return bool(index) and self._is_beside_current(index, number, sides=(-1,))
+
+    def _is_beside_current(self, index: int, number: int, sides: tuple[int, ...] = (-1, 1)) -> bool:
+        """Whether the link shows `number`, and the current page beside it the one above."""
+        element = self.page.elements[index]
+        if element.last != element.first + 1 or self._number_at(element.first) != number:
+            return False
+        beside = (element.first + side for side in sides)
+        return any(self._number_at(token) == number + 1 and self._is_current(token) for token in beside)
 
     def _may_lead_on(self, index: int, node: Node) -> bool:
         """A quick test, since most links are a record's or a menu's."""
@@ -83,7 +120,7 @@ class _Finder:
 
     def _is_hinted(self, node: Node) -> bool:
         return bool(
-            _PAGING_HINT.search(attribute(node, "href")) or _NEXT_NAME.search(attribute(node, "class"))
+            _PAGING_HINT.search(attribute(node, "href")) or NEXT_NAME.search(attribute(node, "class"))
         )
 
     def _target(self, node: Node) -> str:
@@ -108,16 +145,15 @@ class _Finder:
             node,
             *(parent for parent in islice(ancestors(node), 4) if parent.tag not in ("body", "html")),
         ]
-        own_names, all_names = _names(*around[:2]), _names(*around)
-        keys = {labels.key_of(label) for label in _labels(node)}
-        is_off = any("disabled" in e.attrs or attribute(e, "aria-disabled") == "true" for e in around[:2])
-        if is_off or own_names & _OFF or keys & labels.ELSEWHERE:
+        own_names, all_names = names_of(*around[:2]), names_of(*around)
+        keys = {labels.key_of(label) for label in labels_of(node)}
+        if is_off(node) or keys & labels.ELSEWHERE:
             return {}
-        if "last" in _names(node) and "next" not in own_names and not step.follows:
+        if "last" in names_of(node) and "next" not in own_names and not step.follows:
             return {}
-        if (all_names & _WIDGETS or "data-slide" in node.attrs) and not step.follows:
+        if (all_names & WIDGETS or "data-slide" in node.attrs) and not step.follows:
             return {}
-        in_pager = any(_PAGER_NAME.search(_naming(each)) for each in around)
+        in_pager = any(PAGER_NAME.search(naming(each)) for each in around)
         signs = dict(self._label_signs(node))
         if "next" in attribute(node, "rel").lower().split():
             signs["rel"] = 2
@@ -140,7 +176,7 @@ class _Finder:
         return signs
 
     def _label_signs(self, node: Node) -> Iterator[tuple[str, float]]:
-        for label in _labels(node):
+        for label in labels_of(node):
             key, bare = labels.key_of(label), "".join(label.split())
             if key in labels.NEXT:
                 yield "word", 3
@@ -152,10 +188,10 @@ class _Finder:
                 yield "double arrow", 1.9
         named = [
             node,
-            *islice((e for e in _inside(node) if e.is_element_node), 3),
+            *islice((e for e in inside(node) if e.is_element_node), 3),
             *islice(ancestors(node), 1),
         ]
-        if any(_NEXT_NAME.search(f"{_naming(each)} {attribute(each, 'src')}") for each in named):
+        if any(NEXT_NAME.search(f"{naming(each)} {attribute(each, 'src')}") for each in named):
             yield "name", 2
 
     def _is_one_of_many(self, index: int, signs: Mapping[str, float]) -> bool:
@@ -216,8 +252,7 @@ class _Finder:
         anchor = self._anchor_at(token)
         if anchor is None or not (written := link_addresses(anchor)):
             return True
-        around = [anchor, *islice(ancestors(anchor), 1)]
-        if _names(*around) & _CURRENT or any(t.attrs.get("aria-current", "false") != "false" for t in around):
+        if is_marked_current(anchor, *islice(ancestors(anchor), 1)):
             return True
         try:
             return identity_of(resolve(self.base, written[0])) == self.identity
@@ -227,7 +262,7 @@ class _Finder:
 
 def _may_be_onward(step: Step, signs: Mapping[str, float]) -> bool:
     """An address that seems to lead back, or to another page size, needs a link that says otherwise."""
-    is_called_next = bool(signs.keys() & {"declared", "rel", "word"})
+    is_called_next = bool(signs.keys() & _CALLED_NEXT)
     if step.goes_back:
         return step.may_count_down and is_called_next
     # CodeIgniter calls its offset `per_page`.
@@ -239,25 +274,3 @@ def _worth(step: Step) -> float:
     if step.goes_back or not step.there.is_paged:
         return 0
     return 1 + step.is_within_list / 2 + step.follows / 2
-
-
-def _inside(node: Node) -> Iterator[Node]:
-    return islice(node.traverse(include_text=True), 1, 21)
-
-
-def _labels(node: Node) -> list[str]:
-    """What the link is called, for eyes and for screen readers."""
-    texts = ["".join(each.text_content or "" for each in _inside(node))]
-    for each in map(attributes_of, (node, *_inside(node))):
-        texts += [each[name] for name in ("aria-label", "title", "alt") if name in each]
-    return [text for text in texts if len(text.strip()) < 80]
-
-
-def _naming(node: Node) -> str:
-    return " ".join(attribute(node, name)[:300] for name in ("class", "id", "aria-label"))
-
-
-def _names(*nodes: Node) -> set[str]:
-    """The words in the elements' classes and ids. A class like `disabled:opacity-50` states no fact."""
-    names = (name for node in nodes for name in _naming(node).split() if ":" not in name)
-    return {part.lower() for name in names for part in _NAME_PARTS.findall(name)}

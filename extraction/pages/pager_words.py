@@ -1,8 +1,10 @@
-"""What the links of a pager are called, in common languages."""
+"""What the links and buttons of a pager are called, in common languages."""
 
 import re
 
 from extraction.values.words import words_of
+
+MAX_LABEL_LENGTH = 80
 
 
 def _phrases(text: str) -> frozenset[str]:
@@ -49,5 +51,37 @@ ELSEWHERE = _phrases(
     마지막, next post, next article, next story, next slide, next image, next photo, next month, next week,
     next day, next year, 下一篇, 次の記事"""
 )
+OLDER = _phrases(
+    """older, older posts, older entries, older articles, older stories, older news, earlier, älter, ältere,
+    ältere Beiträge, plus anciens, articles plus anciens, entradas antiguas, más antiguos, mais antigos,
+    meno recenti, ouder, oudere berichten, äldre, starsze, starší, старые, раньше"""
+)
+BACK = _phrases(
+    """previous, prev, previous page, go to previous page, back, newer, newer posts, newer entries, zurück,
+    vorherige, vorherige Seite, précédent, précédente, page précédente, anterior, página anterior, precedente,
+    vorige, föregående, poprzednia, předchozí, önceki, назад, предыдущая, السابق, 上一页, 上一頁, 前へ,
+    前のページ, 이전"""
+)
+# These follow a list's own "Load" or "Show", whatever it calls its records.
+_MORE_OF = re.compile(
+    r"(?:(?:load|show|see|view|display|get|fetch)(?: the)? (?:more|next|older)|(?:voir|afficher|charger) plus"
+    r"|(?:ver|cargar|mostrar|carregar) (?:mas|mais)|(?:mostra|carica) altr[ie]|(?:toon|laad) meer)(?: \w+){0,3}"
+    r"|(?:mehr|weitere|meer)(?: \w+)? (?:laden|anzeigen|tonen)"
+)
+_NO_RECORDS = re.compile(
+    r"\b(?:filter|filtre|filtro|option|detail|detalle|info|about|text|description|categor|tag|photo|image|"
+    r"like this|from|repl)"
+)
+# These also end a step of a form, or a notice.
+_GOING_ON = _phrases("continue, forward, vor")
+LOADING = re.compile("load|laden|charger|cargar|carregar|carica|загруз|加载|result|ergebnis")
 ARROW = re.compile(r"[-=]{0,2}[>›→⟩〉❯▶►▸➔➜➡⇒⟶＞]\ufe0f?|(?:chevron_right|navigate_next|arrow_forward)")
 DOUBLE_ARROW = re.compile(r"»|>>|››|≫|》")
+
+
+def asks_for_more(label: str) -> bool:
+    """Whether a button's label is such as "Show more" or "Load 20 more jobs"."""
+    phrase = " ".join(word for word in words_of(label) if not word.isdecimal())
+    if _MORE_OF.fullmatch(phrase):
+        return not _NO_RECORDS.search(phrase)
+    return key_of(label) in MORE and key_of(label) not in _GOING_ON

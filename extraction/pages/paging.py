@@ -56,6 +56,12 @@ class Step(NamedTuple):
         return self.is_within_list and self.there.page == number + 1
 
     @property
+    def rise(self) -> int | None:
+        """By how much the page number changes, where both have one."""
+        here, there = self.here.page, self.there.page
+        return there - here if self.is_within_list and here is not None and there is not None else None
+
+    @property
     def only_resizes(self) -> bool:
         return self.has_other_size and self.is_within_list and not self.there.is_paged
 

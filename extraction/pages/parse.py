@@ -10,6 +10,7 @@ from extraction.fetch.shortfall import shortfall_of
 from extraction.pages import appearance, links
 from extraction.pages.data.documents import parse_data
 from extraction.pages.data.scripts import data_in_scripts
+from extraction.pages.buttons import has_more_button
 from extraction.pages.model import Break, Link, Page
 from extraction.pages.nodes import Node, attributes_of
 from extraction.pages.pager import find_next_url
@@ -47,13 +48,17 @@ def parse(snapshot: Snapshot) -> Page:
     base = links.base_of(root, url)
     anchors = _walk(root, base, writer)
     page, shortfall = writer.finish(snapshot.name, snapshot.url), shortfall_of(snapshot)
+    next_url = find_next_url(root, page, anchors, url, base)
+    may_have_button = (
+        not (snapshot.is_rendered or next_url) and root.css_first("script, [onclick]") is not None
+    )
     return replace(
         page,
-        next_url=find_next_url(root, page, anchors, url, base),
+        next_url=next_url,
         may_be_shell=not snapshot.is_rendered and looks_like_shell(root, page),
         note=shortfall.note,
         page_count=shortfall.page_count,
-        goes_on=shortfall.goes_on,
+        goes_on=shortfall.goes_on or (may_have_button and has_more_button(root)),
         language=(attributes_of(root).get("lang") or attributes_of(root).get("xml:lang", "")).strip()[:20],
         fetched_at=snapshot.fetched_at,
         can_render=bool(snapshot.url) and not snapshot.is_rendered and has_scripts(root),

@@ -74,7 +74,7 @@ def test_another_sites_data_is_read_only_where_it_allows_that(site, policy):
 
 
 def test_a_list_without_end_is_scrolled_a_bounded_number_of_times(site, policy, monkeypatch):
-    monkeypatch.setattr("extraction.fetch.rendering.visit.MAX_SCROLLS", 2)
+    monkeypatch.setattr("extraction.fetch.rendering.advance.SCROLLS_PER_PAGE", 2)
     site.page("/more", '<div style="height: 3000px"><b>Em</b><b>m</b><b>a</b></div>')
     script = """
         await load("/more");

@@ -5,7 +5,7 @@ from playwright.sync_api import sync_playwright
 
 from extraction.fetch import browser_problem
 from extraction.fetch.chromium import find_chromium
-from extraction.fetch.rendering.visit import _SCRIPT
+from extraction.fetch.rendering.tab import SCRIPT
 from tests.support.pages import page_of
 
 ROWS = "<ul><li>Emma<li>Kim</ul>"
@@ -53,7 +53,7 @@ def shown_words(tab, html):
 
 
 def rendered(tab):
-    return page_of(tab.evaluate(f"{_SCRIPT}.read(1e6)")[1])
+    return page_of(tab.evaluate(f"{SCRIPT}.read(1e6)")[1])
 
 
 @pytest.mark.parametrize("name", MARKUP)

@@ -9,11 +9,12 @@ from django.utils import timezone
 from extraction import types
 from extraction.fetch import BusyError, Fetcher, FetchPolicy, shortfall_of
 from extraction.loading.following import Trail, read_url
+from extraction.pages import Page
 from webextract.jobs.leases import Lease
 from webextract.jobs.pacing import DatabasePacer
 from webextract.projects.models import RunSource, Snapshot, Source
 from webextract.projects.paging import cache_of, parsed
-from webextract.projects.refresh.freshness import end_fetch
+from webextract.projects.refresh.freshness import end_fetch, mark_due
 
 MAX_WAIT_SECONDS = 15.0
 """A worker waits this long for a site's turn. For longer, the job is deferred."""
@@ -51,6 +52,7 @@ class _Walk:
         self._ids: list[int] = self._origin.fetched_ids
         self._resumed = Snapshot.objects.defer("body").in_bulk(self._ids)
         self._trail = Trail(source.max_pages)
+        self._awaits_browser = False
         policy = FetchPolicy(
             allowed_networks=settings.ALLOWED_NETWORKS,
             pacer=DatabasePacer(),
@@ -62,7 +64,7 @@ class _Walk:
 
     def go(self) -> None:
         for position, snapshot in enumerate(self._resumed[pk] for pk in self._ids):
-            self._trail.add(snapshot.url, parsed(snapshot, snapshot.url, position))
+            self._add(snapshot, parsed(snapshot, snapshot.url, position))
         try:
             while url := self._trail.next_url if self._ids else self._source.name:
                 self._read(url)
@@ -82,8 +84,9 @@ class _Walk:
             render="always" if self._source.always_render else "auto",
             previous=previous.for_engine(url) if previous else None,
             is_next=bool(self._ids),
+            max_pages=self._trail.pages_left,
         )
-        if not self._trail.add(snapshot.url, page):
+        if not self._add(snapshot, page):
             if self._has_lost_pages():
                 raise types.SourceError("It no longer shows the list.")
             return
@@ -97,6 +100,12 @@ class _Walk:
             Source.objects.filter(pk=self._origin.pk).update(fetched_ids=self._ids)
             if self._trail.next_url:
                 self._show(activity=self._place)
+
+    def _add(self, snapshot: Snapshot | types.Snapshot, page: Page) -> bool:
+        self._awaits_browser |= (
+            not snapshot.is_rendered and bool(page.note) and (page.may_be_shell or page.goes_on)
+        )
+        return self._trail.add(snapshot.url, page)
 
     def _has_lost_pages(self) -> bool:
         """Whether the trail has ended early on an empty page. Some pagers always lead on to one."""
@@ -120,7 +129,7 @@ class _Walk:
 
     @property
     def _place(self) -> str:
-        return f"Page {len(self._ids) + 1} of up to {self._source.max_pages}." if self._ids else ""
+        return f"Page {self._trail.page_count + 1} of up to {self._source.max_pages}." if self._ids else ""
 
     def _may_wait(self, seconds: float) -> bool:
         job = self._lease.job
@@ -138,7 +147,7 @@ class _Walk:
         """The pages so far are taken, unless the last good copy has more."""
         if not self._ids:
             raise error
-        cause = f"Page {len(self._ids) + 1} failed. {error}"
+        cause = f"Page {self._trail.page_count + 1} failed. {error}"
         if len(self._ids) < self._source.page_count:
             raise types.SourceError(cause)
         self._end(Source.Ending.FAILED, cause)
@@ -154,6 +163,8 @@ class _Walk:
                 checked_at=timezone.now(),
                 stale_cause="",
             )
+            if self._awaits_browser:  # it may be there by the next run
+                mark_due(Source.objects.filter(pk=self._origin.pk))
 
     def _show(self, **progress: str) -> None:
         RunSource.objects.filter(pk=self._source.pk).update(**progress)

@@ -40,14 +40,15 @@ class _Failure(NamedTuple):
     is_own: bool
     """Whether the page's own host was asked."""
     is_data: bool
-    is_after_scroll: bool
+    is_later: bool
+    """Whether it followed a scroll or a press."""
 
 
 class Outcomes:
     """One render's accounts, kept from several threads."""
 
     def __init__(self) -> None:
-        self.is_scrolling = False
+        self.is_advancing = False
         self._lock = threading.Lock()
         self._failures: dict[Call, _Failure] = {}
         self._pending: dict[Call, tuple[float, _Failure]] = {}
@@ -58,7 +59,7 @@ class Outcomes:
     def awaiting_data(self, call: Call, *, is_own: bool) -> Iterator[None]:
         error = SourceError("The site did not answer in time. Try again later.")
         with self._lock:
-            self._pending[call] = time.monotonic(), _Failure(error, is_own, True, self.is_scrolling)
+            self._pending[call] = time.monotonic(), _Failure(error, is_own, True, self.is_advancing)
         try:
             yield
         finally:
@@ -74,7 +75,7 @@ class Outcomes:
 
     def failed(self, call: Call, error: SourceError, *, is_own: bool, is_data: bool) -> None:
         with self._lock:
-            self._failures.setdefault(call, _Failure(error, is_own, is_data, self.is_scrolling))
+            self._failures.setdefault(call, _Failure(error, is_own, is_data, self.is_advancing))
 
     def judge(self, served: bytes, rendered: bytes, previous: Snapshot | None) -> Shortfall:
         """Raises SourceError where a failure has left the page empty, or with less than `previous`."""
@@ -124,7 +125,7 @@ class Outcomes:
 
     def _may_cut_short(self, call: Call) -> bool:
         failure = self._failures[call]
-        is_odd = failure.is_after_scroll or isinstance(failure.error, TransientError)
+        is_odd = failure.is_later or isinstance(failure.error, TransientError)
         return self._is_batch(call) or (failure.is_own and failure.is_data and is_odd)
 
     def _stayed_empty(self, before: Substance, after: Substance) -> bool:

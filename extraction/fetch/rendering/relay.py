@@ -41,7 +41,8 @@ _HOP_HEADERS = {
     "transfer-encoding",
     "upgrade",
 }
-_NO_POPUPS = ("Content-Security-Policy", "sandbox allow-scripts allow-same-origin allow-forms")
+# No pop-up opens, and no form is submitted.
+_SANDBOX = ("Content-Security-Policy", "sandbox allow-scripts allow-same-origin")
 _MAX_POSTED_BYTES = 1_000_000
 _MAX_WAIT = 5.0
 
@@ -85,6 +86,15 @@ class Relay:
         self._visited: set[str] = set()
         self._robots = robots.under(self._policy)
         self._enter(page)
+
+    def renew(self, *, is_new_page: bool) -> None:
+        """A further page gets the time and requests of the first, and adds a page's size to the bytes."""
+        with self._lock:
+            self._deadline = Deadline(self._policy.render_deadline)
+            if is_new_page:
+                self._requests = self._navigations = 0
+                total = self._policy.max_total_bytes + self._policy.max_bytes
+                self._policy = replace(self._policy, max_total_bytes=total)
 
     def answer(self, asked: Request) -> Response | None:
         """None for a request that is blocked or fails."""
@@ -220,7 +230,7 @@ def _page_answer(page: Served) -> Response:
     dropped = ("content-type", "content-disposition")
     fields = [field for field in _passed_on(page.headers) if field[0].lower() not in dropped]
     return Response(
-        200, [*fields, ("Content-Type", page.snapshot.content_type), _NO_POPUPS], page.snapshot.body
+        200, [*fields, ("Content-Type", page.snapshot.content_type), _SANDBOX], page.snapshot.body
     )
 
 

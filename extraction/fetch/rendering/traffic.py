@@ -31,7 +31,7 @@ class Traffic:
         self._main_frame = main_frame
         self._relay = relay
         self._slots = asyncio.Semaphore(_AT_ONCE)
-        self._under_way = 0
+        self._under_way: set[str] = set()
         self._last_answer = time.monotonic()
 
     async def intercept(self) -> None:
@@ -40,6 +40,10 @@ class Traffic:
 
     def idle_seconds(self) -> float:
         return 0.0 if self._under_way else time.monotonic() - self._last_answer
+
+    def ignore_open_requests(self) -> None:
+        """A long poll that outlasted one page must not hold up the next."""
+        self._under_way.clear()
 
     async def _on_request(self, event: dict[str, Any]) -> None:
         answer, paused = await self._answer(event), {"requestId": event["requestId"]}
@@ -68,10 +72,10 @@ class Traffic:
             return None
         body = b"".join(b64decode(entry.get("bytes", "")) for entry in asked.get("postDataEntries", ()))
         request = Request(kind, asked["method"], asked["url"], asked["headers"], body)
-        self._under_way += 1
+        self._under_way.add(event["requestId"])
         try:
             async with self._slots:
                 return await asyncio.wrap_future(in_background(lambda: self._relay.answer(request)))
         finally:
-            self._under_way -= 1
+            self._under_way.discard(event["requestId"])
             self._last_answer = time.monotonic()
