@@ -30,8 +30,9 @@ def read_url(
     is_next: bool = False,
     max_pages: int = 1,
 ) -> tuple[Snapshot, Page]:
-    """Fetch and read a page, and render it where it is a shell or has a button that `max_pages` lets be pressed.
+    """Fetch and read a page, and render it where scripts build or lengthen its list.
 
+    Presses and scrolls count against `max_pages`.
     `is_next` lets it hold one record or none. The snapshot is `previous` itself if the site says that nothing
     has changed. A page that should have been rendered, and was not, says why in its note.
     """
@@ -41,6 +42,8 @@ def read_url(
         return snapshot, read_page(snapshot, is_next=is_next)
 
     if render == "always":
+        if problem := _why_not_render(render, "the page's scripts could not be run"):
+            raise SourceError(problem)
         return rendered()
     # A shell stays the same while its list changes.
     snapshot = fetcher.fetch(url, None if previous and previous.is_rendered else previous)
@@ -52,19 +55,29 @@ def read_url(
         return rendered()
     if page.may_be_shell:
         loss = "scripts seem to build this page, so it was read without them"
-    elif page.goes_on and max_pages > 1:
-        loss = "the rest of the list is behind a button"
+    elif page.goes_on:
+        loss = "the list seems to go on behind a button or further down"
     else:
         return snapshot, page
     if not (problem := _why_not_render(render, loss)):
         try:
-            return rendered()
+            copy, shown = rendered()
         except SourceError as error:
             # The site's pace is no failure, and the bare frame must not replace a list that was rendered.
             if isinstance(error, BusyError) or (previous and previous.is_rendered):
                 raise
             problem = f"Rendering failed, and {loss}. {error}"
-    return snapshot, replace(page, note=problem)
+        else:
+            # A button may only uncover rows that were served, and the cap must not cost those.
+            has_less = shown.goes_on and not page.may_be_shell and _is_part_of(shown, page)
+            return (snapshot, page) if has_less else (copy, shown)
+    # Whoever asks for one page has lost nothing that `goes_on` does not tell.
+    return snapshot, replace(page, note=problem) if page.may_be_shell or max_pages > 1 else page
+
+
+def _is_part_of(shown: Page, served: Page) -> bool:
+    part, whole = Content(shown), Content(served)
+    return part.repeats(whole) and not whole.repeats(part)
 
 
 def _why_not_render(render: Render, loss: str) -> str:
@@ -131,11 +144,11 @@ class Trail:
         self.page_count = count = count + page.page_count
         next_url, self._last_url = _onward(self._last_url, url, page), url
         at_cap = f"Stopped at the limit of {count} pages; the list goes on." if count > 1 else ""
-        if page.goes_on:
-            # Short of the cap, the page's own note says what stopped it.
-            self._end("cap", "" if self.pages_left else at_cap)
+        if page.goes_on and not self.pages_left:
+            self._end("cap", at_cap)
         elif not next_url:
-            self._end("last")
+            # Where it goes on short of the cap, the page's own note says what stopped it.
+            self._end("" if page.goes_on else "last")
         elif _identities(next_url) & self._addresses:
             self._end("loop", f"The next page after page {count} leads back to one already read.")
         elif not self.pages_left:

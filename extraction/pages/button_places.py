@@ -27,7 +27,7 @@ class _List(NamedTuple):
     """Its characters less its largest record's, so that the boxes of a layout weigh little."""
 
 
-class Layout:
+class ButtonPlaces:
     """A page's runs of like elements, and each element's stretch of the visible characters."""
 
     def __init__(self, root: Node) -> None:

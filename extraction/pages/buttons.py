@@ -10,7 +10,7 @@ from typing import NamedTuple
 from extraction.fetch.buttons import CONTROL, Button
 from extraction.pages import pager_words as words
 from extraction.pages.appearance import is_hidden
-from extraction.pages.button_places import Layout
+from extraction.pages.button_places import ButtonPlaces
 from extraction.pages.links import link_addresses
 from extraction.pages.nodes import Node, ancestors, attribute, attributes_of, contents, siblings
 from extraction.pages.pager_signs import (
@@ -31,7 +31,13 @@ _ROUTE = re.compile(r"#(?:!?/|!|.*(?:pa?ge?|seite|start|offset|\bp)[=/_-]?\d)", 
 _OPENS_SOMETHING = re.compile("dropdown|modal|popover|tab")
 _OTHER_PARTS = WIDGETS | {"gallery", "splide", "glide", "flickity", "embla", "flatpickr", "wizard", "stepper"}
 _FIELDS = "textarea, input:not([type=hidden], [type=submit], [type=button], [type=image], [type=number])"
+_ICON_NAMES = ("class", "id", "src", "href", "xlink:href", "name", "data-icon", "data-testid", "data-action")
+# As in "Page 2 of 9", "2 / 9" and "11-20 of 87".
+_COUNTER = re.compile(r"\d\s*(?:/|[^\W\d]{1,4})\s*\d")
+# These keep the work small on a page of any size: no label, name or page number is longer.
 _MAX_LABEL_NODES = 30
+_MAX_NAME = 300
+_MAX_DIGITS = 6
 # How far up a widget's or a pager's name may stand.
 _LEVELS = 5
 # A pager may stand above and below its list. More of a kind belong to the records.
@@ -64,8 +70,8 @@ class _Finder:
         self._root, self._selector, self._presses = root, selector, presses
 
     @cached_property
-    def _layout(self) -> Layout:
-        return Layout(self._root)
+    def _places(self) -> ButtonPlaces:
+        return ButtonPlaces(self._root)
 
     def buttons(self) -> list[_Found]:
         signed = [each for node in self._root.css(self._selector) if (each := self._signed(node))]
@@ -128,8 +134,10 @@ class _Finder:
             if _MORE_NAME.search(naming(node)) and not any(keys):
                 yield _LOADS
             named = (node, *islice(ancestors(node), 1), *(e for e in inside(node) if e.is_element_node))
-            icons = " ".join(f"{naming(each)} {attribute(each, 'src')}" for each in named)
+            icons = " ".join(attribute(each, name)[:_MAX_NAME] for each in named for name in _ICON_NAMES)
             if not any(keys) and not words.DOUBLE_ARROW.fullmatch(text) and NEXT_NAME.search(icons):
+                yield _DOUBLE_ARROW if "double" in icons.lower() else _ARROW
+            elif not labels and _is_onward_icon(node):
                 yield _ARROW
 
     def _is_next_number(self, node: Node, text: str) -> bool:
@@ -138,14 +146,18 @@ class _Finder:
             item = item.parent
         before = [each for each in contents(siblings(item, "prev")) if re.search(r"\d", each.text())]
         number = before[0].text().strip(" \n\t\xa0|[]") if before else ""
-        if not number.isdecimal() or len(number) > 6 or (text.isdecimal() and text != str(int(number) + 1)):
+        if not number.isdecimal() or len(number) > _MAX_DIGITS:
+            return False
+        # The newest page may have the highest number, and stands first all the same.
+        if text.isdecimal() and text not in (str(int(number) + 1), str(int(number) - 1)):
             return False
         if self._is_current(before[0]):
             return True
         # Where nothing marks the present page, the presses tell it.
         others = (each for each in (*before, item, *contents(siblings(item, "next"))))
         is_unmarked = not any(each.text().strip().isdecimal() and self._is_current(each) for each in others)
-        return is_unmarked and int(number) == self._presses + 1
+        pages_so_far = len(before) if text == str(int(number) - 1) else int(number)
+        return is_unmarked and pages_so_far == self._presses + 1
 
     def _is_current(self, item: Node) -> bool:
         if not item.is_element_node:
@@ -158,7 +170,7 @@ class _Finder:
         node, around = found.node, [found.node, *islice(ancestors(found.node), _LEVELS)]
         in_pager = any(PAGER_NAME.search(naming(each)) for each in around if each.tag not in ("body", "html"))
         is_sure = found.sign == _LOADS or (in_pager and found.sign != _MORE)
-        holder = self._layout.list_by(node, may_precede=found.sign > _MORE, is_sure=is_sure)
+        holder = self._places.list_by(node, may_precede=found.sign > _MORE, is_sure=is_sure)
         if holder is None or _is_calendar(holder):
             return False
         if not in_pager and any(map(_is_widget, (holder, *islice(ancestors(holder), 2)))):
@@ -166,6 +178,19 @@ class _Finder:
         # A form with fields, and without the list, is one to be filled in.
         form = next((each for each in ancestors(node) if each.tag == "form"), None)
         return not (form and form.css_first(_FIELDS) and form.mem_id not in _ids_up(holder))
+
+
+def _is_onward_icon(node: Node) -> bool:
+    """Whether it is the nameless icon for "Next": of a pager's two the second, and of four the third."""
+    if node.tag != "button" or not node.parent:
+        return False
+    row = list(islice(node.parent.iter(), _MAX_LABEL_NODES))
+    icons = [each.mem_id for each in row if each.tag == "button" and not each.text().strip()]
+    if len(icons) not in (2, 4) or icons[len(icons) // 2] != node.mem_id:
+        return False
+    texts = (each.text(separator=" ").strip() for each in islice(ancestors(node), 2))
+    has_counter = any(len(text) < words.MAX_LABEL_LENGTH and _COUNTER.search(text) for text in texts)
+    return has_counter or bool(PAGER_NAME.search(naming(node.parent)))
 
 
 def _ids_up(node: Node) -> set[int]:

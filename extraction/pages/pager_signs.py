@@ -8,7 +8,7 @@ from extraction.pages.nodes import Node, ancestors, attribute, attributes_of
 from extraction.pages.pager_words import MAX_LABEL_LENGTH
 
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
-NEXT_NAME = re.compile(r"next(?!js|gen|cloud)|(?:chevron|angle|arrow|caret)-right", re.IGNORECASE)
+NEXT_NAME = re.compile(r"next(?!js|gen|cloud)|(?:chevron|angle|arrow|caret)[-_]?right", re.IGNORECASE)
 PAGER_NAME = re.compile(r"pagina|pager|paging|page-?(?:nav|num|link|list|item)|\bpages\b", re.IGNORECASE)
 _OFF = {"disabled", "inactive", "unavailable"}
 _CURRENT = {"active", "current", "selected", "cur", "curr", "on"}

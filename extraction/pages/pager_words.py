@@ -42,7 +42,7 @@ MORE = _phrases(
     charger plus, plus de résultats, ver más, cargar más, mostrar más, más resultados, ver mais,
     carregar mais, mostra altri, carica altri, meer laden, toon meer, visa fler, pokaż więcej, daha fazla,
     ещё, показать ещё, загрузить ещё, المزيد, 更多, 加载更多, 查看更多, もっと見る, さらに表示, 더보기,
-    xem thêm"""
+    xem thêm, 加載更多, 載入更多, 显示更多, もっと読み込む, さらに読み込む, 더 불러오기"""
 )
 ELSEWHERE = _phrases(
     """last, last page, go to last page, end, first, first page, letzte, letzte Seite, Ende, dernier,
@@ -65,12 +65,17 @@ BACK = _phrases(
 # These follow a list's own "Load" or "Show", whatever it calls its records.
 _MORE_OF = re.compile(
     r"(?:(?:load|show|see|view|display|get|fetch)(?: the)? (?:more|next|older)|(?:voir|afficher|charger) plus"
-    r"|(?:ver|cargar|mostrar|carregar) (?:mas|mais)|(?:mostra|carica) altr[ie]|(?:toon|laad) meer)(?: \w+){0,3}"
-    r"|(?:mehr|weitere|meer)(?: \w+)? (?:laden|anzeigen|tonen)"
+    r"|(?:ver|cargar|mostrar|carregar) (?:mas|mais)|(?:mostra|carica) altr[ie]|(?:toon|laad) meer"
+    r"|(?:load|show) all|tout afficher|mostrar tod[oa]s?|mostra tutt[ie]|(?:visa|ladda) (?:fler|mer)"
+    r"|(?:vis|hent|indlæs|last) (?:flere|mere?)|(?:nayta|lataa) lisaa|(?:pokaz|za[lł]aduj|wczytaj) wiecej"
+    r"|(?:nacist|zobrazit) (?:dalsi|vice)|daha fazla|(?:показать|загрузить|показати) (?:еще|больше|ще)"
+    r"|muat lebih|(?:عرض|تحميل) المزيد)(?: \w+){0,3}"
+    r"|(?:mehr|weitere|meer|alle)(?: \w+)? (?:laden|anzeigen|zeigen|tonen|weergeven)"
+    r"|more (?:results|items|products|posts|articles|stories|news|jobs|events|entries|rows|records)"
 )
 _NO_RECORDS = re.compile(
     r"\b(?:filter|filtre|filtro|option|detail|detalle|info|about|text|description|categor|tag|photo|image|"
-    r"like this|from|repl)"
+    r"like this|from|repl|brand|marke|colou?r|size|column|spec|feature|amenit|less)"
 )
 # These also end a step of a form, or a notice.
 _GOING_ON = _phrases("continue, forward, vor")

@@ -8,12 +8,13 @@ from w3lib.encoding import html_to_unicode
 from extraction.fetch.content import JSON, PDF, XML
 from extraction.fetch.shortfall import shortfall_of
 from extraction.pages import appearance, links
+from extraction.pages.buttons import has_more_button
 from extraction.pages.data.documents import parse_data
 from extraction.pages.data.scripts import data_in_scripts
-from extraction.pages.buttons import has_more_button
 from extraction.pages.model import Break, Link, Page
 from extraction.pages.nodes import Node, attributes_of
 from extraction.pages.pager import find_next_url
+from extraction.pages.scrolling import grows_by_scrolling
 from extraction.pages.shell import has_scripts, looks_like_shell
 from extraction.pages.tree import build_tree
 from extraction.pages.writer import PageWriter
@@ -49,21 +50,26 @@ def parse(snapshot: Snapshot) -> Page:
     anchors = _walk(root, base, writer)
     page, shortfall = writer.finish(snapshot.name, snapshot.url), shortfall_of(snapshot)
     next_url = find_next_url(root, page, anchors, url, base)
-    may_have_button = (
-        not (snapshot.is_rendered or next_url) and root.css_first("script, [onclick]") is not None
-    )
     return replace(
         page,
         next_url=next_url,
         may_be_shell=not snapshot.is_rendered and looks_like_shell(root, page),
         note=shortfall.note,
         page_count=shortfall.page_count,
-        goes_on=shortfall.goes_on or (may_have_button and has_more_button(root)),
+        goes_on=shortfall.goes_on or (not next_url and _waits_for_reader(snapshot, root)),
         language=(attributes_of(root).get("lang") or attributes_of(root).get("xml:lang", "")).strip()[:20],
         fetched_at=snapshot.fetched_at,
         can_render=bool(snapshot.url) and not snapshot.is_rendered and has_scripts(root),
         data=(data_in_scripts(root),),
     )
+
+
+def _waits_for_reader(snapshot: Snapshot, root: Node) -> bool:
+    """Whether scripts that were not run would bring more of the list, at a press or a scroll."""
+    if snapshot.is_rendered or not root.css_first("script, [onclick]"):
+        return False
+    # A saved page may have been scrolled to its end.
+    return has_more_button(root) or (bool(snapshot.url) and grows_by_scrolling(root))
 
 
 def _walk(root: Node, base: str, writer: PageWriter) -> dict[int, Node]:

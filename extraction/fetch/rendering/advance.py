@@ -1,6 +1,7 @@
 """Going through a list in the browser, by scrolling and pressing, until it ends or the cap is reached."""
 
 import asyncio
+import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +10,8 @@ from extraction.fetch.background import in_background
 from extraction.fetch.buttons import Button, ButtonFinder
 from extraction.fetch.content import check_size
 from extraction.fetch.rendering.collection import Collection, Difference
-from extraction.fetch.rendering.copies import Copy
+from extraction.fetch.rendering.copies import Copy, Key
+from extraction.fetch.rendering.outcomes import Outcomes
 from extraction.fetch.rendering.tab import QUIET_SECONDS, Tab
 from extraction.types import SourceError
 
@@ -18,12 +20,18 @@ SCROLLS_PER_PAGE = 10
 _SCREENS_PER_SCROLL = 10
 # Such a list mostly draws within a frame or two.
 _DRAWING_SECONDS = 0.1
-# Scripts may wait on a timer before they ask for records. This is added before a list counts as ended.
-_LATE_SECONDS = 2.0
+# Records may wait unseen, on an animation or a worker. A list gets this long before it has ended.
+_LATE_SECONDS = 1.0
+# A ticker that is slower than this lets the list end between two of its changes.
+_WATCHING_SECONDS = 1.5
 # Buttons that bring nothing may stand before the right one.
 _MAX_TRIES = 3
+_PASSWORDS = "input[type=password]"
+_PROMPTS = "input[type=email], input[autocomplete=username], dialog, [role=dialog], [aria-modal=true]"
 _FORM = "The list goes on through a form, and forms are never submitted."
-_LOGIN = "The site wants a login for the rest of the list, and that is never given."
+_LOGIN = "The site wants a login or some other answer for the rest of the list, and none is given."
+_STUCK = "A button was pressed, and its records never came. Try again later."
+_IN_VAIN = "Several buttons seemed to lead on and brought nothing, so the list may be cut short."
 _UNLIKE = "A button that seemed to lead on showed something else, so the list may be cut short."
 
 
@@ -40,15 +48,17 @@ class Paging:
 class Advance:
     """Holds what it has read so far, so that a failure on the way costs only the rest."""
 
-    def __init__(self, tab: Tab, paging: Paging, limit: int, allow: Callable[[bool], float]) -> None:
-        """`allow(True)` starts a page's allowance, and returns when its waiting ends. False stops the clock."""
+    def __init__(
+        self, tab: Tab, outcomes: Outcomes, paging: Paging, limit: int, allow: Callable[[bool], float]
+    ) -> None:
+        """`allow(True)` starts a page's time, and gives the end of its waiting. False stops the clock."""
         self.url = ""
         self.collection: Collection | None = None
         self.page_count = 1
-        self.has_pressed = False
         self.goes_on = True
         self.note = ""
         self._tab, self._paging, self._limit, self._allow = tab, paging, limit, allow
+        self._outcomes = outcomes
         self._until = 0.0
         self._presses = 0
         self._address = self._html = ""
@@ -58,11 +68,15 @@ class Advance:
     async def start(self, until: float) -> None:
         self._until = until
         await self._tab.settle(until)
+        end = min(time.monotonic() + await self._tab.take_timers(), until)
+        while time.monotonic() < end and await self._tab.call("spinners()"):
+            await self._tab.settle(until)
         self.collection = Collection(await self._copy())
         self.url = self._address
 
     async def finish(self) -> None:
         """`goes_on` stays true unless the list's end is reached."""
+        self._outcomes.is_advancing = True
         tried: set[str] = set()
         while await self._scroll_to_end():
             gains = False
@@ -70,13 +84,14 @@ class Advance:
                 buttons = [button for button in self._buttons() if button.name not in tried]
                 button = next((button for button in buttons if not button.submits), None)
                 if not button or len(tried) == _MAX_TRIES:
-                    self.note = self.note or (_FORM if buttons and not button else "")
-                    self.goes_on = bool(self.note or button)
+                    self.note = self.note or (_IN_VAIN if button else _FORM if buttons else "")
+                    self.goes_on = bool(self.note)
                     return
                 if self.page_count == self._paging.max_pages:
                     return
                 difference = await self._press(button)
                 gains = difference.gains
+                self._outcomes.was_pressed_in_vain = not gains
                 if not gains and (self._presses or difference.loses):
                     self.goes_on = bool(self.note)
                     return
@@ -90,20 +105,30 @@ class Advance:
         return self.collection
 
     async def _copy(self) -> Copy:
-        self._address, self._html = await self._tab.call(f"read({self._limit}, true)")
+        self._address, self._html = await self._tab.call(f"read({self._limit}, true, {json.dumps(self.url)})")
         check_size(len(self._html.encode()), self._limit)
         return Copy(self._html)
 
     async def _look(self, quiet: float = QUIET_SECONDS, *, late: float = 0.0) -> tuple[Copy, Difference]:
-        """The page once it is still. Without new records, it gets `late` seconds more to bring some."""
+        """The page once it is still. Without new records, it gets its timers' time, or `late` seconds."""
         await self._tab.settle(self._until, quiet)
-        end = time.monotonic() + late
+        now = time.monotonic()
+        timers_end = min(now + await self._tab.take_timers(), self._until)
         while True:
+            is_timed, is_late = time.monotonic() < timers_end, time.monotonic() < now + late
             copy = await self._copy()
             difference = self._collection.difference(copy)
-            if difference.gains or time.monotonic() >= end:
+            if difference.gains and not (difference.is_slight and is_timed):
+                self._outcomes.excuse_failures()
+                return copy, difference
+            if not (is_timed or is_late):
                 return copy, difference
             await self._tab.settle(self._until)
+
+    async def _act(self, call: str) -> bool:
+        """Scroll or press. Only the timers that are set from now on can be its effect."""
+        await self._tab.take_timers()
+        return bool(await self._tab.call(call))
 
     async def _turn_page(self) -> None:
         self._allow(False)
@@ -120,27 +145,38 @@ class Advance:
         before = await self._copy()
         self._collection.add(before, self._collection.difference(before))
         same = next((each for each in self._buttons() if each.name == button.name), None)
-        forms = self._tab.blocked_forms
-        if not same or same.submits or not await self._tab.call(f"press({int(same.control)})"):
+        forms, spinners = self._tab.blocked_forms, await self._tab.call("spinners()")
+        if not same or same.submits or not await self._act(f"press({int(same.control)})"):
             raise SourceError("Its button went away before it could be pressed.")
-        self.has_pressed = True
-        copy, difference = await self._look(late=_LATE_SECONDS)
-        logins = [len(each.tree.css("input[type=password]")) for each in (before, copy)]
-        if logins[1] > logins[0]:
+        copy, difference = await self._await_records(spinners)
+        if _has_more(_PASSWORDS, copy, before) or (
+            _has_more(_PROMPTS, copy, before) and not difference.continues
+        ):
             self.note = _LOGIN
             return Difference(gains=False, loses=True, is_unlike=True)
-        if not difference.gains:
-            if self._tab.blocked_forms > forms:
-                self.note = _FORM
-            elif difference.is_unlike:
-                self.note = _UNLIKE
-            elif not self._tab.traffic.idle_seconds() and time.monotonic() > self._until:
-                raise SourceError("The site did not answer in time. Try again later.")
-            return difference
-        self._collection.add(copy, difference, same.control)
-        if difference.loses and await self._tab.call("rewind(true)") and self._drops_rows:
-            self._collection.add(*await self._look())
+        if difference.gains:
+            self._collection.add(copy, difference, same.control)
+            if difference.loses and await self._tab.call("rewind(true)") and self._drops_rows:
+                self._collection.add(*await self._look())
+        elif self._tab.blocked_forms > forms:
+            self.note = _FORM
+        elif difference.is_unlike:
+            self.note = _UNLIKE
+        elif not self._tab.traffic.idle_seconds() and time.monotonic() > self._until:
+            raise SourceError(_STUCK)
         return difference
+
+    async def _await_records(self, spinners_before: int) -> tuple[Copy, Difference]:
+        """The page after a press, once it has its records or no longer shows that they are coming."""
+        copy, difference = await self._look(late=_LATE_SECONDS)
+        while difference.is_slight or not difference.gains:
+            if await self._tab.call("spinners()") <= spinners_before:
+                # They may have come since the copy was taken.
+                return await self._look(0)
+            if time.monotonic() > self._until:
+                raise SourceError(_STUCK)
+            copy, difference = await self._look()
+        return copy, difference
 
     async def _scroll_to_end(self) -> bool:
         """False where the cap comes first."""
@@ -163,9 +199,13 @@ class Advance:
         """Whether it brought records, or has further to go."""
         if self._drops_rows:
             return await self._scroll_by_screens(keeps=keeps)
-        if not await self._tab.call("scroll()"):
+        has_moved = await self._act("scroll()")
+        copy, difference = await self._look(QUIET_SECONDS if has_moved else _DRAWING_SECONDS)
+        if difference.loses:
+            self._collection.ignore(await self._restless_places(copy))
+            copy, difference = await self._look(0)
+        if not (has_moved or difference.gains):
             return False
-        copy, difference = await self._look()
         if not difference.gains and (self._has_gained or copy.values != self._collection.newest.values):
             copy, difference = await self._look(_DRAWING_SECONDS, late=_LATE_SECONDS)
         if difference.loses:
@@ -181,7 +221,7 @@ class Advance:
 
     async def _scroll_by_screens(self, *, keeps: bool) -> bool:
         for _ in range(_SCREENS_PER_SCROLL):
-            has_moved = await self._tab.call("step()")
+            has_moved = await self._act("step()")
             late = QUIET_SECONDS if has_moved else _LATE_SECONDS
             copy, difference = await self._look(_DRAWING_SECONDS, late=late)
             if difference.gains and not keeps:
@@ -192,3 +232,17 @@ class Advance:
             if time.monotonic() > self._until:
                 break
         return True
+
+    async def _restless_places(self, copy: Copy) -> set[Key]:
+        """Where values are replaced twice running while nothing is done. Once may be a late answer."""
+        restless = set(copy.places)
+        for _ in range(2):
+            if restless:
+                await asyncio.sleep(_WATCHING_SECONDS)
+                before, copy = copy, await self._copy()
+                restless &= {before.places[n] for n in before.beyond(copy.counts)}
+        return restless
+
+
+def _has_more(selector: str, copy: Copy, before: Copy) -> bool:
+    return len(copy.tree.css(selector)) > len(before.tree.css(selector))

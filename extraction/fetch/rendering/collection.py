@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from extraction.fetch.buttons import CONTROL
-from extraction.fetch.rendering.copies import DIGITS, Copy
+from extraction.fetch.rendering.copies import DIGITS, Copy, Key
 from extraction.fetch.rendering.merging import ListFinder, Merged, merge
 
 # Fewer values than this are a notice or a counter.
@@ -24,6 +24,10 @@ class Difference(NamedTuple):
     """Whether records of the copy before have gone."""
     is_unlike: bool
     """Whether something else has taken the list's place."""
+    is_slight: bool = False
+    """Whether so little is new that it may be a notice which holds the place of records."""
+    continues: bool = False
+    """Whether what is new stands where the records before it did."""
 
 
 class Collection:
@@ -31,23 +35,31 @@ class Collection:
         self.newest = first
         self._seen = Counter(first.counts)
         self._finder = ListFinder()
+        self._restless: set[Key] = set()
         self._earlier: list[tuple[bytes, str]] = []
         """Compressed, those with records that the next one lacks, and the control pressed in each."""
         self._data = dict.fromkeys(_DATA.findall(first.html))
 
+    def ignore(self, places: set[Key]) -> None:
+        """What comes and goes there by itself, as in a ticker, is no part of the list."""
+        self._restless |= places
+
     def difference(self, copy: Copy) -> Difference:
         old = self.newest
-        fresh = copy.beyond(self._seen)
-        lost = [n for n in old.beyond(copy.counts) if old.places[n] in old.listed]
-        goes_on = any(copy.places[n] in old.listed for n in fresh)
-        if len(lost) >= _FEW_VALUES and not goes_on:
+        fresh = [n for n in copy.beyond(self._seen) if copy.places[n] not in self._restless]
+        gone = [n for n in old.beyond(copy.counts) if old.places[n] not in self._restless]
+        lost = [n for n in gone if old.places[n] in old.listed]
+        continues = any(copy.places[n] in old.listed for n in fresh)
+        if len(lost) >= _FEW_VALUES and not continues:
             return Difference(gains=False, loses=True, is_unlike=len(fresh) >= _FEW_VALUES)
         # A page may show one record at a time, whose fields then have a place each.
         wordings = {DIGITS.sub("", value) for value in old.values}
         worded = sum(DIGITS.sub("", copy.values[n]) not in wordings for n in fresh)
-        gains = goes_on or any(copy.places[n] in copy.listed for n in fresh) or worded > 1
-        is_swapped = gains and not goes_on and len(old.beyond(copy.counts)) >= min(len(fresh), _FEW_VALUES)
-        return Difference(gains, (bool(lost) or is_swapped) and not _has_grown(old, copy), is_unlike=False)
+        gains = continues or any(copy.places[n] in copy.listed for n in fresh) or worded > 1
+        is_swapped = gains and not continues and len(gone) >= min(len(fresh), _FEW_VALUES)
+        loses = (bool(lost) or is_swapped) and not _has_grown(old, copy)
+        is_slight = len({copy.values[n] for n in fresh}) < _FEW_VALUES
+        return Difference(gains, loses, is_unlike=False, is_slight=is_slight, continues=continues)
 
     def add(self, copy: Copy, difference: Difference, pressed: str = "") -> None:
         """`pressed` is the control of the newest copy that led to this one."""

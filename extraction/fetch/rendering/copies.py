@@ -85,6 +85,8 @@ class Copy:
 
 def _name(node: LexborNode) -> str:
     """Its first class, since the later ones often state a passing condition."""
+    if node.tag == "td" and "colspan" in node.attrs:
+        return "colspan"  # a notice such as "No more rows" stands where no field does
     classes = node.attrs.sget("class").split() if node.is_element_node else ()
     return DIGITS.sub("", classes[0]) if classes else ""
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib.resources import files
 
 from playwright.async_api import Browser, Error, Page, async_playwright
 
@@ -28,6 +29,7 @@ window.navigation?.addEventListener("navigate", event => {
   if (!/^https?:/.test(event.destination.url)) event.preventDefault();
 });
 """
+_TIMERS = files(__package__).joinpath("timers.js").read_text("utf-8")
 _START_MILLISECONDS = 30_000
 
 
@@ -63,5 +65,5 @@ async def open_tab(browser: Browser) -> Page:
         accept_downloads=False,
         service_workers="block",
     )
-    await context.add_init_script(_BEFORE_EVERY_PAGE)
+    await context.add_init_script(_BEFORE_EVERY_PAGE + _TIMERS)
     return await context.new_page()

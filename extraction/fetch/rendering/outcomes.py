@@ -49,11 +49,13 @@ class Outcomes:
 
     def __init__(self) -> None:
         self.is_advancing = False
+        self.was_pressed_in_vain = False
         self._lock = threading.Lock()
         self._failures: dict[Call, _Failure] = {}
         self._pending: dict[Call, tuple[float, _Failure]] = {}
         self._endpoints: set[str] = set()
         self._data_hosts: set[str] = set()
+        self._harmless: set[str] = set()
 
     @contextmanager
     def awaiting_data(self, call: Call, *, is_own: bool) -> Iterator[None]:
@@ -76,6 +78,11 @@ class Outcomes:
     def failed(self, call: Call, error: SourceError, *, is_own: bool, is_data: bool) -> None:
         with self._lock:
             self._failures.setdefault(call, _Failure(error, is_own, is_data, self.is_advancing))
+
+    def excuse_failures(self) -> None:
+        """More records have come, so the list does not depend on what has failed so far."""
+        with self._lock:
+            self._harmless |= {call.endpoint for call in self._failures}
 
     def judge(self, served: bytes, rendered: bytes, previous: Snapshot | None) -> Shortfall:
         """Raises SourceError where a failure has left the page empty, or with less than `previous`."""
@@ -106,12 +113,12 @@ class Outcomes:
             before = _substance(previous.body).texts if previous and previous.is_rendered else 0
             if now.texts < before * (1 - tolerance):
                 raise self._error(new[0], "all of its list")
-        note = ""
-        if cut := next(filter(self._may_cut_short, calls), None):
-            note = (
-                f"A request of its scripts failed, so the list may be cut short. {self._failures[cut].error}"
-            )
-        return Shortfall(frozenset(map(self._digest, calls)), note)
+        digests = frozenset(map(self._digest, calls))
+        if not (cut := next(filter(self._may_cut_short, calls), None)):
+            return Shortfall(digests)
+        failure = self._failures[cut]
+        note = f"A request of its scripts failed, so the list may be cut short. {failure.error}"
+        return Shortfall(digests, note, goes_on=self._is_batch(cut) or failure.is_later)
 
     def _is_batch(self, call: Call) -> bool:
         """Whether others like it brought data. One that is still open may be a long poll."""
@@ -126,7 +133,10 @@ class Outcomes:
     def _may_cut_short(self, call: Call) -> bool:
         failure = self._failures[call]
         is_odd = failure.is_later or isinstance(failure.error, TransientError)
-        return self._is_batch(call) or (failure.is_own and failure.is_data and is_odd)
+        is_suspect = failure.is_data and is_odd and call.endpoint not in self._harmless
+        # After a press that brought nothing, another host may as well have held the records.
+        is_awaited = self.was_pressed_in_vain and failure.is_later
+        return self._is_batch(call) or (is_suspect and (failure.is_own or is_awaited))
 
     def _stayed_empty(self, before: Substance, after: Substance) -> bool:
         """Whether a page has too little text for a list, and its scripts added a notice at most."""

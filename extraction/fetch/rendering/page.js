@@ -6,6 +6,14 @@
     return [document.readyState, elements, document.body?.textContent.length];
   },
 
+  // How many signs show that something is on its way.
+  spinners() {
+    const named = "[aria-busy=true], [role=progressbar], [class*=spinner i], [class*=skeleton i], .loading, .loader";
+    const says = element => !element.childElementCount && /^\s*loading\b.{0,30}$/is.test(element.textContent);
+    const elements = [...document.querySelectorAll("body :not(img)")];
+    return elements.filter(each => (each.matches(named) || says(each)) && each.checkVisibility()).length;
+  },
+
   // The window, and the tallest panes that scroll by themselves. A menu may be taller than the list.
   panes() {
     const elements = [...document.querySelectorAll("body, body *")];
@@ -36,6 +44,8 @@
         if (await this.moveTo(pane, start + (distance * step) / steps)) moved = true;
       }
     }
+    // A list that fits this window would be scrolled in a smaller one.
+    if (!moved) document.dispatchEvent(new Event("scroll", { bubbles: true }));
     return moved;
   },
 
@@ -78,7 +88,11 @@
 
   // The address, and the page as it shows: shadow trees in place, no hidden elements, and of the scripts
   // only data. The HTML is cut just past `limit` characters. `numbered` marks what can be pressed.
-  read(limit, numbered) {
+  // Relative links are kept true for a reader who takes the page to be at `firstAddress`.
+  read(limit, numbered, firstAddress) {
+    const folderOf = address => new URL(".", address).href;
+    const hasMoved =
+      firstAddress && folderOf(firstAddress) !== folderOf(location.href) && !document.querySelector("base[href]");
     const controls = (globalThis.controls = []);
     const data = [];
     const isData = element =>
@@ -98,6 +112,12 @@
     const copyOf = (element, parent) => {
       const copy = inert.importNode(element, false);
       copy.removeAttribute("webextract-control");
+      for (const name of hasMoved ? ["href", "src", "data-src"] : []) {
+        const written = element.getAttribute(name);
+        if (!written || /^[#?]/.test(written) || !URL.canParse(written, location.href)) continue;
+        const address = new URL(written, location.href).href;
+        if (address !== new URL(written, firstAddress).href) copy.setAttribute(name, address);
+      }
       if (element.matches(always) && !element.matches("img[onclick]")) return copy;
       const style = getComputedStyle(element);
       const inherited = getComputedStyle(parent);

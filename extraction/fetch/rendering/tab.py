@@ -49,24 +49,27 @@ class Tab:
                 return
             await asyncio.sleep(quiet / _POLLS_WHILE_QUIET)
 
+    async def take_timers(self) -> float:
+        """The seconds until the timers have run that the page has set since the last call."""
+        seconds = await self._evaluate("window.webextractTimers?.()", is_isolated=False)
+        return float(seconds) if isinstance(seconds, int | float) else 0.0
+
     async def call(self, call: str) -> Any:
         """Call a function of page.js."""
+        return await self._evaluate(f"{SCRIPT}.{call}", is_isolated=True)
+
+    async def _evaluate(self, expression: str, *, is_isolated: bool) -> Any:
+        options = {"expression": expression, "awaitPromise": True, "returnByValue": True}
         while True:
             if self._relay.failure:
                 raise self._relay.failure
             try:
-                world = await self._session.send(
-                    "Page.createIsolatedWorld", {"frameId": self._frame, "worldName": "reader"}
-                )
-                outcome = await self._session.send(
-                    "Runtime.evaluate",
-                    {
-                        "expression": f"{SCRIPT}.{call}",
-                        "contextId": world["executionContextId"],
-                        "awaitPromise": True,
-                        "returnByValue": True,
-                    },
-                )
+                if is_isolated:
+                    world = await self._session.send(
+                        "Page.createIsolatedWorld", {"frameId": self._frame, "worldName": "reader"}
+                    )
+                    options["contextId"] = world["executionContextId"]
+                outcome = await self._session.send("Runtime.evaluate", options)
             except Error as error:
                 # The page went on to another in the meantime.
                 if not any(word in error.message for word in ("context with", "context was", "navigated")):

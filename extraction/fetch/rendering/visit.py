@@ -54,7 +54,7 @@ def render(
     comparable = previous if before.page_count <= paging.max_pages else None
     shortfall = relay.outcomes.judge(page.snapshot.body, body, comparable)
     note = f"The list was read only in part. {failure}" if failure else advance.note
-    goes_on = advance.goes_on or bool(failure) or not is_whole or bool(shortfall.note and advance.has_pressed)
+    goes_on = advance.goes_on or bool(failure) or not is_whole or shortfall.goes_on
     shortfall = shortfall._replace(
         note=note or shortfall.note or ("" if is_whole else _UNMERGED),
         page_count=advance.page_count,
@@ -90,11 +90,10 @@ async def _visit(
                 await traffic.intercept()
                 tab = Tab(session, frame, traffic, relay)
                 window.on("console", tab.hear)
-                advance = Advance(tab, paging, policy.max_bytes, allow)
+                advance = Advance(tab, relay.outcomes, paging, policy.max_bytes, allow)
                 until = time.monotonic() + seconds * _WAITING_SHARE
                 await window.goto(url, wait_until="commit", timeout=0)
                 await advance.start(until)
-                relay.outcomes.is_advancing = True
                 await advance.finish()
         except TimeoutError:
             failure = SourceError(f"The page's scripts did not finish in {seconds:g} seconds. {_ADVICE}")
