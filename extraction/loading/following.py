@@ -32,9 +32,9 @@ def read_url(
 ) -> tuple[Snapshot, Page]:
     """Fetch and read a page, and render it where scripts build or lengthen its list.
 
-    Presses and scrolls count against `max_pages`.
-    `is_next` lets it hold one record or none. The snapshot is `previous` itself if the site says that nothing
-    has changed. A page that should have been rendered, and was not, says why in its note.
+    Presses and scrolls count against `max_pages`. `is_next` lets it hold one record or none. The snapshot is
+    `previous` itself if the site says that nothing has changed. A page that should have been rendered, and
+    was not, says why in its note.
     """
 
     def rendered() -> tuple[Snapshot, Page]:

@@ -42,6 +42,8 @@ _MAX_DIGITS = 6
 _LEVELS = 5
 # A pager may stand above and below its list. More of a kind belong to the records.
 _MAX_ALIKE = 2
+# A row of these chooses another list.
+_YEARS = range(1900, 2100)
 _DAYS = [str(day) for day in range(1, 29)]
 
 # The signs, by which is pressed first.
@@ -146,7 +148,7 @@ class _Finder:
             item = item.parent
         before = [each for each in contents(siblings(item, "prev")) if re.search(r"\d", each.text())]
         number = before[0].text().strip(" \n\t\xa0|[]") if before else ""
-        if not number.isdecimal() or len(number) > _MAX_DIGITS:
+        if not number.isdecimal() or len(number) > _MAX_DIGITS or int(number) in _YEARS:
             return False
         # The newest page may have the highest number, and stands first all the same.
         if text.isdecimal() and text not in (str(int(number) + 1), str(int(number) - 1)):

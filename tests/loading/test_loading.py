@@ -7,7 +7,8 @@ import pytest
 
 from extraction.loading.sources import load_pages
 from extraction.types import FailedSource, InputError, Snapshot
-from tests.support.shop import PRODUCTS, as_catalogue, serve_catalogue
+from tests.support.scripted import NAMES, load_more, names_on
+from tests.support.shop import PRODUCTS, as_catalogue, serve_catalogue, serve_scripted
 from tests.support.site import LOOPBACK, Site
 
 load = partial(load_pages, allowed_networks=LOOPBACK, host_interval=0)
@@ -106,3 +107,29 @@ def test_an_unusable_option_is_refused_before_any_request(site, options, cause):
     with pytest.raises(InputError, match=cause):
         load([site.url("/")], **options)
     assert not site.requests
+
+
+@pytest.mark.parametrize("label", ["Next", "Older posts", ""])
+@pytest.mark.parametrize("front", ["/log", "/log?page=3"])
+def test_page_numbers_that_fall_are_followed(site, front, label):
+    for number in (3, 2, 1):
+        links = [f"<b>{n}</b>" if n == number else f'<a href="/log?page={n}">{n}</a>' for n in (3, 2, 1)]
+        links += [f'<a href="/log?page={number - 1}">{label}</a>'] * bool(label and number > 1)
+        products = PRODUCTS[12 - 4 * number : 16 - 4 * number]
+        body = f'{as_catalogue(products)}<div class="pager">{" ".join(links)}</div>'
+        site.page(front if number == 3 else f"/log?page={number}", body)
+    [page] = load([site.url(front)], max_pages=10)
+    assert (names_on(page), page.page_count, page.next_url, page.note) == (NAMES, 3, "", "")
+
+
+@pytest.mark.parametrize("render", ["auto", "always"])
+def test_a_missing_browser_is_named_first(site, monkeypatch, render):
+    monkeypatch.setenv("PATH", "")
+    [failed] = load([serve_scripted(site)], render=render)
+    assert failed.error.startswith("The browser for rendering is missing")
+
+
+def test_without_rendering_a_list_behind_a_button_is_told_to_go_on(site):
+    [page] = load([site.page("/", load_more())], render="never", max_pages=5)
+    assert (names_on(page), page.goes_on) == (NAMES[:4], True)
+    assert page.note.startswith("Rendering is off")

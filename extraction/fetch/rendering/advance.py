@@ -109,7 +109,9 @@ class Advance:
         check_size(len(self._html.encode()), self._limit)
         return Copy(self._html)
 
-    async def _look(self, quiet: float = QUIET_SECONDS, *, late: float = 0.0) -> tuple[Copy, Difference]:
+    async def _look(
+        self, quiet: float = QUIET_SECONDS, *, late: float = 0.0, was_pressed: bool = False
+    ) -> tuple[Copy, Difference]:
         """The page once it is still. Without new records, it gets its timers' time, or `late` seconds."""
         await self._tab.settle(self._until, quiet)
         now = time.monotonic()
@@ -117,7 +119,7 @@ class Advance:
         while True:
             is_timed, is_late = time.monotonic() < timers_end, time.monotonic() < now + late
             copy = await self._copy()
-            difference = self._collection.difference(copy)
+            difference = self._collection.difference(copy, was_pressed=was_pressed)
             if difference.gains and not (difference.is_slight and is_timed):
                 self._outcomes.excuse_failures()
                 return copy, difference
@@ -156,8 +158,8 @@ class Advance:
             return Difference(gains=False, loses=True, is_unlike=True)
         if difference.gains:
             self._collection.add(copy, difference, same.control)
-            if difference.loses and await self._tab.call("rewind(true)") and self._drops_rows:
-                self._collection.add(*await self._look())
+            if difference.loses and await self._act("rewind(true)") and self._drops_rows:
+                await self._await_redrawing()
         elif self._tab.blocked_forms > forms:
             self.note = _FORM
         elif difference.is_unlike:
@@ -168,14 +170,14 @@ class Advance:
 
     async def _await_records(self, spinners_before: int) -> tuple[Copy, Difference]:
         """The page after a press, once it has its records or no longer shows that they are coming."""
-        copy, difference = await self._look(late=_LATE_SECONDS)
+        copy, difference = await self._look(late=_LATE_SECONDS, was_pressed=True)
         while difference.is_slight or not difference.gains:
             if await self._tab.call("spinners()") <= spinners_before:
                 # They may have come since the copy was taken.
-                return await self._look(0)
+                return await self._look(0, was_pressed=True)
             if time.monotonic() > self._until:
                 raise SourceError(_STUCK)
-            copy, difference = await self._look()
+            copy, difference = await self._look(was_pressed=True)
         return copy, difference
 
     async def _scroll_to_end(self) -> bool:
@@ -211,8 +213,8 @@ class Advance:
         if difference.loses:
             # The rows on the way were drawn and dropped unseen.
             self._drops_rows = True
-            await self._tab.call("rewind(false)")
-            self._collection.add(*await self._look())
+            await self._act("rewind(false)")
+            await self._await_redrawing()
             return await self._scroll_by_screens(keeps=keeps)
         if keeps or not difference.gains:
             self._collection.add(copy, difference)
@@ -233,14 +235,22 @@ class Advance:
                 break
         return True
 
+    async def _await_redrawing(self) -> None:
+        """After a rewind. Rows that still show from further down would be taken out of their order."""
+        await self._tab.settle(self._until)
+        await asyncio.sleep(min(await self._tab.take_timers(), self._until - time.monotonic()))
+        self._collection.add(*await self._look(_DRAWING_SECONDS))
+
     async def _restless_places(self, copy: Copy) -> set[Key]:
-        """Where values are replaced twice running while nothing is done. Once may be a late answer."""
+        """Where all values are replaced twice running while nothing is done. Once may be a late answer."""
         restless = set(copy.places)
         for _ in range(2):
             if restless:
                 await asyncio.sleep(_WATCHING_SECONDS)
                 before, copy = copy, await self._copy()
-                restless &= {before.places[n] for n in before.beyond(copy.counts)}
+                # A place that keeps any value may be that of the records' names.
+                kept = zip(before.places, before.values, strict=True)
+                restless &= set(before.places) - {place for place, value in kept if value in copy.counts}
         return restless
 
 

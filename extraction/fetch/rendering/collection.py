@@ -44,8 +44,11 @@ class Collection:
         """What comes and goes there by itself, as in a ticker, is no part of the list."""
         self._restless |= places
 
-    def difference(self, copy: Copy) -> Difference:
+    def difference(self, copy: Copy, *, was_pressed: bool = False) -> Difference:
         old = self.newest
+        # After a press, the same names with other numbers may be the next week's or the next year's.
+        if not was_pressed and _is_update(old, copy):
+            return Difference(gains=False, loses=False, is_unlike=False)
         fresh = [n for n in copy.beyond(self._seen) if copy.places[n] not in self._restless]
         gone = [n for n in old.beyond(copy.counts) if old.places[n] not in self._restless]
         lost = [n for n in gone if old.places[n] in old.listed]
@@ -89,6 +92,25 @@ class Collection:
         for packed, pressed in self._earlier:
             yield Copy(zlib.decompress(packed).decode()), pressed
         yield Copy(self.newest.html), ""
+
+
+def _is_update(old: Copy, new: Copy) -> bool:
+    """Whether only numbers have changed, among names that stayed, as live prices do."""
+    if old.places != new.places:
+        return False
+    changed = [n for n, value in enumerate(new.values) if value != old.values[n]]
+    if not changed or any(_letters(old.values[n]) != _letters(new.values[n]) for n in changed):
+        return False
+    if len(changed) < _FEW_VALUES:
+        return True
+    # Records that differ in their numbers alone have no such names between them.
+    wordings = Counter(map(_letters, new.values))
+    between = (n for n in range(changed[0], changed[-1]) if new.places[n] in new.listed)
+    return sum(wordings[_letters(new.values[n])] == 1 for n in between) > 1
+
+
+def _letters(value: str) -> str:
+    return "".join(filter(str.isalpha, value))
 
 
 def _has_grown(old: Copy, new: Copy) -> bool:

@@ -46,6 +46,8 @@ def render(
     )
     if failure and (is_worse or isinstance(failure, PauseError)):
         raise failure
+    if advance.note and advance.page_count < min(before.page_count, paging.max_pages):
+        raise SourceError(advance.note)
     html, is_whole = advance.collection.document(policy.max_bytes)
     body, content_type = html.encode(), f"{HTML}; charset=utf-8"
     check_size(len(body), policy.max_bytes)
