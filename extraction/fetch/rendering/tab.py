@@ -42,7 +42,8 @@ class Tab:
             if content != before:
                 changed = now
             idle = min(self.traffic.idle_seconds(), now - start)
-            needed = quiet if elements > _BARE_ELEMENTS else _QUIET_SECONDS_WHEN_BARE
+            is_bare = elements <= _BARE_ELEMENTS and quiet >= QUIET_SECONDS  # a glance stays short
+            needed = _QUIET_SECONDS_WHEN_BARE if is_bare else quiet
             is_quiet = min(idle, now - changed) >= needed or idle >= _RESTLESS_SECONDS
             # A page that is still being parsed has only a part of its list.
             if state != "loading" and (is_quiet or now > max(until, start + quiet)):
