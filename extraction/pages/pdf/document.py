@@ -1,0 +1,25 @@
+"""Opens a PDF, or says why it cannot be opened."""
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from extraction.pages.pdf.limits import MAX_PAGES
+from extraction.types import SourceError
+
+DAMAGED = "The PDF is damaged or incomplete. Download or export it again."
+
+
+def open_document(body: bytes) -> pdfium.PdfDocument:
+    try:
+        document = pdfium.PdfDocument(body)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise SourceError(
+                "The PDF is locked. Open it with its password, and save a copy that has none."
+            ) from None
+        raise SourceError(DAMAGED) from None
+    if len(document) > MAX_PAGES:
+        raise SourceError(
+            f"The PDF has {len(document):,} pages, and the limit is {MAX_PAGES}. Split it into parts."
+        )
+    return document

@@ -1,0 +1,148 @@
+"""A page's text in the order of reading, through its columns if it has any."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from extraction.pages.pdf.lines import lines_of
+from extraction.pages.pdf.model import Frame, Ruling, Rulings, Table, TextLine, Word, usual_style
+
+_LEAST_LINES = 6
+"""Of a column. A cell of a table seldom has as many."""
+_LEAST_WIDTH = 8
+"""In ems, of a column with its gutter."""
+_LEAST_GUTTER = 0.7
+"""In ems."""
+_MAX_COLUMNS = 5
+_UNEVEN = 0.12
+"""How far the widths of columns may be from equal, as a share."""
+_UNLIKE = 0.25
+"""The difference in their shares of digits at which two columns are a table's."""
+_AT_MARGIN = 0.15
+"""The share of lines that must end near the longest for that to be the margin."""
+_NEAR_MARGIN = 2
+"""In ems."""
+_RULE_SHARE = 0.8
+"""How much of two lines' width a rule between them covers. An underline covers less."""
+
+
+def read_in_order(
+    words: list[Word], tables: list[Table], rulings: Rulings, page_width: float
+) -> Iterator[TextLine | Table]:
+    """The lines and ruled tables. Words in later columns are moved sideways, to stand under the first."""
+    stand_ins = {_stand_in(table): table for table in tables}
+    everything = [*words, *stand_ins]
+    if not everything:
+        return
+    margin = min(word.left for word in everything)
+    right = max(page_width - margin, *(word.right for word in everything))
+    floors = sorted([*rulings.level, *rulings.shade_edges])
+    for number, (own, shift, limit) in enumerate(_regions(everything, margin, right, rulings)):
+        text = [word for word in own if word not in stand_ins]
+        for word in text if shift else ():
+            word.left, word.right = word.left - shift, word.right - shift
+        lines = lines_of(text, [wall._replace(at=wall.at - shift) for wall in rulings.upright])
+        frame = Frame(own[0].page, number, _right_margin(lines, limit - shift))
+        for line in lines:
+            line.frame = frame
+        for above, line in pairwise(lines):
+            line.has_rule_above = _is_ruled_between(above, line, floors, shift)
+        placed: list[tuple[float, TextLine | Table]] = [(line.baseline, line) for line in lines]
+        placed += [(word.baseline, stand_ins[word]) for word in own if word in stand_ins]
+        yield from (item for _, item in sorted(placed, key=lambda pair: pair[0]))
+
+
+def _stand_in(table: Table) -> Word:
+    first = min(table.words, key=lambda word: word.order)
+    top = min(word.baseline for word in table.words)
+    return Word("#", table.edges[0], table.edges[-1], top, first.style, first.order, first.page, first.shown_at)
+
+
+def _right_margin(lines: list[TextLine], limit: float) -> float:
+    """In a list of short lines, the longest does not show the margin."""
+    longest = max((line.right for line in lines), default=limit)
+    near = sum(longest - line.right < _NEAR_MARGIN * line.style.size for line in lines)
+    return longest if near >= max(3, _AT_MARGIN * len(lines)) else max(limit, longest)
+
+
+def _is_ruled_between(above: TextLine, line: TextLine, floors: list[Ruling], shift: float) -> bool:
+    left, right = min(above.left, line.left) + shift, max(above.right, line.right) + shift
+    first = bisect_right(floors, above.baseline, key=lambda floor: floor.at)
+    last = bisect_left(floors, line.words[0].middle, key=lambda floor: floor.at)
+    return any(min(end, right) - max(start, left) >= _RULE_SHARE * (right - left) for _, start, end in floors[first:last])
+
+
+def _regions(
+    words: list[Word], left: float, right: float, rulings: Rulings
+) -> Iterator[tuple[list[Word], float, float]]:
+    """Each region's words, how far it is to the right of `left`, and how far its lines may reach."""
+    lines = lines_of(words, rulings.upright)
+    found = _find_gutter(lines, left, right)
+    if found is None:
+        yield from [(words, 0.0, right)] if words else []
+        return
+    x, start, end = found
+    before, inside, after = ([w for line in own for w in line.words] for own in (lines[:start], lines[start:end], lines[end:]))
+    yield from _regions(before, left, right, rulings)
+    first_left = min(word.left for word in inside)
+    for is_right, own in _turns(inside, x):
+        if is_right:
+            yield from ((w, shift + x - first_left, limit) for w, shift, limit in _regions(own, x, right, rulings))
+        else:
+            yield from _regions(own, left, x - own[0].style.size, rulings)
+    yield from _regions(after, left, right, rulings)
+
+
+def _turns(words: list[Word], x: float) -> list[tuple[bool, list[Word]]]:
+    """The words as they were drawn, cut wherever the drawing changes sides."""
+    drawn = sorted(words, key=lambda word: word.order)
+    return [(is_right, list(own)) for is_right, own in groupby(drawn, lambda word: word.right > x)]
+
+
+def _find_gutter(lines: list[TextLine], left: float, right: float) -> tuple[float, int, int] | None:
+    """Where a second column starts, and the lines that it stands beside."""
+    if len(lines) < _LEAST_LINES:
+        return None
+    size = usual_style(word for line in lines for word in line.words).size
+    starts = sorted(phrase.left for line in lines for phrase in line.phrases)
+    for x in (b for a, b in pairwise(starts) if b - a > 1):
+        count = (right - left + size) / (x - left) if x - left >= _LEAST_WIDTH * size else 0
+        if not 2 <= round(count) <= _MAX_COLUMNS or abs(count / round(count) - 1) > _UNEVEN:
+            continue
+        start = 0
+        for is_clear, own in groupby(lines, lambda line: _is_clear(line, x, size)):  # noqa: B023
+            beside = list(own)
+            if is_clear and _are_columns(beside, x):
+                return x, start, start + len(beside)
+            start += len(beside)
+    return None
+
+
+def _is_clear(line: TextLine, x: float, size: float) -> bool:
+    return not any(word.left < x - 1 and word.right > x - _LEAST_GUTTER * size for word in line.words)
+
+
+def _are_columns(lines: list[TextLine], x: float) -> bool:
+    """A table is drawn row by row, or else its sides differ in kind and pair off line by line."""
+    words = [word for line in lines for word in line.words]
+    on_left, on_right = (sum(map(test, lines)) for test in (lambda n: n.left < x - 1, lambda n: n.right > x))
+    if on_left < _LEAST_LINES or not on_right:
+        return False
+    turns = _turns(words, x)
+    if on_left < _LEAST_LINES * sum(not is_right for is_right, _ in turns[:-1]):
+        return False
+    sides = [[word for word in words if (word.right > x) == is_right] for is_right in (False, True)]
+    if min(word.baseline for word in sides[1]) >= max(word.baseline for word in sides[0]):
+        return False
+    if min(word.left for word in sides[1]) > x + 1:
+        return False
+    if on_left + on_right - len(lines) < on_right:
+        return True
+    shares = [sum(w.text[0].isdigit() for w in side) / len(side) for side in sides]
+    return abs(shares[0] - shares[1]) < _UNLIKE and on_left != on_right or _is_prose(lines, x)
+
+
+def _is_prose(lines: list[TextLine], x: float) -> bool:
+    """Whether the lines of both sides are of several words, and alike in length."""
+    counts = [sum((w.right > x) == is_right for line in lines for w in line.words) for is_right in (False, True)]
+    return min(counts) >= 3 * len(lines)

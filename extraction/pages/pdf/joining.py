@@ -1,0 +1,136 @@
+"""A table that runs over pages as one table, with its header once."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+
+from extraction.pages.pdf.model import Block, Cell, Row, Table, usual_style
+from extraction.pages.pdf.wrapping import is_number, is_wrapped
+
+_SAME_WIDTH = 3.0
+"""In points, how much a ruled column's width may differ from page to page."""
+_MAX_HEADER_ROWS = 5
+_NEARLY_ALL = 0.9
+
+
+def join_tables(blocks: Iterable[Block]) -> list[Block]:
+    joined: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Table):
+            block.rows = _without_blank_rows(block.rows)
+            if joined and isinstance(last := joined[-1], Table) and _goes_on(last, block):
+                last.rows += block.rows
+                continue
+        joined.append(block)
+    for table in (block for block in joined if isinstance(block, Table)):
+        table.header_count = _count_header_rows(table)
+        _drop_repeated_headers(table)
+        _mend_breaks(table)
+    return joined
+
+
+def _text(row: Row) -> str:
+    return "".join("".join(cell.text for cell in row).split())
+
+
+def _page(row: Row, end: int = 0) -> int:
+    """The page that the row starts on, or with -1 that which it ends on."""
+    return sorted(line.words[0].page for cell in row for line in cell.lines)[end]
+
+
+def _without_blank_rows(rows: list[Row]) -> list[Row]:
+    is_kept = [any(cell.lines for cell in row) for row in rows]
+    for number, row in enumerate(rows):
+        for cell in row:
+            cell.rowspan = sum(is_kept[number : number + cell.rowspan])
+    return [row for row, kept in zip(rows, is_kept, strict=True) if kept]
+
+
+def _goes_on(table: Table, later: Table) -> bool:
+    if table.width != later.width:
+        return False
+    if _text(table.rows[0]) == _text(later.rows[0]) or len(table.rows) == 1:
+        return True
+    has_own_header = _count_header_rows(later) > 0
+    return _page(later.rows[0]) > _page(table.rows[-1], -1) and not has_own_header
+
+
+def _count_header_rows(table: Table) -> int:
+    """The first rows, if their type or colour sets them apart from the rest."""
+    body = [cell for row in table.rows[len(table.rows) // 2 :] for cell in row if cell.lines]
+    usual = {
+        column: usual_style(w for cell in body if cell.column == column for line in cell.lines for w in line.words)
+        for column in {cell.column for cell in body}
+    }
+
+    def is_header(row: Row) -> bool:
+        styles = [(cell.lines[0].style, usual[cell.column]) for cell in row if cell.lines and cell.column in usual]
+        apart = sum(own.stands_out_from(other) or own.colour != other.colour for own, other in styles)
+        return 2 * apart > len(styles) and sum(is_number(cell.text) for cell in row) in (0, len(row) - 1, len(row))
+
+    count = len(list(takewhile(is_header, table.rows[:_MAX_HEADER_ROWS])))
+    # A section's title under the header is not part of it.
+    while count > 1 and sum(bool(cell.lines) for cell in table.rows[count - 1]) == 1:
+        count -= 1
+    return count
+
+
+def _drop_repeated_headers(table: Table) -> None:
+    top = [_text(row) for row in table.rows[:_MAX_HEADER_ROWS]]
+    kept, is_at_top = table.rows[:1], False
+    for number, row in enumerate(table.rows[1:], 1):
+        is_at_top |= _page(row) > _page(table.rows[number - 1], -1)
+        place = top.index(text) if (text := _text(row)) in top else number
+        is_wordy = not any(is_number(cell.text) for cell in row) and len(row) > 1
+        is_repeat = place < table.header_count or (is_at_top and is_wordy and place <= table.header_count + 1)
+        if place < number and is_repeat:
+            table.header_count = max(table.header_count, place + 1)
+        else:
+            kept.append(row)
+            is_at_top = False
+    table.rows = kept
+
+
+def _mend_breaks(table: Table) -> None:
+    """Join the halves of a row that a page break cut, and let a cut cell span on."""
+    body = table.rows[table.header_count :]
+    counts = Counter(cell.column for row in body for cell in row if cell.lines)
+    spanning = {cell.column for row in body for cell in row if cell.rowspan > 1 and cell.lines}
+    above: dict[int, Cell] = {}
+    kept: list[Row] = []
+    breaks = len({_page(row) for row in body}) - 1
+    required = {column for column, count in counts.items() if count >= _NEARLY_ALL * (len(body) - breaks)}
+    for row in body:
+        if kept and _page(row) > _page(kept[-1], -1):
+            if _is_rest_of(above, row, required):
+                for cell in row:
+                    above[cell.column].lines += cell.lines
+                    above[cell.column].rowspan += cell.rowspan - 1
+                continue
+            for cell in list(_cut_spans(above, row, spanning)):
+                above[cell.column].rowspan += cell.rowspan
+                row.remove(cell)
+        above |= {column: cell for cell in row for column in range(cell.column, cell.column + cell.colspan)}
+        kept.append(row)
+    table.rows[table.header_count :] = kept
+
+
+def _matches(above: dict[int, Cell], cell: Cell) -> bool:
+    other = above.get(cell.column)
+    return other is not None and (other.column, other.colspan) == (cell.column, cell.colspan)
+
+
+def _cut_spans(above: dict[int, Cell], row: Row, spanning: set[int]) -> Iterator[Cell]:
+    return (cell for cell in row if cell.column in spanning and not cell.lines and _matches(above, cell))
+
+
+def _is_rest_of(above: dict[int, Cell], row: Row, required: set[int]) -> bool:
+    """Whether the row lacks what all others have, and holds only text that the cells above could end with."""
+    if not all(_matches(above, cell) for cell in row):
+        return False
+    pairs = [(above[cell.column], cell) for cell in row if cell.lines]
+    lacking = required - {cell.column for _, cell in pairs}
+    if not lacking or any(not head.lines or (is_number(head.text) and is_number(c.text)) for head, c in pairs):
+        return False
+    wrapped = [is_wrapped(head.lines[-1], cell.lines[0], head.room) for head, cell in pairs]
+    return all(wrapped) or (min(required) in lacking and len(lacking) >= len(pairs))

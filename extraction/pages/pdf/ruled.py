@@ -1,0 +1,169 @@
+"""Tables whose cells are drawn: lines that meet make a grid, and a missing line makes a cell span."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise, product
+
+from extraction.pages.pdf.columns import Column, columns_under, find_columns
+from extraction.pages.pdf.lines import lines_of
+from extraction.pages.pdf.model import Cell, Phrase, Row, Ruling, Rulings, Table, TextLine, Word
+from extraction.pages.pdf.rows import group_rows
+from extraction.pages.pdf.rulings import TOUCHING
+from extraction.pages.pdf.wrapping import is_number
+
+_MAX_SQUARES = 50_000
+"""A finer grid is a chart's or a map's."""
+_LEAST_ROWS_IN_BAND, _LEAST_NUMBERS_IN_BAND = 6, 3
+"""So many rows of text between two rulings, or so many that hold numbers, are not one row's wrapped lines."""
+
+
+class _Grid:
+    def __init__(self, level: list[Ruling], upright: list[Ruling]) -> None:
+        self.xs, self.ys = _tracks(upright, level), _tracks(level, upright)
+        self.level: dict[float, list[Ruling]] = defaultdict(list)
+        self.upright: dict[float, list[Ruling]] = defaultdict(list)
+        for ruling in level:
+            self.level[ruling.at].append(ruling)
+        for ruling in upright:
+            self.upright[ruling.at].append(ruling)
+
+    def holds(self, word: Word) -> bool:
+        return self.xs[0] < _anchor(word) < self.xs[-1] and self.ys[0] < word.middle < self.ys[-1]
+
+    def square_of(self, word: Word) -> tuple[int, int]:
+        return bisect_left(self.ys, word.middle) - 1, bisect_left(self.xs, _anchor(word)) - 1
+
+    def _has_left_wall(self, row: int, column: int) -> bool:
+        y = (self.ys[row] + self.ys[row + 1]) / 2
+        return any(ruling.start < y < ruling.end for ruling in self.upright[self.xs[column]])
+
+    def _has_ceiling(self, row: int, column: int) -> bool:
+        x = (self.xs[column] + self.xs[column + 1]) / 2
+        return any(ruling.start < x < ruling.end for ruling in self.level[self.ys[row]])
+
+    def cells(self) -> tuple[list[Row], dict[tuple[int, int], Cell]]:
+        """The empty cells by the row that they start in, and the cell of each square."""
+        height, width = len(self.ys) - 1, len(self.xs) - 1
+        rows: list[Row] = [[] for _ in range(height)]
+        owners: dict[tuple[int, int], Cell] = {}
+        for top, left in product(range(height), range(width)):
+            if (top, left) in owners:
+                continue
+            right, bottom = left + 1, top + 1
+            while right < width and (top, right) not in owners and not self._has_left_wall(top, right):
+                right += 1
+            while bottom < height and not any(
+                self._has_ceiling(bottom, column) or (column > left and self._has_left_wall(bottom, column))
+                for column in range(left, right)
+            ):
+                bottom += 1
+            rows[top].append(cell := Cell(left, [], right - left, bottom - top))
+            owners |= dict.fromkeys(product(range(top, bottom), range(left, right)), cell)
+        return rows, owners
+
+
+def find_ruled_tables(words: list[Word], turned: list[Word], rulings: Rulings) -> list[Table]:
+    tables: list[Table] = []
+    taken: set[Word] = set()
+    grids = [_Grid(level, upright) for level, upright in _meshes(rulings)]
+    # The smaller first, since a frame may be drawn around tables.
+    for grid in sorted(grids, key=lambda grid: (grid.xs[-1] - grid.xs[0]) * (grid.ys[-1] - grid.ys[0])):
+        if len(grid.xs) > 2 and len(grid.xs) * len(grid.ys) <= _MAX_SQUARES:
+            level, upright = ([w for w in own if grid.holds(w) and w not in taken] for own in (words, turned))
+            if level and (table := _table(grid, level, upright, rulings)):
+                tables.append(table)
+                taken.update(table.words)
+    return tables
+
+
+def _anchor(word: Word) -> float:
+    """Near its start, since a long word may run out of its cell."""
+    return min((word.left + word.right) / 2, word.left + word.style.size)
+
+
+def _meshes(rulings: Rulings) -> Iterator[tuple[list[Ruling], list[Ruling]]]:
+    """The groups of level and upright rulings that meet."""
+    heights = [ruling.at for ruling in rulings.level]
+    meshes: list[tuple[set[int], list[Ruling]]] = []
+    for wall in rulings.upright:
+        beside = range(bisect_left(heights, wall.start - TOUCHING), bisect_right(heights, wall.end + TOUCHING))
+        met = {n for n in beside if rulings.level[n].start - TOUCHING <= wall.at <= rulings.level[n].end + TOUCHING}
+        if met:
+            joined = [mesh for mesh in meshes if not met.isdisjoint(mesh[0])]
+            meshes = [mesh for mesh in meshes if met.isdisjoint(mesh[0])]
+            walls = [wall, *(own for _, walls in joined for own in walls)]
+            meshes.append((met.union(*(level for level, _ in joined)), walls))
+    for level, upright in meshes:
+        yield [rulings.level[number] for number in level], upright
+
+
+def _tracks(rulings: list[Ruling], across: list[Ruling]) -> list[float]:
+    """Where the rulings lie, and the table's sides where it has no border."""
+    places = sorted({ruling.at for ruling in rulings})
+    start, end = min(ruling.start for ruling in across), max(ruling.end for ruling in across)
+    return [start] * (start < places[0] - 2 * TOUCHING) + places + [end] * (end > places[-1] + 2 * TOUCHING)
+
+
+def _table(grid: _Grid, words: list[Word], turned: list[Word], rulings: Rulings) -> Table | None:
+    rows, owners = grid.cells()
+    lines = lines_of(words, rulings.upright)
+    cell_of = {word: owners[grid.square_of(word)] for word in (*words, *turned)}
+    if len(set(cell_of.values())) < 2 and len(rows) > 1 or _hides_columns(lines, cell_of):
+        return None
+    held: dict[Cell, list[Word]] = defaultdict(list)
+    for word in words:
+        held[cell_of[word]].append(word)
+    for cell, own in held.items():
+        cell.lines = lines_of(own)
+    for word in turned:
+        cell_of[word].lines.append(TextLine([Phrase([word])]))
+    for cell in held:
+        left, right = grid.xs[cell.column], grid.xs[cell.column + cell.colspan]
+        padding = min(min(line.left - left, right - line.right) for line in cell.lines)
+        cell.room = right - left - 2 * max(padding, 0)
+    return Table(_with_bands_split(rows, grid), grid.xs)
+
+
+def _hides_columns(lines: list[TextLine], cell_of: dict[Word, Cell]) -> bool:
+    """Whether most lines have a gutter inside a cell: the rulings then frame the text, or groups of columns."""
+    shared = [
+        [(a, b) for a, b in pairwise(line.phrases) if cell_of[a.words[-1]] is cell_of[b.words[0]]] for line in lines
+    ]
+    if 2 * sum(map(bool, shared)) <= len(lines):
+        return False
+    columns = find_columns([line.phrases for line in lines if len(line.phrases) > 1])
+    parted = (any(columns_under(a, columns)[-1] < columns_under(b, columns)[0] for a, b in own) for own in shared)
+    return 2 * sum(parted) > len(lines)
+
+
+def _with_bands_split(rows: list[Row], grid: _Grid) -> list[Row]:
+    """Many tables rule their columns, but their rows only under the header or between groups."""
+    splits = [_split_band(row, grid) for row in rows]
+    line_counts = [max((len(cell.lines) for cell in row), default=0) for row in rows]
+    in_bands = sum(count for count, split in zip(line_counts, splits, strict=True) if _is_many_rows(split))
+    if 2 * in_bands <= sum(line_counts):
+        return rows
+    first = next(number for number, split in enumerate(splits) if _is_many_rows(split))
+    later = (split or [row] for row, split in zip(rows[first:], splits[first:], strict=True))
+    return rows[:first] + [row for split in later for row in split]
+
+
+def _split_band(row: Row, grid: _Grid) -> list[Row]:
+    is_plain = len(row) == len(grid.xs) - 1 and all(cell.rowspan == 1 for cell in row)
+    if not is_plain or sum(len(cell.lines) > 1 for cell in row) < 2:
+        return []
+    columns = [
+        Column(max(left, min(line.left for line in cell.lines)), min(right, max(line.right for line in cell.lines)))
+        if cell.lines
+        else Column(left, right)
+        for cell, (left, right) in zip(row, pairwise(grid.xs), strict=True)
+    ]
+    walls = [Ruling(x, grid.ys[0], grid.ys[-1]) for x in grid.xs]
+    return group_rows(lines_of((w for cell in row for line in cell.lines for w in line.words), walls), columns)
+
+
+def _is_many_rows(rows: list[Row]) -> bool:
+    full = [row for row in rows if sum(bool(cell.lines) for cell in row) > max(1, len(row) / 2)]
+    numbers = max((sum(is_number(cell.text) for cell in column) for column in zip(*full, strict=True)), default=0)
+    return len(full) >= _LEAST_ROWS_IN_BAND or numbers >= _LEAST_NUMBERS_IN_BAND

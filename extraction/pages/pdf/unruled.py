@@ -1,0 +1,197 @@
+"""Tables that only the alignment of their text shows."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from extraction.pages.pdf.columns import ALIGNED, Column, columns_under, find_columns
+from extraction.pages.pdf.model import Cell, Phrase, Style, Table, TextLine, usual_style
+from extraction.pages.pdf.paragraphs import is_marker
+from extraction.pages.pdf.rows import group_rows
+
+_MAX_CROSSING_LINES = 3
+"""More lines in a row that run across the columns are prose, and end the table."""
+_SET_OFF = 1.5
+"""In ems, the gap after which a line has to line up with the table to be part of it."""
+_CLOSE = 0.6
+"""In ems, the gap within which a line of one phrase at a table's end belongs to the row next to it."""
+_LEAST_LINES = 3
+_MAX_HEADER_LINES = 3
+
+
+class _Run:
+    """Lines of several phrases that keep to the same columns."""
+
+    def __init__(self, line: TextLine) -> None:
+        self.lines: list[TextLine] = []
+        self.columns: list[Column] = []
+        self.edges: set[tuple[int, int]] = set()
+        self.add(line)
+
+    def add(self, line: TextLine) -> None:
+        self.lines.append(line)
+        for phrase in line.phrases:
+            self.edges.update(_edges(phrase))
+            under = [column for column in self.columns if column.overlap(phrase) > 0]
+            if len(under) < 2 and not any(sum(c.overlap(p) > 0 for p in line.phrases) > 1 for c in under):
+                left, right = under[0] if under else (phrase.left, phrase.right)
+                grown = Column(min(left, phrase.left), max(right, phrase.right))
+                self.columns = sorted({*self.columns, grown}.difference(set(under) - {grown}))
+
+    def is_crossed_by(self, phrase: Phrase) -> bool:
+        return sum(column.overlap(phrase) > 0 for column in self.columns) > 1
+
+    def takes(self, line: TextLine, *, is_set_off: bool) -> bool:
+        aligned = sum(
+            any((kind, at + step) in self.edges for kind, at in _edges(phrase) for step in (-1, 0, 1))
+            for phrase in line.phrases
+        )
+        if aligned == len(line.phrases):
+            return True
+        if is_set_off and len(self.lines) >= _LEAST_LINES and 3 * aligned < 2 * len(line.phrases):
+            return False
+        under = [[c for c in self.columns if c.overlap(phrase) > 0] for phrase in line.phrases]
+        misfits = sum(len(own) > 1 for own in under) + sum(bool(a) and a == b for a, b in pairwise(under))
+        return 3 * misfits <= len(line.phrases) and any(under)
+
+
+def _edges(phrase: Phrase) -> list[tuple[int, int]]:
+    return list(enumerate(round(at / ALIGNED) for at in (phrase.left, phrase.centre, phrase.right)))
+
+
+def find_unruled_tables(lines: Sequence[TextLine]) -> Iterator[Table | TextLine]:
+    """The tables, and the lines that are in none, in order."""
+    done = start = 0
+    while start < len(lines):
+        if len(lines[start].phrases) < 2:
+            start += 1
+            continue
+        run, end = _grow(lines, start)
+        columns = _without_header_columns(find_columns([line.phrases for line in run.lines]), run.lines)
+        if not _is_table(run.lines, columns):
+            start = end if len(run.lines) >= _LEAST_LINES else start + 1
+            continue
+        start, end = _with_outer_lines(lines, done, start, end, columns)
+        yield from lines[done:start]
+        yield from _sections(lines[start:end], columns)
+        done = start = end
+    yield from lines[done:]
+
+
+def _grow(lines: Sequence[TextLine], start: int) -> tuple[_Run, int]:
+    run, end, crossing, is_set_off = _Run(lines[start]), start + 1, 0, False
+    for number in range(start + 1, len(lines)):
+        line, above = lines[number], lines[number - 1]
+        is_set_off |= line.frame != above.frame or line.gap_below(above) > _SET_OFF
+        if len(line.phrases) == 1:
+            crossing += run.is_crossed_by(line.phrases[0])
+            if crossing > _MAX_CROSSING_LINES:
+                break
+        elif run.takes(line, is_set_off=is_set_off or crossing > 0):
+            run.add(line)
+            end, crossing, is_set_off = number + 1, 0, False
+        else:
+            break
+    return run, end
+
+
+def _without_header_columns(columns: list[Column], lines: list[TextLine]) -> list[Column]:
+    """A header at the left of its column may not overlap the numbers at the right."""
+    filled: list[set[int]] = [set() for _ in columns]
+    for number, line in enumerate(lines):
+        for phrase in line.phrases:
+            filled[columns_under(phrase, columns)[0]].add(number)
+    headers = {line.text for line in lines[:_MAX_HEADER_LINES]}
+    for at in reversed(range(len(columns)) if len(lines) > _MAX_HEADER_LINES else ()):
+        if all(lines[number].text in headers for number in filled[at]):
+            free = [n for n in (at + 1, at - 1) if 0 <= n < len(columns) and filled[n].isdisjoint(filled[at])]
+            if free := [n for n in free if 0 not in filled[n] and 0 in filled[at]]:
+                first = min(at, free[0])
+                columns[first : first + 2] = [Column(columns[first].left, columns[first + 1].right)]
+                filled[first : first + 2] = [filled[first] | filled[first + 1]]
+    return columns
+
+
+def _is_table(lines: list[TextLine], columns: list[Column]) -> bool:
+    if len(columns) < 2 or len(lines) < (_LEAST_LINES if len(columns) == 2 else 2):
+        return False
+    is_list = len(columns) == 2 and all(is_marker(line.phrases[0].text) for line in lines)
+    return not is_list
+
+
+def _with_outer_lines(
+    lines: Sequence[TextLine], least: int, start: int, end: int, columns: list[Column]
+) -> tuple[int, int]:
+    """The first and last rows may have lines of one phrase."""
+    inner = [line for line in lines[start:end] if len(line.phrases) == 1]
+    has_notes = _LEAST_LINES * sum(_crosses(line, columns) for line in inner) > end - start - len(inner)
+
+    def belongs(line: TextLine, above: TextLine, below: TextLine, closest: float) -> bool:
+        is_close = above.frame == below.frame and below.gap_below(above) < closest and not below.has_rule_above
+        return len(line.phrases) == 1 and is_close and (has_notes or not _crosses(line, columns))
+
+    while end < len(lines) and belongs(lines[end], lines[end - 1], lines[end], _CLOSE):
+        end += 1
+    while start > least and belongs(line := lines[start - 1], line, lines[start], _CLOSE):
+        if columns_under(line.phrases[0], columns)[0] == 0 and lines[start].gap_below(line) > 0:
+            break
+        start -= 1
+    return start, end
+
+
+def _crosses(line: TextLine, columns: list[Column]) -> bool:
+    return len(line.phrases) == 1 and len(columns_under(line.phrases[0], columns)) > 1
+
+
+def _sections(lines: Sequence[TextLine], columns: list[Column]) -> Iterator[Table | TextLine]:
+    """Headings among the rows cut the table into several with the same columns."""
+    styles = _column_styles(lines, columns)
+    is_heading = [_is_heading(lines, number, columns, styles) for number in range(len(lines))]
+    body = [line for line, heading in zip(lines, is_heading, strict=True) if not heading]
+    for above, line, heading in zip(lines, lines[1:], is_heading, strict=False):
+        line.has_rule_above |= heading or (_crosses(above, columns) and len(line.phrases) > 1)
+        line.has_rule_above |= _crosses(line, columns) and len(above.phrases) > 1
+    edges = [columns[0].left, *((a.right + b.left) / 2 for a, b in pairwise(columns)), columns[-1].right]
+    after_heading = {line.words[0] for line, heading in zip(lines[1:], is_heading, strict=False) if heading}
+    headings_before: dict[object, list[TextLine]] = {}
+    waiting: list[TextLine] = []
+    for line, heading in zip(lines, is_heading, strict=True):
+        if heading:
+            waiting.append(line)
+        elif line.words[0] in after_heading:
+            headings_before[line.words[0]], waiting = waiting, []
+    table = Table([], edges)
+    for row in group_rows(body, columns):
+        if headings := [h for cell in row for line in cell.lines for h in headings_before.get(line.words[0], ())]:
+            yield from [table] if table.rows else []
+            yield from headings
+            table = Table([], edges)
+        filled = [cell for cell in row if cell.lines]
+        is_banner = len(filled) == 1 and _crosses(filled[0].lines[0], columns)
+        table.rows.append([Cell(0, filled[0].lines, len(columns))] if is_banner else row)
+    yield table
+    yield from waiting
+
+
+def _column_styles(lines: Sequence[TextLine], columns: list[Column]) -> dict[int, Style]:
+    phrases: dict[int, list[Phrase]] = {}
+    for line in lines:
+        for phrase in line.phrases if len(line.phrases) > 1 else ():
+            phrases.setdefault(columns_under(phrase, columns)[0], []).append(phrase)
+    return {column: usual_style(w for phrase in own for w in phrase.words) for column, own in phrases.items()}
+
+
+def _is_heading(lines: Sequence[TextLine], number: int, columns: list[Column], styles: dict[int, Style]) -> bool:
+    line = lines[number]
+    if len(line.phrases) > 1:
+        return False
+    column = columns_under(line.phrases[0], columns)[0]
+    if column not in styles or not line.stands_out_from(styles[column]):
+        return False
+    # A line of a wrapped header is as bold as its neighbour.
+    beside = [
+        other
+        for above, below in pairwise(lines[max(number - 1, 0) : number + 2])
+        if below.gap_below(above) < _CLOSE and above.frame == below.frame and not below.has_rule_above
+        for other in (above, below)
+    ]
+    return not any(len(other.phrases) > 1 and other.style == line.style for other in beside)
