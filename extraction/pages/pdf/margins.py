@@ -15,6 +15,8 @@ _MARGIN = 0.2
 _LEAST_SHARE = 0.4
 """Of the pages. Left and right pages may differ, and the first often has none."""
 _PAGE_NUMBER = re.compile(r"(?:page|p\.|seite|p[aá]gina)?\W*(?:\d{1,3}(?: ?(?:/|of) ?\d+)?)\W*", re.IGNORECASE)
+_TITLE_SIZE = 1.6
+"""Times the size of the text. A number that large is a title's, even if it keeps step with the pages."""
 _DIGITS = re.compile(r"\d{1,6}")
 
 
@@ -51,7 +53,7 @@ def _keys(line: TextLine, margin: _Margin, body: Style) -> list[Hashable]:
     height, text, page = round(abs(line.baseline - margin.edge) / 4), line.text, line.words[0].page
     numbers = list(_DIGITS.finditer(text))
     keys: list[Hashable] = [(height, text)]
-    if not line.style.is_larger_than(body):
+    if line.style.size < _TITLE_SIZE * body.size:
         keys += [(height, text[: n.start()], text[n.end() :], int(n[0]) - page) for n in numbers]
         # Beside a page number at the outer end, a chapter's name may change.
         ends = (line.phrases[0].text, line.phrases[-1].text) if line is margin.lines[0] else ()
@@ -62,7 +64,7 @@ def _keys(line: TextLine, margin: _Margin, body: Style) -> list[Hashable]:
 def _running_lines(margin: _Margin, repeated: set[Hashable], body: Style) -> list[TextLine]:
     count = 0
     for number, line in enumerate(margin.lines[:_MAX_LINES]):
-        is_number = not number and _PAGE_NUMBER.fullmatch(line.text) and not line.style.is_larger_than(body)
+        is_number = not number and _PAGE_NUMBER.fullmatch(line.text) and line.style.size < _TITLE_SIZE * body.size
         is_repeated = not repeated.isdisjoint(_keys(line, margin, body))
         if abs(line.baseline - margin.edge) > margin.depth or not (is_number or is_repeated):
             break

@@ -1,6 +1,6 @@
 """Which lines of a table make one row, where no grid says so."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import accumulate, pairwise
 
 from extraction.pages.pdf.columns import Column, place
@@ -18,12 +18,20 @@ _MAX_ROW_LINES = 25
 Placed = dict[int, TextLine]
 
 
-def group_rows(lines: Sequence[TextLine], columns: Sequence[Column]) -> list[Row]:
-    """Rules or spacing part the rows if they agree with the text on the whole. Otherwise the text does."""
+def group_rows(
+    lines: Sequence[TextLine], columns: Sequence[Column], openers: Container[TextLine] = ()
+) -> list[Row]:
+    """Rules or spacing part the rows if they agree with the text on the whole. Otherwise the text does.
+
+    `openers` are lines that are known to start a row.
+    """
     placed = [place(line, columns) for line in lines]
-    gaps = [line.gap_below(above) if line.frame == above.frame else None for above, line in pairwise(lines)]
+    gaps = [
+        line.gap_below(above) if line.frame == above.frame and line not in openers else None
+        for above, line in pairwise(lines)
+    ]
     is_tied = _ties(lines, gaps)
-    by_text = _starts_by_text(lines, placed, gaps, is_tied, columns)
+    by_text = _starts_by_text(lines, placed, gaps, is_tied, columns, openers)
     tightest = min((gap for gap in gaps if gap is not None and gap > _INTERLOCKED), default=0.0)
     by_rules = [line.has_rule_above for line in lines[1:]]
     by_spacing = [gap is not None and gap > min(tightest + _LOOSER, _MAX_LEADING) for gap in gaps]
@@ -72,11 +80,12 @@ def _starts_by_text(
     gaps: list[float | None],
     is_tied: list[bool],
     columns: Sequence[Column],
+    openers: Container[TextLine],
 ) -> list[bool]:
     starts: list[bool] = []
     row = dict(placed[0])
     for number, (texts, gap, tied) in enumerate(zip(placed[1:], gaps, is_tied, strict=True), 1):
-        is_apart = lines[number].has_rule_above or (gap is not None and gap > _MAX_LEADING)
+        is_apart = lines[number].has_rule_above or lines[number] in openers or (gap or 0) > _MAX_LEADING
         # The first line of a row whose cells are centred is sparse, so it is judged with those tied to it.
         whole = dict(texts)
         for later in range(number + 1, len(placed)):

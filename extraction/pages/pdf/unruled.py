@@ -1,10 +1,10 @@
 """Tables that only the alignment of their text shows."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from extraction.pages.pdf.columns import ALIGNED, Column, columns_under, find_columns
-from extraction.pages.pdf.model import Cell, Phrase, Style, Table, TextLine, usual_style
+from extraction.pages.pdf.model import Cell, Phrase, Row, Style, Table, TextLine, usual_style
 from extraction.pages.pdf.paragraphs import is_marker
 from extraction.pages.pdf.rows import group_rows
 
@@ -145,31 +145,27 @@ def _crosses(line: TextLine, columns: list[Column]) -> bool:
 def _sections(lines: Sequence[TextLine], columns: list[Column]) -> Iterator[Table | TextLine]:
     """Headings among the rows cut the table into several with the same columns."""
     styles = _column_styles(lines, columns)
-    is_heading = [_is_heading(lines, number, columns, styles) for number in range(len(lines))]
-    body = [line for line, heading in zip(lines, is_heading, strict=True) if not heading]
-    for above, line, heading in zip(lines, lines[1:], is_heading, strict=False):
-        line.has_rule_above |= heading or (_crosses(above, columns) and len(line.phrases) > 1)
-        line.has_rule_above |= _crosses(line, columns) and len(above.phrases) > 1
+    headings = {line for number, line in enumerate(lines) if _is_heading(lines, number, columns, styles)}
+    openers = {
+        line
+        for above, line in pairwise(lines)
+        if above in headings or _crosses(above, columns) != _crosses(line, columns)
+    }
+    rows = group_rows([line for line in lines if line not in headings], columns, openers)
+    row_of = {word: row for row in rows for cell in row for line in cell.lines for word in line.words}
     edges = [columns[0].left, *((a.right + b.left) / 2 for a, b in pairwise(columns)), columns[-1].right]
-    after_heading = {line.words[0] for line, heading in zip(lines[1:], is_heading, strict=False) if heading}
-    headings_before: dict[object, list[TextLine]] = {}
-    waiting: list[TextLine] = []
-    for line, heading in zip(lines, is_heading, strict=True):
-        if heading:
-            waiting.append(line)
-        elif line.words[0] in after_heading:
-            headings_before[line.words[0]], waiting = waiting, []
-    table = Table([], edges)
-    for row in group_rows(body, columns):
-        if headings := [h for cell in row for line in cell.lines for h in headings_before.get(line.words[0], ())]:
-            yield from [table] if table.rows else []
-            yield from headings
-            table = Table([], edges)
-        filled = [cell for cell in row if cell.lines]
-        is_banner = len(filled) == 1 and _crosses(filled[0].lines[0], columns)
-        table.rows.append([Cell(0, filled[0].lines, len(columns))] if is_banner else row)
-    yield table
-    yield from waiting
+    for is_heading, own in groupby(lines, headings.__contains__):
+        if is_heading:
+            yield from own
+        else:
+            section = groupby(row_of[line.words[0]] for line in own)
+            yield Table([_as_banner(row, columns) or row for row, _ in section], edges)
+
+
+def _as_banner(row: Row, columns: list[Column]) -> Row | None:
+    filled = [cell for cell in row if cell.lines]
+    is_banner = len(filled) == 1 and _crosses(filled[0].lines[0], columns)
+    return [Cell(0, filled[0].lines, len(columns))] if is_banner else None
 
 
 def _column_styles(lines: Sequence[TextLine], columns: list[Column]) -> dict[int, Style]:

@@ -53,6 +53,8 @@ class _Character(NamedTuple):
     baseline: float
     pen: _Pen
     """Its box and baseline are those in the view in which it is level."""
+    follows_gap: bool
+    """Whether PDFium sees a space before it. That knows a letter's advance, which its box may exceed."""
 
 
 @dataclass
@@ -96,10 +98,12 @@ def _characters(page: pdfium.PdfPage, views: list[View]) -> Iterator[_Character]
         raise SourceError(f"A page of the PDF has over {MAX_PAGE_CHARACTERS:,} characters, which is the limit.")
     box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
     pens: dict[bytes, _Pen] = {}
+    gap_at = -1
     for index in range(count):
         code = raw.FPDFText_GetUnicode(handle, index)
         text = "-" if code == _LINE_END_HYPHEN else chr(code) if 0 < code < 0x110000 else "\ufffd"
         if text.isspace() and raw.FPDFText_IsGenerated(handle, index):
+            gap_at = index + 1 if text == " " else gap_at
             continue
         raw.FPDFText_GetLooseCharBox(handle, index, box)
         raw.FPDFText_GetCharOrigin(handle, index, x, y)
@@ -110,7 +114,10 @@ def _characters(page: pdfium.PdfPage, views: list[View]) -> Iterator[_Character]
             view = views[pen.quarter]
             place = view.rectangle(box.left, box.bottom, box.right, box.top)
             if place.right > 0 and place.left < view.width and place.bottom > 0 and place.top < view.height:
-                yield _Character(" " if text.isspace() else text, place, view.point(x.value, y.value)[1], pen)
+                start, baseline = view.point(x.value, y.value)
+                if place.left < start < place.right:  # the tail of a j reaches back
+                    place = Rectangle(start, *place[1:])
+                yield _Character(" " if text.isspace() else text, place, baseline, pen, index == gap_at)
 
 
 def _pen(handle: object, index: int, owner: object, box: raw.FS_RECTF) -> _Pen:
@@ -177,7 +184,7 @@ def _gather(characters: list[_Character]) -> Iterator[tuple[list[_Character], fl
 
 
 def _touches(last: _Character, character: _Character, size: float) -> bool:
-    if last.pen.quarter != character.pen.quarter:
+    if last.pen.quarter != character.pen.quarter or character.follows_gap:
         return False
     gap = max(character.box.left - last.box.right, last.box.left - character.box.right)
     steps_back = character.box.left < last.box.left - _MAX_OVERLAP * size

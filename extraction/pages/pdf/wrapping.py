@@ -40,4 +40,6 @@ def passages_in_cell(lines: list[TextLine], room: float) -> list[Passage]:
 def is_wrapped(above: TextLine, line: TextLine, room: float) -> bool:
     if above.style != line.style and above.words[-1].style != line.words[0].style:
         return False
+    if is_number(above.text) and is_number(line.text) and above.text[-1].isdigit():
+        return False
     return would_not_fit(line, room - (above.right - above.left))
