@@ -2,15 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
 
-from extraction.pages.pdf.model import Block, Cell, Row, Table, usual_style
+from extraction.pages.pdf.headers import MAX_HEADER_ROWS, Body
+from extraction.pages.pdf.model import Block, Cell, Row, Table
 from extraction.pages.pdf.wrapping import is_number, is_wrapped
 
-_SAME_WIDTH = 3.0
-"""In points, how much a ruled column's width may differ from page to page."""
-_MAX_HEADER_ROWS = 5
 _NEARLY_ALL = 0.9
+"""A column that this share of the rows fill is one that a whole row has."""
 
 
 def join_tables(blocks: Iterable[Block]) -> list[Block]:
@@ -22,10 +20,16 @@ def join_tables(blocks: Iterable[Block]) -> list[Block]:
                 last.rows += block.rows
                 continue
         joined.append(block)
+    by_width: dict[int, list[Table]] = {}
     for table in (block for block in joined if isinstance(block, Table)):
-        table.header_count = _count_header_rows(table)
-        _drop_repeated_headers(table)
-        _mend_breaks(table)
+        by_width.setdefault(table.width, []).append(table)
+    for tables in by_width.values():
+        body = Body(tables)
+        for table in tables:
+            table.header_count = body.count_header_rows(table)
+            _drop_repeated_headers(table)
+            _mend_breaks(table)
+            table.rows_apart = {number for number, row in enumerate(table.rows) if body.sets_apart(row)}
     return joined
 
 
@@ -51,32 +55,12 @@ def _goes_on(table: Table, later: Table) -> bool:
         return False
     if _text(table.rows[0]) == _text(later.rows[0]) or len(table.rows) == 1:
         return True
-    has_own_header = _count_header_rows(later) > 0
+    has_own_header = Body([later]).count_header_rows(later) > 0
     return _page(later.rows[0]) > _page(table.rows[-1], -1) and not has_own_header
 
 
-def _count_header_rows(table: Table) -> int:
-    """The first rows, if their type or colour sets them apart from the rest."""
-    body = [cell for row in table.rows[len(table.rows) // 2 :] for cell in row if cell.lines]
-    usual = {
-        column: usual_style(w for cell in body if cell.column == column for line in cell.lines for w in line.words)
-        for column in {cell.column for cell in body}
-    }
-
-    def is_header(row: Row) -> bool:
-        styles = [(cell.lines[0].style, usual[cell.column]) for cell in row if cell.lines and cell.column in usual]
-        apart = sum(own.stands_out_from(other) or own.colour != other.colour for own, other in styles)
-        return 2 * apart > len(styles) and sum(is_number(cell.text) for cell in row) in (0, len(row) - 1, len(row))
-
-    count = len(list(takewhile(is_header, table.rows[:_MAX_HEADER_ROWS])))
-    # A section's title under the header is not part of it.
-    while count > 1 and sum(bool(cell.lines) for cell in table.rows[count - 1]) == 1:
-        count -= 1
-    return count
-
-
 def _drop_repeated_headers(table: Table) -> None:
-    top = [_text(row) for row in table.rows[:_MAX_HEADER_ROWS]]
+    top = [_text(row) for row in table.rows[:MAX_HEADER_ROWS]]
     kept, is_at_top = table.rows[:1], False
     for number, row in enumerate(table.rows[1:], 1):
         is_at_top |= _page(row) > _page(table.rows[number - 1], -1)

@@ -52,6 +52,8 @@ class Word:
     """The width of a space character that follows it."""
     is_attached: bool = False
     """Whether it follows the word before without a space, as a footnote's mark does."""
+    shade: int = 0
+    """A number for the colour behind it, or 0 for none."""
 
     @property
     def middle(self) -> float:
@@ -134,6 +136,8 @@ class Rulings:
     upright: list[Ruling] = field(default_factory=list)
     shade_edges: list[Ruling] = field(default_factory=list)
     """The upper and lower edges of coloured backgrounds."""
+    shades: list[tuple[Rectangle, int]] = field(default_factory=list)
+    """Each background with a number for its colour, the undermost first."""
 
 
 Passage = list[list[Word]]
@@ -164,6 +168,8 @@ class Table:
     edges: list[float]
     """Where each column starts, and where the last one ends."""
     header_count: int = 0
+    rows_apart: set[int] = field(default_factory=set)
+    """The rows, such as totals, that their type or background sets apart."""
 
     @property
     def width(self) -> int:

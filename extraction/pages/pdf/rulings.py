@@ -4,10 +4,11 @@ import ctypes
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+import numpy as np
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from extraction.pages.pdf.model import Rectangle, Ruling, Rulings
+from extraction.pages.pdf.model import Rectangle, Ruling, Rulings, Word
 from extraction.pages.pdf.view import View
 
 TOUCHING = 2.5
@@ -49,7 +50,17 @@ def read_rulings(page: pdfium.PdfPage, view: View) -> Rulings:
         _merged(Ruling((b.top + b.bottom) / 2, b.left, b.right) for b in level),
         _merged(Ruling((b.left + b.right) / 2, b.top, b.bottom) for b in upright),
         _merged(edges),
+        [(box, 1 + int.from_bytes(colour)) for box, colour in shades],
     )
+
+
+def note_shades(words: list[Word], rulings: Rulings) -> None:
+    xs, ys = np.array([word.left + 1 for word in words]), np.array([word.middle for word in words])
+    shades = np.zeros(len(words), dtype=int)
+    for box, shade in rulings.shades:
+        shades[(box.left < xs) & (xs < box.right) & (box.top < ys) & (ys < box.bottom)] = shade
+    for word, shade in zip(words, shades.tolist(), strict=True):
+        word.shade = shade
 
 
 def _fill_colour(path: pdfium.PdfObject) -> Colour | None:

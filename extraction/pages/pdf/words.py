@@ -7,7 +7,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
+from statistics import median
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -20,6 +21,8 @@ from extraction.types import SourceError
 
 _WORD_GAP = 0.22
 """In ems: wider than kerning, and narrower than the space of nearly every font."""
+_TRACKING = (0.07, 0.5)
+"""In ems, the gaps between the letters of spaced type. Letters further apart are cells."""
 _MAX_OVERLAP = 0.5
 """In ems. A character that starts further back belongs to other text, printed over this."""
 _RAISED = 0.2
@@ -71,7 +74,8 @@ class PageText:
 def read_words(page: pdfium.PdfPage, number: int) -> PageText:
     views = [View(page.get_bbox(), quarter) for quarter in range(4)]
     shown = views[page.get_rotation() // 90]
-    characters = _without_leaders(list(_characters(page, views)))
+    runs = groupby(_characters(page, views), lambda character: round(character.baseline))
+    characters = [own for _, run in runs for own in _without_tracking(_without_leaders(list(run)))]
     quarters = Counter(character.pen.quarter for character in characters)
     view = views[max(quarters, key=quarters.__getitem__, default=0) or 0]
     is_hidden = 2 * sum(character.pen.is_hidden for character in characters) > len(characters)
@@ -143,19 +147,28 @@ def _pen(handle: object, index: int, owner: object, box: raw.FS_RECTF) -> _Pen:
     return _Pen(style, quarter % 4 if is_straight else None, mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
 
-def _without_leaders(characters: list[_Character]) -> list[_Character]:
+def _without_leaders(line: list[_Character]) -> list[_Character]:
     """Dots that lead the eye to a price, and rules typed as dashes, are gaps."""
     kept: list[_Character] = []
-    for _, run in groupby(characters, lambda character: round(character.baseline)):
-        line, end = list(run), 0
-        for found in _LEADER.finditer("".join(character.text for character in line)):
-            first, last = line[found.start()], line[found.end() - 1]
-            # Dots far apart are cells of their own, which say "no value".
-            if last.box.right - first.box.left <= len(found[0]) * first.pen.style.size * 1.1:
-                kept += line[end : found.start()]
-                end = found.end()
-        kept += line[end:]
-    return kept
+    end = 0
+    for found in _LEADER.finditer("".join(character.text for character in line)):
+        first, last = line[found.start()], line[found.end() - 1]
+        # Dots far apart are cells of their own, which say "no value".
+        if last.box.right - first.box.left <= (len(found[0]) + 1) * first.pen.style.size:
+            kept += line[end : found.start()]
+            end = found.end()
+    return kept + line[end:]
+
+
+def _without_tracking(line: list[_Character]) -> Iterator[_Character]:
+    """Where all letters are spaced apart, each is widened to meet the next."""
+    for style, run in groupby(line, lambda character: character.pen.style):
+        own = list(run)
+        gaps = [b.box.left - a.box.right for a, b in pairwise(own) if a.text.isalpha() and b.text.isalpha()]
+        usual = median(gaps) if len(gaps) > 2 else 0
+        if _TRACKING[0] < usual / style.size < _TRACKING[1]:
+            own = [c._replace(box=c.box._replace(right=c.box.right + usual), follows_gap=False) for c in own]
+        yield from own
 
 
 def _gather(characters: list[_Character]) -> Iterator[tuple[list[_Character], float, bool]]:

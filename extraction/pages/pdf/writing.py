@@ -57,9 +57,9 @@ class _Writer(PageWriter):
         self.boxes: list[Box] = []
 
     def write_table(self, table: Table, passages: dict[Cell, list[Passage]]) -> None:
-        self.open("table")
+        self.open("table", f"of-{table.width}")  # tables of other widths are other lists
         for number, row in enumerate(table.rows):
-            self.open("tr")
+            self.open("tr", "apart" if number in table.rows_apart else "")
             for cell in row:
                 tag = "th" if number < table.header_count else "td"
                 self.write_block(tag, passages[cell], (cell.rowspan, cell.colspan))
