@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from extraction.pages.pdf.headers import MAX_HEADER_ROWS, Body
+from extraction.pages.pdf.headers import Body
 from extraction.pages.pdf.model import Block, Cell, Row, Table
 from extraction.pages.pdf.wrapping import is_number, is_wrapped
 
+_UNMARKED_HEADER_ROWS = 3
 _NEARLY_ALL = 0.9
 """A column that this share of the rows fill is one that a whole row has."""
 
@@ -27,10 +28,11 @@ def join_tables(blocks: Iterable[Block]) -> list[Block]:
         body = Body(tables)
         for table in tables:
             table.header_count = body.count_header_rows(table)
-            _drop_repeated_headers(table)
+        _drop_repeated_headers(tables)
+        for table in tables:
             _mend_breaks(table)
             table.rows_apart = {number for number, row in enumerate(table.rows) if body.sets_apart(row)}
-    return joined
+    return [block for block in joined if not isinstance(block, Table) or block.rows]
 
 
 def _text(row: Row) -> str:
@@ -59,20 +61,26 @@ def _goes_on(table: Table, later: Table) -> bool:
     return _page(later.rows[0]) > _page(table.rows[-1], -1) and not has_own_header
 
 
-def _drop_repeated_headers(table: Table) -> None:
-    top = [_text(row) for row in table.rows[:MAX_HEADER_ROWS]]
-    kept, is_at_top = table.rows[:1], False
-    for number, row in enumerate(table.rows[1:], 1):
-        is_at_top |= _page(row) > _page(table.rows[number - 1], -1)
-        place = top.index(text) if (text := _text(row)) in top else number
-        is_wordy = not any(is_number(cell.text) for cell in row) and len(row) > 1
-        is_repeat = place < table.header_count or (is_at_top and is_wordy and place <= table.header_count + 1)
-        if place < number and is_repeat:
-            table.header_count = max(table.header_count, place + 1)
-        else:
+def _drop_repeated_headers(tables: list[Table]) -> None:
+    """Rows at the top of a page that repeat a table's first rows. That also shows them to be its header."""
+    firsts: dict[str, tuple[Table, int]] = {}
+    page, is_at_top = 0, False
+    for table in tables:
+        kept: list[Row] = []
+        for number, row in enumerate(table.rows):
+            is_at_top, page = is_at_top or _page(row) > page, _page(row, -1)
+            owner, place = firsts.get(_text(row), (None, 0))
+            is_wordy = len(row) > 1 and not any(is_number(cell.text) for cell in row)
+            is_header = owner is not None and place < owner.header_count
+            if owner and (is_header or is_wordy) and (is_at_top or (is_header and owner is table)):
+                owner.header_count = max(owner.header_count, place + 1)
+                table.header_count -= owner is not table and len(kept) < table.header_count
+                continue
+            if number < max(table.header_count, _UNMARKED_HEADER_ROWS):
+                firsts.setdefault(_text(row), (table, len(kept)))
             kept.append(row)
             is_at_top = False
-    table.rows = kept
+        table.rows = kept
 
 
 def _mend_breaks(table: Table) -> None:

@@ -4,6 +4,7 @@ Places are in points, with y growing downward and the page turned so that most o
 Distances that depend on the type are given in ems: multiples of the font size.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -104,7 +105,7 @@ class TextLine:
         self.style = usual_style(self.words)
         self.baseline = next(word.baseline for word in self.words if word.style == self.style)
         self.left, self.right = phrases[0].left, max(phrase.right for phrase in phrases)
-        self.frame = Frame(self.words[0].page, 0, self.right)
+        self.frame = Frame(self.words[0].page, 0, math.inf)
         self.has_rule_above = False
 
     @property
@@ -138,6 +139,7 @@ class Rulings:
     """The upper and lower edges of coloured backgrounds."""
     shades: list[tuple[Rectangle, int]] = field(default_factory=list)
     """Each background with a number for its colour, the undermost first."""
+    dots: list[Rectangle] = field(default_factory=list)
 
 
 Passage = list[list[Word]]

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from string import punctuation
 
 from extraction.pages.pdf.model import Heading, Paragraph, Style, TextLine, Word
 from extraction.pages.pdf.wrapping import would_not_fit
@@ -45,7 +46,10 @@ def _opening(line: TextLine) -> tuple[str, Style]:
 
 
 def _closing(line: TextLine) -> str:
-    return _kind(line.words[-1].text[-1]).lower()
+    """The kind of its last word, and the marks after that."""
+    word = line.words[-1].text
+    core = word.rstrip(punctuation)
+    return _kind(core[-1:]).lower() + word[len(core) :]
 
 
 def _typical(kinds: Sequence[object]) -> object:
@@ -87,7 +91,7 @@ class _Habits:
             return False
         if self.is_spaced and above.frame == line.frame:
             return True
-        return not (_opening(line) == self.opening and self.closing in (_closing(above), None) and self.closing)
+        return _opening(line) != self.opening or _closing(above) != self.closing
 
 
 def _item_starts(lines: Sequence[TextLine]) -> set[TextLine]:

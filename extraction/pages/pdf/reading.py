@@ -16,7 +16,7 @@ from extraction.pages.pdf.model import Block, Paragraph, Rulings, Style, Table, 
 from extraction.pages.pdf.omissions import Flaw, flaw_of, note_on, refusal
 from extraction.pages.pdf.paragraphs import read_paragraphs
 from extraction.pages.pdf.ruled import find_ruled_tables
-from extraction.pages.pdf.rulings import note_shades, read_rulings
+from extraction.pages.pdf.rulings import note_shades, read_rulings, with_bullets
 from extraction.pages.pdf.unruled import find_unruled_tables
 from extraction.pages.pdf.words import PageText, read_words
 from extraction.pages.pdf.writing import write_blocks
@@ -53,6 +53,7 @@ def _read_pages(document: pdfium.PdfDocument) -> tuple[list[tuple[PageText, Ruli
                 flaws[number] = flaw
             if text.words and flaw in (None, Flaw.RECOGNISED):
                 rulings = read_rulings(page, text.view)
+                text.words = with_bullets(text.words, rulings.dots)
                 note_shades(text.words + text.turned, rulings)
                 pages.append((text, rulings))
             page.close()

@@ -1,11 +1,15 @@
-"""Which lines of a table make one row, where no grid says so."""
+"""Which lines of a table make one row, where no grid says so.
 
-from collections.abc import Container, Sequence
+The order of drawing tells most surely. Rules or spacing come next, and last what the text would have fitted.
+"""
+
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from extraction.pages.pdf.columns import Column, place
 from extraction.pages.pdf.model import Cell, Row, TextLine
-from extraction.pages.pdf.wrapping import is_number, is_wrapped
+from extraction.pages.pdf.wrapping import is_number, is_wrapped, may_break
 
 _INTERLOCKED = -0.15
 """In ems, the gap at which lines overlap: their cells are centred on one row."""
@@ -13,40 +17,20 @@ _LOOSER = 0.15
 """In ems, how much wider than the tightest gap between lines a gap must be to be meant."""
 _MAX_LEADING = 0.75
 """In ems, the widest gap between the lines of one cell."""
-_MAX_ROW_LINES = 25
+_MAX_ROW_LINES = 12
+"""On average. If more lines are drawn together, they are drawn column by column."""
+_MOSTLY = 0.85
+"""The share of the lines that lack a column that must read as wrapped, for that column to mark the rows."""
 
 Placed = dict[int, TextLine]
+"""A line's text by column."""
 
 
-def group_rows(
-    lines: Sequence[TextLine], columns: Sequence[Column], openers: Container[TextLine] = ()
-) -> list[Row]:
-    """Rules or spacing part the rows if they agree with the text on the whole. Otherwise the text does.
-
-    `openers` are lines that are known to start a row.
-    """
-    placed = [place(line, columns) for line in lines]
-    gaps = [
-        line.gap_below(above) if line.frame == above.frame and line not in openers else None
-        for above, line in pairwise(lines)
-    ]
-    is_tied = _ties(lines, gaps)
-    by_text = _starts_by_text(lines, placed, gaps, is_tied, columns, openers)
-    tightest = min((gap for gap in gaps if gap is not None and gap > _INTERLOCKED), default=0.0)
-    by_rules = [line.has_rule_above for line in lines[1:]]
-    by_spacing = [gap is not None and gap > min(tightest + _LOOSER, _MAX_LEADING) for gap in gaps]
-    starts = by_text
-    for marks in (by_rules, by_spacing):
-        compared = [(m, t) for m, t, gap in zip(marks, by_text, gaps, strict=True) if gap is not None]
-        # Rules under the header and the total, or gaps between groups of rows, mark too few.
-        if sum(mark for mark, _ in compared) > max(1, sum(text and not mark for mark, text in compared)):
-            starts = [
-                not tied and (text if gap is None else mark or (text and _repeats_numbers(*pair)))
-                for mark, text, tied, gap, pair in zip(marks, by_text, is_tied, gaps, pairwise(placed), strict=True)
-            ]
-            break
+def group_rows(lines: Sequence[TextLine], columns: Sequence[Column], openers: Container[TextLine] = ()) -> list[Row]:
+    """`openers` are lines that are known to start a row."""
+    layout = _Layout(lines, columns, openers)
     rows: list[Row] = []
-    for is_start, texts in zip([True, *starts], placed, strict=True):
+    for is_start, texts in zip(layout.starts(), layout.placed, strict=True):
         if is_start:
             rows.append([Cell(column, []) for column in range(len(columns))])
         for column, text in texts.items():
@@ -54,66 +38,106 @@ def group_rows(
     return rows
 
 
-def _ties(lines: Sequence[TextLine], gaps: list[float | None]) -> list[bool]:
-    """For each line but the first, whether it overlaps the one above, or was drawn as part of its cells."""
-    turns = [[(word.page, word.order) for word in line.words] for line in lines]
-    latest = list(accumulate(map(max, turns), max))
-    earliest = list(accumulate(map(min, reversed(turns)), min))[::-1]
-    mixed = [before > after for before, after in zip(latest, earliest[1:], strict=False)]
-    # A table that was drawn column by column mixes all its lines.
-    is_by_cell = mixed.count(False) > max(len(mixed) / _MAX_ROW_LINES, gaps.count(None) + 1)
-    return [
-        gap is not None
-        and not line.has_rule_above
-        and (gap < _INTERLOCKED or (is_by_cell and is_mixed and gap < _MAX_LEADING and not _is_all_numbers(line)))
-        for line, gap, is_mixed in zip(lines[1:], gaps, mixed, strict=True)
-    ]
+class _Layout:
+    def __init__(self, lines: Sequence[TextLine], columns: Sequence[Column], openers: Container[TextLine]) -> None:
+        self.lines = lines
+        self.widths = [column.right - column.left for column in columns]
+        self.placed = [place(line, columns) for line in lines]
+        self.gaps = {
+            number: line.gap_below(above)
+            for number, (above, line) in enumerate(pairwise(lines), 1)
+            if line.frame == above.frame
+        }
+        self.known = {0: True} | self._known_by_drawing()
+        self.known |= {number: False for number, gap in self.gaps.items() if gap < _INTERLOCKED}
+        self.known |= {n: True for n, line in enumerate(lines) if not n or line.has_rule_above or line in openers}
+        self.gaps = {number: gap for number, gap in self.gaps.items() if lines[number] not in openers}
+        self.breakable = {c for texts in self.placed for c, text in texts.items() if may_break(text)}
 
+    def starts(self) -> list[bool]:
+        """For each line, whether it starts a row."""
+        by_text = list(self._starts_by_text())
+        tightest = min((gap for gap in self.gaps.values() if gap > _INTERLOCKED), default=0.0)
+        by_rules = {number for number in self.gaps if self.lines[number].has_rule_above}
+        by_spacing = {n for n, gap in self.gaps.items() if gap > min(tightest + _LOOSER, _MAX_LEADING)}
+        for marked in (by_rules, by_spacing):
+            # Rules under the header and the total, or gaps between groups of rows, mark too few.
+            if len(marked) > max(1, sum(by_text[number] for number in self.gaps.keys() - marked)):
+                return [
+                    self.known.get(number, number in marked or (start and not self._is_marked_as_one(number)))
+                    for number, start in enumerate(by_text)
+                ]
+        return by_text
 
-def _is_all_numbers(line: TextLine) -> bool:
-    return sum(is_number(phrase.text) for phrase in line.phrases) > 2
+    def _is_marked_as_one(self, number: int) -> bool:
+        """Whether the lack of a mark above a line settles it. It doesn't for a second full line of numbers."""
+        above, texts = self.placed[number - 1], self.placed[number]
+        return number in self.gaps and not (len(texts) >= len(above) > 1 and _stacked_numbers(above, texts))
 
+    def _known_by_drawing(self) -> dict[int, bool]:
+        """If cells are drawn whole, a row's lines are drawn among each other, and the next row after them."""
+        turns = [[(line.frame[:2], word.order) for word in line.words] for line in self.lines]
+        latest = list(accumulate(map(max, turns), max))
+        earliest = list(accumulate(map(min, reversed(turns)), min))[::-1]
+        mixed = {number for number in self.gaps if latest[number - 1] > earliest[number]}
+        stacked = {n for n in mixed if _stacked_numbers(self.placed[n - 1], self.placed[n])}
+        apart = [number for number in self.gaps if number not in mixed]
+        if len(apart) * _MAX_ROW_LINES < len(self.gaps) or len(stacked) > len(apart) + len(self.lines) - len(self.gaps):
+            return {}
+        known = {number: False for number in mixed if self.gaps[number] < _MAX_LEADING}
+        if len(known) > 1:
+            column_of = {
+                (line.frame[:2], word.order): column
+                for line, texts in zip(self.lines, self.placed, strict=True)
+                for column, text in texts.items()
+                for word in text.words
+            }
+            known |= {n: True for n in apart if column_of[earliest[n]] < column_of[latest[n - 1]]}
+        return known
 
-def _starts_by_text(
-    lines: Sequence[TextLine],
-    placed: list[Placed],
-    gaps: list[float | None],
-    is_tied: list[bool],
-    columns: Sequence[Column],
-    openers: Container[TextLine],
-) -> list[bool]:
-    starts: list[bool] = []
-    row = dict(placed[0])
-    for number, (texts, gap, tied) in enumerate(zip(placed[1:], gaps, is_tied, strict=True), 1):
-        is_apart = lines[number].has_rule_above or lines[number] in openers or (gap or 0) > _MAX_LEADING
+    def _starts_by_text(self) -> Iterator[bool]:
+        keys, row = self._key_columns(), self.placed[0]
+        for number, texts in enumerate(self.placed):
+            is_start = self.known.get(number)
+            if is_start is None:
+                is_start = self.gaps.get(number, 0) > _MAX_LEADING or not self._continues(row, number, keys)
+            row = texts if is_start else row | texts
+            yield is_start
+
+    def _is_wrapped(self, above: Placed, texts: Placed) -> bool:
+        return all(
+            c in above and c in self.breakable and is_wrapped(above[c], text, self.widths[c])
+            for c, text in texts.items()
+        )
+
+    def _key_columns(self) -> set[int]:
+        """The columns that only wrapped lines lack, unlike those that some rows leave empty."""
+        lacking: Counter[int] = Counter()
+        wrapped: Counter[int] = Counter()
+        for number, (above, texts) in enumerate(pairwise(self.placed), 1):
+            if number not in self.known:
+                absent = [column for column in range(len(self.widths)) if column not in texts]
+                lacking.update(absent)
+                wrapped.update(absent if self._is_wrapped(above, texts) else ())
+        return {column for column, count in lacking.items() if wrapped[column] >= _MOSTLY * count}
+
+    def _continues(self, row: Placed, number: int, keys: set[int]) -> bool:
+        """Whether a line goes on from `row`, which holds the last line of each of its cells."""
+        texts, later = self.placed[number], number + 1
         # The first line of a row whose cells are centred is sparse, so it is judged with those tied to it.
-        whole = dict(texts)
-        for later in range(number + 1, len(placed)):
-            if tied or not is_tied[later - 1]:
-                break
-            whole = placed[later] | whole
-        starts.append(not tied and (is_apart or not continues(row, whole, columns)))
-        row = dict(texts) if starts[-1] else row | texts
-    return starts
+        while self.known.get(later) is False:
+            texts, later = self.placed[later] | texts, later + 1
+        if len(row) == len(texts) == 1:
+            return self._is_wrapped(row, texts)
+        if _stacked_numbers(row, texts) or row.keys() <= texts.keys():
+            return False
+        is_sparse = 2 * len(texts) <= len(self.widths)
+        if self._is_wrapped(row, texts):
+            return is_sparse or bool(keys & row.keys() - texts.keys())
+        return is_sparse and min(texts) > min(row) and not row.keys().isdisjoint(texts)
 
 
-def _repeats_numbers(above: Placed, texts: Placed) -> bool:
-    """Whether most of the cells above hold a number and have another below them."""
-    return 2 * _count_stacked_numbers(above, texts) >= len(above) > 1 and len(texts) >= len(above)
-
-
-def _count_stacked_numbers(above: Placed, texts: Placed) -> int:
-    return sum(c in above and is_number(above[c].text) and is_number(text.text) for c, text in texts.items())
-
-
-def continues(row: Placed, texts: Placed, columns: Sequence[Column]) -> bool:
-    """Whether the texts go on from the last lines of a row's cells."""
-    if _count_stacked_numbers(row, texts) or row.keys() == texts.keys() and len(row) > 1:
-        return False
-    shared = [column for column in texts if column in row]
-    wrapped = [is_wrapped(row[c], texts[c], columns[c].right - columns[c].left) for c in shared]
-    if len(row) > 1 and len(shared) == len(row):
-        return False
-    if shared and all(wrapped):
-        return True
-    return min(texts) > min(row) and 2 * len(texts) <= len(columns) and bool(shared)
+def _stacked_numbers(above: Placed, texts: Placed) -> bool:
+    """Whether a number stands under a whole number, as no wrapped cell has them."""
+    pairs = ((above[column].text, text.text) for column, text in texts.items() if column in above)
+    return any(is_number(upper) and is_number(lower) and upper[-1] not in "-/," for upper, lower in pairs)

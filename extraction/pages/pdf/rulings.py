@@ -1,7 +1,9 @@
 """The level and upright lines drawn on a page, and its coloured backgrounds."""
 
 import ctypes
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -20,6 +22,11 @@ _MAX_DRIFT = 0.6
 _LEAST_LIGHT = 540
 """The sum of red, green and blue from which a colour is a tint that text is printed on."""
 _WHITE = (255, 255, 255)
+_RECTANGLE_POINTS = 5
+_DOT_SIZES = (1.4, 7.0)
+"""In points, the diameters of bullets."""
+_BULLET_REACH = 2
+"""In ems, how far before its text a bullet stands at most."""
 
 Point = tuple[float, float]
 Colour = tuple[int, ...]
@@ -27,12 +34,16 @@ Colour = tuple[int, ...]
 
 def read_rulings(page: pdfium.PdfPage, view: View) -> Rulings:
     strokes: list[Rectangle] = []
+    dots: list[Rectangle] = []
     fills: list[tuple[Rectangle, Colour]] = []
     mode, is_stroked = ctypes.c_int(), ctypes.c_int()
     for path in page.get_objects([raw.FPDF_PAGEOBJ_PATH]):
         raw.FPDFPath_GetDrawMode(path.raw, mode, is_stroked)
         colour = _fill_colour(path) if mode.value else None
         for outline in _outlines(path, view):
+            if len(outline) > _RECTANGLE_POINTS and _is_dot(box := _bounds(outline)):
+                dots.append(box)
+                continue
             if is_stroked.value:
                 sides = (_bounds(ends) for ends in pairwise(outline))
                 strokes += [side for side in sides if _thickness(side) <= _MAX_DRIFT]
@@ -51,6 +62,7 @@ def read_rulings(page: pdfium.PdfPage, view: View) -> Rulings:
         _merged(Ruling((b.left + b.right) / 2, b.top, b.bottom) for b in upright),
         _merged(edges),
         [(box, 1 + int.from_bytes(colour)) for box, colour in shades],
+        dots,
     )
 
 
@@ -61,6 +73,24 @@ def note_shades(words: list[Word], rulings: Rulings) -> None:
         shades[(box.left < xs) & (xs < box.right) & (box.top < ys) & (ys < box.bottom)] = shade
     for word, shade in zip(words, shades.tolist(), strict=True):
         word.shade = shade
+
+
+def with_bullets(words: list[Word], dots: list[Rectangle]) -> list[Word]:
+    """Browsers draw a list's bullets as shapes. Each becomes a word, before the one that it marks."""
+    dots = sorted(dots, key=lambda dot: dot.top)
+    marked: list[Word] = []
+    for word in words:
+        size = word.style.size
+        first, last = (bisect_left(dots, y, key=lambda dot: dot.top) for y in (word.baseline - size, word.baseline))
+        if dot := next((d for d in dots[first:last] if 0 < word.left - d.right < _BULLET_REACH * size), None):
+            dots.remove(dot)
+            marked.append(replace(word, text="•", left=dot.left, right=dot.right, space=word.left - dot.right))
+        marked.append(word)
+    return marked
+
+
+def _is_dot(box: Rectangle) -> bool:
+    return all(_DOT_SIZES[0] < side < _DOT_SIZES[1] for side in (box.right - box.left, box.bottom - box.top))
 
 
 def _fill_colour(path: pdfium.PdfObject) -> Colour | None:

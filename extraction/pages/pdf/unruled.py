@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from extraction.pages.pdf.columns import ALIGNED, Column, columns_under, find_columns
-from extraction.pages.pdf.model import Cell, Phrase, Row, Style, Table, TextLine, usual_style
+from extraction.pages.pdf.model import Cell, Phrase, Row, Style, Table, TextLine, Word, usual_style
 from extraction.pages.pdf.paragraphs import is_marker
 from extraction.pages.pdf.rows import group_rows
+from extraction.pages.pdf.wrapping import would_not_fit
 
 _MAX_CROSSING_LINES = 3
 """More lines in a row that run across the columns are prose, and end the table."""
@@ -146,26 +147,35 @@ def _sections(lines: Sequence[TextLine], columns: list[Column]) -> Iterator[Tabl
     """Headings among the rows cut the table into several with the same columns."""
     styles = _column_styles(lines, columns)
     headings = {line for number, line in enumerate(lines) if _is_heading(lines, number, columns, styles)}
-    openers = {
-        line
-        for above, line in pairwise(lines)
-        if above in headings or _crosses(above, columns) != _crosses(line, columns)
-    }
+    notes = _notes([line for line in lines if line not in headings], columns, styles)
+    openers = {line for above, line in pairwise(lines) if above in headings or (above in notes) != (line in notes)}
     rows = group_rows([line for line in lines if line not in headings], columns, openers)
     row_of = {word: row for row in rows for cell in row for line in cell.lines for word in line.words}
     edges = [columns[0].left, *((a.right + b.left) / 2 for a, b in pairwise(columns)), columns[-1].right]
+    across = {line.words[0] for line in notes}
     for is_heading, own in groupby(lines, headings.__contains__):
         if is_heading:
             yield from own
         else:
             section = groupby(row_of[line.words[0]] for line in own)
-            yield Table([_as_banner(row, columns) or row for row, _ in section], edges)
+            yield Table([_as_banner(row, across) or row for row, _ in section], edges)
 
 
-def _as_banner(row: Row, columns: list[Column]) -> Row | None:
+def _notes(lines: list[TextLine], columns: list[Column], styles: dict[int, Style]) -> set[TextLine]:
+    """The lines that run across the columns, such as a dish's description, and shorter ones of their kind."""
+    own_styles = {line.style for line in lines if _crosses(line, columns)} - set(styles.values())
+    notes: set[TextLine] = set()
+    for above, line in pairwise([lines[0], *lines]):
+        is_wrapped = above in notes and would_not_fit(line, columns[-1].right - above.right)
+        if _crosses(line, columns) or (len(line.phrases) == 1 and (line.style in own_styles or is_wrapped)):
+            notes.add(line)
+    return notes
+
+
+def _as_banner(row: Row, across: set[Word]) -> Row | None:
     filled = [cell for cell in row if cell.lines]
-    is_banner = len(filled) == 1 and _crosses(filled[0].lines[0], columns)
-    return [Cell(0, filled[0].lines, len(columns))] if is_banner else None
+    is_banner = len(filled) == 1 and filled[0].lines[0].words[0] in across
+    return [Cell(0, filled[0].lines, len(row))] if is_banner else None
 
 
 def _column_styles(lines: Sequence[TextLine], columns: list[Column]) -> dict[int, Style]:

@@ -20,6 +20,12 @@ def is_number(text: str) -> bool:
     return bool(_NUMBER.fullmatch(text))
 
 
+def may_break(line: TextLine) -> bool:
+    """Whether text like this has places at which to wrap. A column of codes or single words has none."""
+    last = line.words[-1].text[-1]
+    return len(line.words) > 1 or last in "-‐/," or is_unspaced(last)
+
+
 def would_not_fit(line: TextLine, free: float) -> bool:
     """Whether the line's first word is too long for the `free` points at the end of the line above."""
     word = line.words[0]
