@@ -3,9 +3,10 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from math import isclose
 
 from extraction.pages.pdf.lines import lines_of
-from extraction.pages.pdf.model import Frame, Ruling, Rulings, Table, TextLine, Word, usual_style
+from extraction.pages.pdf.model import Frame, Phrase, Ruling, Rulings, Table, TextLine, Word, usual_style
 
 _LEAST_LINES = 6
 """Of a column. A cell of a table seldom has as many."""
@@ -17,7 +18,9 @@ _MAX_COLUMNS = 5
 _UNEVEN = 0.12
 """How far the widths of columns may be from equal, as a share."""
 _UNLIKE = 0.25
-"""The difference in their shares of digits at which two columns are a table's."""
+"""As a share, how much the columns of one text may differ in the length of their lines."""
+_PAIRED = 0.9
+"""The share of a table's lines, at least, that have text on both sides of a gutter."""
 _AT_MARGIN = 0.15
 """The share of lines that must end near the longest for that to be the margin."""
 _NEAR_MARGIN = 2
@@ -123,26 +126,31 @@ def _is_clear(line: TextLine, x: float, size: float) -> bool:
 
 
 def _are_columns(lines: list[TextLine], x: float) -> bool:
-    """A table is drawn row by row, or else its sides differ in kind and pair off line by line."""
-    words = [word for line in lines for word in line.words]
-    on_left, on_right = (sum(map(test, lines)) for test in (lambda n: n.left < x - 1, lambda n: n.right > x))
-    if on_left < _LEAST_LINES or not on_right:
+    """A table is drawn row by row, or else its sides pair off line by line and differ in kind."""
+    first = [own for line in lines if (own := [phrase for phrase in line.phrases if phrase.right <= x])]
+    if len(first) < _LEAST_LINES:
         return False
-    turns = _turns(words, x)
-    if on_left < _LEAST_LINES * sum(not is_right for is_right, _ in turns[:-1]):
+    end = 2 * x - min(own[0].left for own in first) - 1
+    second = [own for line in lines if (own := [phrase for phrase in line.phrases if x < phrase.right and phrase.left < end])]
+    if not second or min(own[0].left for own in second) > x + 1:
         return False
-    sides = [[word for word in words if (word.right > x) == is_right] for is_right in (False, True)]
-    if min(word.baseline for word in sides[1]) >= max(word.baseline for word in sides[0]):
+    turns = _turns([word for line in lines for word in line.words], x)
+    if len(first) < _LEAST_LINES * max(sum(not is_right for is_right, _ in turns[:-1]), len(turns) - 2):
         return False
-    if min(word.left for word in sides[1]) > x + 1:
+    if second[0][0].words[0].baseline >= first[-1][0].words[0].baseline:
         return False
-    if on_left + on_right - len(lines) < on_right:
-        return True
-    shares = [sum(w.text[0].isdigit() for w in side) / len(side) for side in sides]
-    return abs(shares[0] - shares[1]) < _UNLIKE and on_left != on_right or _is_prose(lines, x)
+    paired = sum(line.left < x - 1 and line.right > x for line in lines)
+    is_short = second[-1][0].words[0].baseline <= first[len(first) // 2][0].words[0].baseline
+    return paired < _PAIRED * min(len(first), len(second)) or is_short or _are_alike(first, second)
 
 
-def _is_prose(lines: list[TextLine], x: float) -> bool:
-    """Whether the lines of both sides are of several words, and alike in length."""
-    counts = [sum((w.right > x) == is_right for line in lines for w in line.words) for is_right in (False, True)]
-    return min(counts) >= 3 * len(lines)
+def _are_alike(first: list[list[Phrase]], second: list[list[Phrase]]) -> bool:
+    """In the phrases and the letters of a line, and in their shares of digits."""
+
+    def measure(lines: list[list[Phrase]]) -> tuple[float, float, float]:
+        text = "".join(phrase.text for line in lines for phrase in line)
+        return sum(map(len, lines)) / len(lines), len(text) / len(lines), sum(map(str.isdigit, text)) / len(text)
+
+    (*sizes, digits), (*other_sizes, other_digits) = measure(first), measure(second)
+    is_as_long = all(isclose(a, b, rel_tol=_UNLIKE) for a, b in zip(sizes, other_sizes, strict=True))
+    return is_as_long and abs(digits - other_digits) < _UNLIKE / 2

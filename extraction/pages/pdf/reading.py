@@ -8,6 +8,7 @@ import pypdfium2 as pdfium
 
 from extraction.pages.limits import MAX_TOKENS
 from extraction.pages.model import Page
+from extraction.pages.pdf.bands import split_bands
 from extraction.pages.pdf.frames import read_in_order
 from extraction.pages.pdf.joining import join_tables
 from extraction.pages.pdf.lines import lines_of
@@ -29,6 +30,7 @@ def read_document(document: pdfium.PdfDocument) -> Page:
         raise refusal(flaws)
     body = usual_style(word for text, _ in pages for word in text.words)
     tables = [find_ruled_tables(text.words, text.turned, rulings) for text, rulings in pages]
+    split_bands(table for own in tables for table in own)
     taken = {word for own in tables for table in own for word in table.words}
     running = running_words([(lines_of(text.words), text.view.height) for text, _ in pages], body)
     flow: list[TextLine | Table] = []

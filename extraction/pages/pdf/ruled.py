@@ -5,17 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise, product
 
-from extraction.pages.pdf.columns import Column, columns_under, find_columns
+from extraction.pages.pdf.columns import columns_under, find_columns
 from extraction.pages.pdf.lines import lines_of
 from extraction.pages.pdf.model import Cell, Phrase, Row, Ruling, Rulings, Table, TextLine, Word
-from extraction.pages.pdf.rows import group_rows
 from extraction.pages.pdf.rulings import TOUCHING
-from extraction.pages.pdf.wrapping import is_number
 
 _MAX_SQUARES = 50_000
 """A finer grid is a chart's or a map's."""
-_LEAST_ROWS_IN_BAND, _LEAST_NUMBERS_IN_BAND = 6, 3
-"""So many rows of text between two rulings, or so many that hold numbers, are not one row's wrapped lines."""
 
 
 class _Grid:
@@ -122,7 +118,7 @@ def _table(grid: _Grid, words: list[Word], turned: list[Word], rulings: Rulings)
         left, right = grid.xs[cell.column], grid.xs[cell.column + cell.colspan]
         padding = min(min(line.left - left, right - line.right) for line in cell.lines)
         cell.room = right - left - 2 * max(padding, 0)
-    return Table(_with_bands_split(rows, grid), grid.xs)
+    return Table(rows, grid.xs)
 
 
 def _hides_columns(lines: list[TextLine], cell_of: dict[Word, Cell]) -> bool:
@@ -135,35 +131,3 @@ def _hides_columns(lines: list[TextLine], cell_of: dict[Word, Cell]) -> bool:
     columns = find_columns([line.phrases for line in lines if len(line.phrases) > 1])
     parted = (any(columns_under(a, columns)[-1] < columns_under(b, columns)[0] for a, b in own) for own in shared)
     return 2 * sum(parted) > len(lines)
-
-
-def _with_bands_split(rows: list[Row], grid: _Grid) -> list[Row]:
-    """Many tables rule their columns, but their rows only under the header or between groups."""
-    splits = [_split_band(row, grid) for row in rows]
-    line_counts = [max((len(cell.lines) for cell in row), default=0) for row in rows]
-    in_bands = sum(count for count, split in zip(line_counts, splits, strict=True) if _is_many_rows(split))
-    if 2 * in_bands <= sum(line_counts):
-        return rows
-    first = next(number for number, split in enumerate(splits) if _is_many_rows(split))
-    later = (split or [row] for row, split in zip(rows[first:], splits[first:], strict=True))
-    return rows[:first] + [row for split in later for row in split]
-
-
-def _split_band(row: Row, grid: _Grid) -> list[Row]:
-    is_plain = len(row) == len(grid.xs) - 1 and all(cell.rowspan == 1 for cell in row)
-    if not is_plain or sum(len(cell.lines) > 1 for cell in row) < 2:
-        return []
-    columns = [
-        Column(max(left, min(line.left for line in cell.lines)), min(right, max(line.right for line in cell.lines)))
-        if cell.lines
-        else Column(left, right)
-        for cell, (left, right) in zip(row, pairwise(grid.xs), strict=True)
-    ]
-    walls = [Ruling(x, grid.ys[0], grid.ys[-1]) for x in grid.xs]
-    return group_rows(lines_of((w for cell in row for line in cell.lines for w in line.words), walls), columns)
-
-
-def _is_many_rows(rows: list[Row]) -> bool:
-    full = [row for row in rows if sum(bool(cell.lines) for cell in row) > max(1, len(row) / 2)]
-    numbers = max((sum(is_number(cell.text) for cell in column) for column in zip(*full, strict=True)), default=0)
-    return len(full) >= _LEAST_ROWS_IN_BAND or numbers >= _LEAST_NUMBERS_IN_BAND

@@ -126,17 +126,24 @@ def _with_outer_lines(
     inner = [line for line in lines[start:end] if len(line.phrases) == 1]
     has_notes = _LEAST_LINES * sum(_crosses(line, columns) for line in inner) > end - start - len(inner)
 
-    def belongs(line: TextLine, above: TextLine, below: TextLine, closest: float) -> bool:
-        is_close = above.frame == below.frame and below.gap_below(above) < closest and not below.has_rule_above
-        return len(line.phrases) == 1 and is_close and (has_notes or not _crosses(line, columns))
+    def is_close(number: int) -> bool:
+        return _is_close(lines[number - 1], lines[number])
 
-    while end < len(lines) and belongs(lines[end], lines[end - 1], lines[end], _CLOSE):
+    def fits(line: TextLine) -> bool:
+        return all(len(columns_under(phrase, columns)) == 1 for phrase in line.phrases)
+
+    while end < len(lines) and len(lines[end].phrases) == 1 and is_close(end) and (has_notes or fits(lines[end])):
         end += 1
-    while start > least and belongs(line := lines[start - 1], line, lines[start], _CLOSE):
-        if columns_under(line.phrases[0], columns)[0] == 0 and lines[start].gap_below(line) > 0:
+    while start > least and is_close(start) and fits(line := lines[start - 1]):
+        is_title = len(line.phrases) == 1 and columns_under(line.phrases[0], columns) == [0]
+        if is_title and lines[start].gap_below(line) > 0:
             break
         start -= 1
     return start, end
+
+
+def _is_close(above: TextLine, line: TextLine) -> bool:
+    return above.frame == line.frame and line.gap_below(above) < _CLOSE and not line.has_rule_above
 
 
 def _crosses(line: TextLine, columns: list[Column]) -> bool:
@@ -146,7 +153,7 @@ def _crosses(line: TextLine, columns: list[Column]) -> bool:
 def _sections(lines: Sequence[TextLine], columns: list[Column]) -> Iterator[Table | TextLine]:
     """Headings among the rows cut the table into several with the same columns."""
     styles = _column_styles(lines, columns)
-    headings = {line for number, line in enumerate(lines) if _is_heading(lines, number, columns, styles)}
+    headings = _headings(lines, columns, styles)
     notes = _notes([line for line in lines if line not in headings], columns, styles)
     openers = {line for above, line in pairwise(lines) if above in headings or (above in notes) != (line in notes)}
     rows = group_rows([line for line in lines if line not in headings], columns, openers)
@@ -186,18 +193,20 @@ def _column_styles(lines: Sequence[TextLine], columns: list[Column]) -> dict[int
     return {column: usual_style(w for phrase in own for w in phrase.words) for column, own in phrases.items()}
 
 
-def _is_heading(lines: Sequence[TextLine], number: int, columns: list[Column], styles: dict[int, Style]) -> bool:
-    line = lines[number]
-    if len(line.phrases) > 1:
-        return False
-    column = columns_under(line.phrases[0], columns)[0]
-    if column not in styles or not line.stands_out_from(styles[column]):
-        return False
-    # A line of a wrapped header is as bold as its neighbour.
-    beside = [
-        other
-        for above, below in pairwise(lines[max(number - 1, 0) : number + 2])
-        if below.gap_below(above) < _CLOSE and above.frame == below.frame and not below.has_rule_above
-        for other in (above, below)
-    ]
-    return not any(len(other.phrases) > 1 and other.style == line.style for other in beside)
+def _headings(lines: Sequence[TextLine], columns: list[Column], styles: dict[int, Style]) -> set[TextLine]:
+    headings = set()
+    for line in lines:
+        column = columns_under(line.phrases[0], columns)[0]
+        if len(line.phrases) == 1 and column in styles and line.stands_out_from(styles[column]):
+            headings.add(line)
+    # The lines of a wrapped header are as bold as headings. They hang on to its line of several phrases.
+    pairs = [(a, b) for a, b in pairwise(lines) if a.style == b.style and _is_close(a, b)]
+    for above, line in pairs:
+        first = columns[0]
+        may_wrap = line.left > first.right or would_not_fit(line, first.right - above.phrases[0].right)
+        if above not in headings and may_wrap and not _crosses(line, columns):
+            headings.discard(line)
+    for above, line in reversed(pairs):
+        if line not in headings and not _crosses(above, columns):
+            headings.discard(above)
+    return headings

@@ -188,12 +188,20 @@ def _gather(characters: list[_Character]) -> Iterator[tuple[list[_Character], fl
             touches = shift < ASCENT and _touches(last, character, size)
             is_accent = last.text in _SPACING_ACCENTS or character.text in _SPACING_ACCENTS
             if not touches or (shift > _RAISED and not is_accent):
-                yield letters, 0.0, is_attached
+                yield letters, _untyped_space(last, character), is_attached
                 # A footnote's number must not become a digit of the number before it.
                 letters, is_attached = [], touches and not (last.text + character.text).isdigit()
         letters.append(character)
     if letters:
         yield letters, 0.0, is_attached
+
+
+def _untyped_space(last: _Character, character: _Character) -> float:
+    """In type of fixed width, a gap of one letter is a space, wide as it is."""
+    gap = character.box.left - last.box.right
+    widths = (own.box.right - own.box.left for own in (last, character))
+    is_text = last.text.isalpha() or character.text.isalpha()
+    return gap if is_text and all(math.isclose(gap, width, rel_tol=0.1) for width in widths) else 0.0
 
 
 def _touches(last: _Character, character: _Character, size: float) -> bool:
