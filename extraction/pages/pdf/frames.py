@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from math import isclose
+from statistics import median
 
 from extraction.pages.pdf.lines import lines_of
 from extraction.pages.pdf.model import Frame, Phrase, Ruling, Rulings, Table, TextLine, Word, usual_style
@@ -23,7 +24,7 @@ _PAIRED = 0.9
 """The share of a table's lines, at least, that have text on both sides of a gutter."""
 _AT_MARGIN = 0.15
 """The share of lines that must end near the longest for that to be the margin."""
-_NEAR_MARGIN = 2
+_NEAR_MARGIN, _LONG_WORD = 2, 5
 """In ems."""
 _RULE_SHARE = 0.8
 """How much of two lines' width a rule between them covers. An underline covers less."""
@@ -62,10 +63,20 @@ def _stand_in(table: Table) -> Word:
 
 
 def _right_margin(lines: list[TextLine], limit: float) -> float:
-    """In a list of short lines, the longest does not show the margin."""
-    longest = max((line.right for line in lines), default=limit)
-    near = sum(longest - line.right < _NEAR_MARGIN * line.style.size for line in lines)
-    return longest if near >= max(3, _AT_MARGIN * len(lines)) else max(limit, longest)
+    """Where lines are seen to wrap. In a list of short lines, the longest does not show the margin."""
+    if not lines:
+        return limit
+    wrapped = sorted(
+        above.right
+        for above, line in pairwise(lines)
+        if line.text[0].islower() and len(above.phrases) == len(line.phrases) == 1 and above.style == line.style
+    )
+    size, longest = median(line.style.size for line in lines), max(line.right for line in lines)
+    if sum(longest - line.right < _NEAR_MARGIN * size for line in lines) >= max(3, _AT_MARGIN * len(lines)):
+        return longest
+    if len(wrapped) > 1 and wrapped[-1] - wrapped[len(wrapped) // 2 - 1] < _LONG_WORD * size:
+        return wrapped[-1]
+    return max(limit, longest)
 
 
 def _is_ruled_between(above: TextLine, line: TextLine, floors: list[Ruling], shift: float) -> bool:
@@ -130,8 +141,8 @@ def _are_columns(lines: list[TextLine], x: float) -> bool:
     first = [own for line in lines if (own := [phrase for phrase in line.phrases if phrase.right <= x])]
     if len(first) < _LEAST_LINES:
         return False
-    end = 2 * x - min(own[0].left for own in first) - 1
-    second = [own for line in lines if (own := [phrase for phrase in line.phrases if x < phrase.right and phrase.left < end])]
+    pitch = x - min(own[0].left for own in first)
+    second, *later = (_within(lines, x + n * pitch - 1, x + (n + 1) * pitch - 1) for n in range(_MAX_COLUMNS))
     if not second or min(own[0].left for own in second) > x + 1:
         return False
     turns = _turns([word for line in lines for word in line.words], x)
@@ -140,17 +151,23 @@ def _are_columns(lines: list[TextLine], x: float) -> bool:
     if second[0][0].words[0].baseline >= first[-1][0].words[0].baseline:
         return False
     paired = sum(line.left < x - 1 and line.right > x for line in lines)
-    is_short = second[-1][0].words[0].baseline <= first[len(first) // 2][0].words[0].baseline
-    return paired < _PAIRED * min(len(first), len(second)) or is_short or _are_alike(first, second)
+    middle = first[len(first) // 2][0].words[0].baseline
+    # The last column may be too short to compare.
+    long = [own for own in (second, *later) if own and own[-1][0].words[0].baseline > middle]
+    return paired < _PAIRED * min(len(first), len(second)) or all(_are_alike(first, own) for own in long)
+
+
+def _within(lines: list[TextLine], left: float, right: float) -> list[list[Phrase]]:
+    return [own for line in lines if (own := [phrase for phrase in line.phrases if left < phrase.centre < right])]
 
 
 def _are_alike(first: list[list[Phrase]], second: list[list[Phrase]]) -> bool:
-    """In the phrases and the letters of a line, and in their shares of digits."""
+    """In the phrases and the letters of a line, and in the digits of its first and its last phrase."""
+    measures = zip(_measures(first), _measures(second), strict=True)
+    return all(isclose(a, b, rel_tol=_UNLIKE, abs_tol=_UNLIKE) for a, b in measures)
 
-    def measure(lines: list[list[Phrase]]) -> tuple[float, float, float]:
-        text = "".join(phrase.text for line in lines for phrase in line)
-        return sum(map(len, lines)) / len(lines), len(text) / len(lines), sum(map(str.isdigit, text)) / len(text)
 
-    (*sizes, digits), (*other_sizes, other_digits) = measure(first), measure(second)
-    is_as_long = all(isclose(a, b, rel_tol=_UNLIKE) for a, b in zip(sizes, other_sizes, strict=True))
-    return is_as_long and abs(digits - other_digits) < _UNLIKE / 2
+def _measures(lines: list[list[Phrase]]) -> list[float]:
+    ends = ("".join(line[end].text for line in lines) for end in (0, -1))
+    letters = sum(len(phrase.text) for line in lines for phrase in line)
+    return [sum(map(len, lines)) / len(lines), letters / len(lines), *(sum(map(str.isdigit, t)) / len(t) for t in ends)]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from extraction.pages.pdf.headers import Body
 from extraction.pages.pdf.model import Block, Cell, Row, Table
@@ -31,6 +32,7 @@ def join_tables(blocks: Iterable[Block]) -> list[Block]:
         _drop_repeated_headers(tables)
         for table in tables:
             _mend_breaks(table)
+            _span_repeats(table)
             table.rows_apart = {number for number, row in enumerate(table.rows) if body.sets_apart(row)}
     return [block for block in joined if not isinstance(block, Table) or block.rows]
 
@@ -105,6 +107,26 @@ def _mend_breaks(table: Table) -> None:
         above |= {column: cell for cell in row for column in range(cell.column, cell.column + cell.colspan)}
         kept.append(row)
     table.rows[table.header_count :] = kept
+
+
+def _span_repeats(table: Table) -> None:
+    """Without a grid, a name that is printed once for several rows has only blanks below it to show that."""
+    rows = table.rows[table.header_count :]
+    if table.is_ruled or table.width < 3 or any(len(row) < table.width for row in rows):
+        return
+    names = [row[0].text for row in rows]
+    given = list(filter(None, names))
+    groups = sum(bool(name) and not below for name, below in pairwise(names))
+    # Codes, and flags that recur, are rather values that some rows lack.
+    if groups < 2 or not names[0] or len(set(given)) < len(given) or any(map(str.isdigit, "".join(given))):
+        return
+    owner = None
+    for row in rows:
+        if row[0].lines or not row[1].lines:
+            owner = row[0] if row[0].lines else None
+        elif owner:
+            owner.rowspan += 1
+            del row[0]
 
 
 def _matches(above: dict[int, Cell], cell: Cell) -> bool:

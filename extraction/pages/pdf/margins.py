@@ -30,7 +30,7 @@ class _Margin(NamedTuple):
 def running_words(pages: Sequence[tuple[list[TextLine], float]], body: Style) -> set[Word]:
     """The words to leave out, given each page's lines and height.
 
-    A header that is as large as the text stays where it first stands, since it may be the title.
+    A header stays where it first stands if it may be the document's title or a table's header.
     """
     tops = [_Margin(lines[: _MAX_LINES + 1], 0, height * _MARGIN) for lines, height in pages]
     bottoms = [_Margin(lines[: -_MAX_LINES - 2 : -1], height, height * _MARGIN) for lines, height in pages]
@@ -39,10 +39,11 @@ def running_words(pages: Sequence[tuple[list[TextLine], float]], body: Style) ->
         counts = Counter(key for m in margins for key in {k for line in m.lines for k in _keys(line, m, body)})
         repeated = {key for key, count in counts.items() if count >= max(2, _LEAST_SHARE * len(pages))}
         seen: set[str] = set()
-        for margin in margins:
+        for number, margin in enumerate(margins):
             for line in _running_lines(margin, repeated, body):
-                is_title = margins is tops and line.text not in seen and not body.is_larger_than(line.style)
-                if not (is_title and _keys(line, margin, body)[0] in repeated):
+                may_name = len(line.phrases) > 2 or not (number or body.is_larger_than(line.style))
+                is_first = margins is tops and line.text not in seen and _keys(line, margin, body)[0] in repeated
+                if not (may_name and is_first):
                     left_out.update(line.words)
                 seen.add(line.text)
     return left_out

@@ -169,6 +169,7 @@ class Table:
     rows: list[Row]
     edges: list[float]
     """Where each column starts, and where the last one ends."""
+    is_ruled: bool = False
     header_count: int = 0
     rows_apart: set[int] = field(default_factory=set)
     """The rows, such as totals, that their type or background sets apart."""

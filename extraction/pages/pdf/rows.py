@@ -121,15 +121,23 @@ class _Layout:
                 wrapped.update(absent if self._is_wrapped(above, texts) else ())
         return {column for column, count in lacking.items() if wrapped[column] >= _MOSTLY * count}
 
+    def _opens_label(self, number: int) -> bool:
+        """Whether a lone first cell is the start of the next row's, which goes on in lower case."""
+        texts, below = self.placed[number], self.placed[min(number + 1, len(self.placed) - 1)]
+        if texts.keys() != {0} or len(below) < 2 or 0 not in below:
+            return False
+        return texts[0].text[0].isupper() and below[0].text[0].islower()
+
     def _continues(self, row: Placed, number: int, keys: set[int]) -> bool:
         """Whether a line goes on from `row`, which holds the last line of each of its cells."""
         texts, later = self.placed[number], number + 1
         # The first line of a row whose cells are centred is sparse, so it is judged with those tied to it.
         while self.known.get(later) is False:
             texts, later = self.placed[later] | texts, later + 1
-        if len(row) == len(texts) == 1:
-            return self._is_wrapped(row, texts)
-        if _stacked_numbers(row, texts) or row.keys() <= texts.keys():
+        if len(row) == 1:  # a label, whose values may stand beside its last line
+            ((column, label),) = row.items()
+            return column in texts and not label.text.endswith(":") and self._is_wrapped(row, {column: texts[column]})
+        if self._opens_label(number) or _stacked_numbers(row, texts) or row.keys() <= texts.keys():
             return False
         is_sparse = 2 * len(texts) <= len(self.widths)
         if self._is_wrapped(row, texts):

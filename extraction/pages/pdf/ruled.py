@@ -118,7 +118,7 @@ def _table(grid: _Grid, words: list[Word], turned: list[Word], rulings: Rulings)
         left, right = grid.xs[cell.column], grid.xs[cell.column + cell.colspan]
         padding = min(min(line.left - left, right - line.right) for line in cell.lines)
         cell.room = right - left - 2 * max(padding, 0)
-    return Table(rows, grid.xs)
+    return Table(rows, grid.xs, is_ruled=True)
 
 
 def _hides_columns(lines: list[TextLine], cell_of: dict[Word, Cell]) -> bool:

@@ -1,5 +1,6 @@
 """Tables that only the alignment of their text shows."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
@@ -15,6 +16,8 @@ _SET_OFF = 1.5
 """In ems, the gap after which a line has to line up with the table to be part of it."""
 _CLOSE = 0.6
 """In ems, the gap within which a line of one phrase at a table's end belongs to the row next to it."""
+_PROSE_PER_LOOSE_LINE = 1.3
+"""In justified prose, lines without wide gaps stand among those with them."""
 _LEAST_LINES = 3
 _MAX_HEADER_LINES = 3
 
@@ -52,7 +55,7 @@ class _Run:
             return False
         under = [[c for c in self.columns if c.overlap(phrase) > 0] for phrase in line.phrases]
         misfits = sum(len(own) > 1 for own in under) + sum(bool(a) and a == b for a, b in pairwise(under))
-        return 3 * misfits <= len(line.phrases) and any(under)
+        return 3 * misfits <= len(line.phrases) and (any(under) or not is_set_off)
 
 
 def _edges(phrase: Phrase) -> list[tuple[int, int]]:
@@ -68,7 +71,7 @@ def find_unruled_tables(lines: Sequence[TextLine]) -> Iterator[Table | TextLine]
             continue
         run, end = _grow(lines, start)
         columns = _without_header_columns(find_columns([line.phrases for line in run.lines]), run.lines)
-        if not _is_table(run.lines, columns):
+        if not _is_table(run.lines, columns) or _is_justified(run.lines, end - start):
             start = end if len(run.lines) >= _LEAST_LINES else start + 1
             continue
         start, end = _with_outer_lines(lines, done, start, end, columns)
@@ -117,6 +120,15 @@ def _is_table(lines: list[TextLine], columns: list[Column]) -> bool:
         return False
     is_list = len(columns) == 2 and all(is_marker(line.phrases[0].text) for line in lines)
     return not is_list
+
+
+def _is_justified(lines: list[TextLine], count: int) -> bool:
+    """Whether these are the loosest among `count` lines of prose, whose last words line up only at the right."""
+    lasts = [line.phrases[-1] for line in lines]
+    if len(lines) > _LEAST_LINES and count < _PROSE_PER_LOOSE_LINE * len(lines):
+        return False
+    lefts, _, rights = (max(Counter(own).values()) for own in zip(*map(_edges, lasts), strict=True))
+    return 2 * sum(phrase.text[0].isalpha() for phrase in lasts) > len(lasts) and lefts < rights
 
 
 def _with_outer_lines(

@@ -33,7 +33,8 @@ _SIZES_BY_HEIGHT = (0.3, 3.0)
 """A size outside these multiples of a character's height is in the units of a bitmap font."""
 _BOLD_NAME = re.compile(r"bold|black|heavy|demi|medi(?!um)|cmbx|sfbx|[-,]bd", re.IGNORECASE)
 _ITALIC_NAME = re.compile(r"ital|obli|cmti|sfti|-it$", re.IGNORECASE)
-_ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
+_FIXED_NAME = re.compile(r"mono(?!type)|courier|consol|cmtt|sftt", re.IGNORECASE)
+_FIXED_FLAG, _ITALIC_FLAG, _BOLD_FLAG = 1, 1 << 6, 1 << 18
 _LEADER = re.compile(r"(?:[.·_] ?){4,}|(?:… ?){2,}\.*|[-=─]{5,}")
 _LINE_END_HYPHEN = 2
 """The code that PDFium puts in place of a hyphen at the end of a line."""
@@ -48,6 +49,8 @@ class _Pen(NamedTuple):
     quarter: int | None
     """How many quarter turns anticlockwise it is written at. None for a slant."""
     is_hidden: bool
+    is_fixed: bool
+    """Whether all its letters have one width."""
 
 
 class _Character(NamedTuple):
@@ -144,7 +147,9 @@ def _pen(handle: object, index: int, owner: object, box: raw.FS_RECTF) -> _Pen:
         red.value << 16 | green.value << 8 | blue.value,
     )
     is_straight = abs(angle - quarter * math.pi / 2) < _MAX_SLANT
-    return _Pen(style, quarter % 4 if is_straight else None, mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+    is_hidden = mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    is_fixed = bool(_FIXED_NAME.search(font) or flags.value & _FIXED_FLAG)
+    return _Pen(style, quarter % 4 if is_straight else None, is_hidden, is_fixed)
 
 
 def _without_leaders(line: list[_Character]) -> list[_Character]:
@@ -198,10 +203,8 @@ def _gather(characters: list[_Character]) -> Iterator[tuple[list[_Character], fl
 
 def _untyped_space(last: _Character, character: _Character) -> float:
     """In type of fixed width, a gap of one letter is a space, wide as it is."""
-    gap = character.box.left - last.box.right
-    widths = (own.box.right - own.box.left for own in (last, character))
-    is_text = last.text.isalpha() or character.text.isalpha()
-    return gap if is_text and all(math.isclose(gap, width, rel_tol=0.1) for width in widths) else 0.0
+    gap, width = character.box.left - last.box.right, last.box.right - last.box.left
+    return gap if last.pen.is_fixed and math.isclose(gap, width, rel_tol=0.2) else 0.0
 
 
 def _touches(last: _Character, character: _Character, size: float) -> bool:
