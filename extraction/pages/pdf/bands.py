@@ -39,7 +39,10 @@ def _split(row: Row, edges: list[float]) -> list[Row]:
     if not is_plain or sum(len(cell.lines) > 1 for cell in row) < 2:
         return [row]
     columns = [
-        Column(max(left, min(line.left for line in cell.lines)), min(right, max(line.right for line in cell.lines)))
+        Column(
+            max(left, min(line.left for line in cell.lines)),
+            min(right, max(line.right for line in cell.lines)),
+        )
         if cell.lines
         else Column(left, right)
         for cell, (left, right) in zip(row, pairwise(edges), strict=True)

@@ -59,7 +59,9 @@ def read_in_order(
 def _stand_in(table: Table) -> Word:
     first = min(table.words, key=lambda word: word.order)
     top = min(word.baseline for word in table.words)
-    return Word("#", table.edges[0], table.edges[-1], top, first.style, first.order, first.page, first.shown_at)
+    return Word(
+        "#", table.edges[0], table.edges[-1], top, first.style, first.order, first.page, first.shown_at
+    )
 
 
 def _right_margin(lines: list[TextLine], limit: float) -> float:
@@ -69,7 +71,9 @@ def _right_margin(lines: list[TextLine], limit: float) -> float:
     wrapped = sorted(
         above.right
         for above, line in pairwise(lines)
-        if line.text[0].islower() and len(above.phrases) == len(line.phrases) == 1 and above.style == line.style
+        if line.text[0].islower()
+        and len(above.phrases) == len(line.phrases) == 1
+        and above.style == line.style
     )
     size, longest = median(line.style.size for line in lines), max(line.right for line in lines)
     if sum(longest - line.right < _NEAR_MARGIN * size for line in lines) >= max(3, _AT_MARGIN * len(lines)):
@@ -83,7 +87,10 @@ def _is_ruled_between(above: TextLine, line: TextLine, floors: list[Ruling], shi
     left, right = min(above.left, line.left) + shift, max(above.right, line.right) + shift
     first = bisect_right(floors, above.baseline, key=lambda floor: floor.at)
     last = bisect_left(floors, line.words[0].middle, key=lambda floor: floor.at)
-    return any(min(end, right) - max(start, left) >= _RULE_SHARE * (right - left) for _, start, end in floors[first:last])
+    return any(
+        min(end, right) - max(start, left) >= _RULE_SHARE * (right - left)
+        for _, start, end in floors[first:last]
+    )
 
 
 def _regions(
@@ -96,12 +103,16 @@ def _regions(
         yield from [(words, 0.0, right)] if words else []
         return
     x, start, end = found
-    before, inside, after = ([w for line in own for w in line.words] for own in (lines[:start], lines[start:end], lines[end:]))
+    before, inside, after = (
+        [w for line in own for w in line.words] for own in (lines[:start], lines[start:end], lines[end:])
+    )
     yield from _regions(before, left, right, rulings)
     first_left = min(word.left for word in inside)
     for is_right, own in _turns(inside, x):
         if is_right:
-            yield from ((w, shift + x - first_left, limit) for w, shift, limit in _regions(own, x, right, rulings))
+            yield from (
+                (w, shift + x - first_left, limit) for w, shift, limit in _regions(own, x, right, rulings)
+            )
         else:
             yield from _regions(own, left, x - own[0].style.size, rulings)
     yield from _regions(after, left, right, rulings)
@@ -158,7 +169,9 @@ def _are_columns(lines: list[TextLine], x: float) -> bool:
 
 
 def _within(lines: list[TextLine], left: float, right: float) -> list[list[Phrase]]:
-    return [own for line in lines if (own := [phrase for phrase in line.phrases if left < phrase.centre < right])]
+    return [
+        own for line in lines if (own := [phrase for phrase in line.phrases if left < phrase.centre < right])
+    ]
 
 
 def _are_alike(first: list[list[Phrase]], second: list[list[Phrase]]) -> bool:
@@ -170,4 +183,8 @@ def _are_alike(first: list[list[Phrase]], second: list[list[Phrase]]) -> bool:
 def _measures(lines: list[list[Phrase]]) -> list[float]:
     ends = ("".join(line[end].text for line in lines) for end in (0, -1))
     letters = sum(len(phrase.text) for line in lines for phrase in line)
-    return [sum(map(len, lines)) / len(lines), letters / len(lines), *(sum(map(str.isdigit, t)) / len(t) for t in ends)]
+    return [
+        sum(map(len, lines)) / len(lines),
+        letters / len(lines),
+        *(sum(map(str.isdigit, t)) / len(t) for t in ends),
+    ]

@@ -23,7 +23,9 @@ class Body:
         cells: dict[int, list[Cell]] = defaultdict(list)
         for cell in (cell for row in lower for cell in _filled(row) if cell.colspan == 1):
             cells[cell.column].append(cell)
-        self.styles = {c: Counter(cell.lines[0].style for cell in own).most_common(1)[0][0] for c, own in cells.items()}
+        self.styles = {
+            c: Counter(cell.lines[0].style for cell in own).most_common(1)[0][0] for c, own in cells.items()
+        }
         self.numeric = {
             column
             for column, own in cells.items()
@@ -54,7 +56,9 @@ class Body:
         return any(not (len(text) == 4 and text.startswith(("19", "20"))) for text in numbers)
 
     def _names_numbers(self, row: Row) -> bool:
-        over = [c.text for c in _filled(row) if not self.numeric.isdisjoint(range(c.column, c.column + c.colspan))]
+        over = [
+            c.text for c in _filled(row) if not self.numeric.isdisjoint(range(c.column, c.column + c.colspan))
+        ]
         return len(set(over)) > 1 and not any(map(is_number, over))
 
 

@@ -24,13 +24,17 @@ class Hyphenation:
         self.compounds = set(_COMPOUND.findall(text))
         ends = ((above[-1].text, line[0].text) for own in passages for above, line in pairwise(own))
         halves = [found for end in ends if (found := _halves(*end))]
-        self.is_usual = sum("".join(own) in self.words for own in halves) > sum(own in self.compounds for own in halves)
+        self.is_usual = sum("".join(own) in self.words for own in halves) > sum(
+            own in self.compounds for own in halves
+        )
 
     def join(self, last: str, first: str) -> str:
         """The last word of a line as it is written before the first of the next, with any space."""
         if len(last) > 1 and last[-1] in _HYPHENS:
             halves = _halves(last, first)
-            is_break = halves and halves not in self.compounds and ("".join(halves) in self.words or self.is_usual)
+            is_break = (
+                halves and halves not in self.compounds and ("".join(halves) in self.words or self.is_usual)
+            )
             return last[:-1] if is_break and not _ADDRESS.search(last) else last
         runs_on = (is_unspaced(last[-1]) and is_unspaced(first[0])) or (len(last) > 1 and last[-1] in "/–")
         return last if runs_on else f"{last} "

@@ -144,7 +144,9 @@ def _is_rest_of(above: dict[int, Cell], row: Row, required: set[int]) -> bool:
         return False
     pairs = [(above[cell.column], cell) for cell in row if cell.lines]
     lacking = required - {cell.column for _, cell in pairs}
-    if not lacking or any(not head.lines or (is_number(head.text) and is_number(c.text)) for head, c in pairs):
+    if not lacking or any(
+        not head.lines or (is_number(head.text) and is_number(c.text)) for head, c in pairs
+    ):
         return False
     wrapped = [is_wrapped(head.lines[-1], cell.lines[0], head.room) for head, cell in pairs]
     return all(wrapped) or (min(required) in lacking and len(lacking) >= len(pairs))

@@ -11,6 +11,7 @@ _SAME_LINE = 0.3
 """In ems, how far apart the middles of words on one line may be. Centred cells are half a line apart."""
 _PHRASE_GAP = 0.45
 """In ems, beyond a typed space. Two spaces and TeX's space after a full stop are narrower."""
+_WIDER = 1.25
 _MAX_STRETCH = 2.0
 """In ems, the widest space that justified text is taken to have."""
 _EVEN = 0.2
@@ -56,12 +57,15 @@ def _line(runs: list[list[Word]], walls: Sequence[Ruling]) -> TextLine:
     words = [word for run in sorted(runs, key=lambda run: run[0].left) for word in run]
     crossing = [wall.at for wall in walls if wall.start < words[0].middle < wall.end]
     is_justified = _is_justified(words)
+    space = max(word.space / word.style.size for word in words)
     groups = [[words[0]]]
     for before, word in pairwise(words):
         is_walled = any(before.right - 1 <= at <= word.left + 1 for at in crossing)
         # Accounts print the currency at the far left of an amount's cell.
         is_amount = len(groups[-1]) == 1 and _is_currency(before.text) and any(map(str.isdigit, word.text))
-        if not is_walled and (is_justified or is_amount or _is_near(before, word)):
+        # Where spaces are typed, a gap without one is a cell's edge as soon as it is wider than they are.
+        is_edge = not before.space and _gap(before, word) > _WIDER * space > 0
+        if not is_walled and (is_amount or (not is_edge and (is_justified or _is_near(before, word)))):
             groups[-1].append(word)
         else:
             groups.append([word])

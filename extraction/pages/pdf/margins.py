@@ -14,7 +14,9 @@ _MARGIN = 0.2
 """The share of a page's height, at its top and at its bottom, in which they stand."""
 _LEAST_SHARE = 0.4
 """Of the pages. Left and right pages may differ, and the first often has none."""
-_PAGE_NUMBER = re.compile(r"(?:page|p\.|seite|p[aá]gina)?\W*(?:\d{1,3}(?: ?(?:/|of) ?\d+)?)\W*", re.IGNORECASE)
+_PAGE_NUMBER = re.compile(
+    r"(?:page|p\.|seite|p[aá]gina)?\W*(?:\d{1,3}(?: ?(?:/|of) ?\d+)?)\W*", re.IGNORECASE
+)
 _TITLE_SIZE = 1.6
 """Times the size of the text. A number that large is a title's, even if it keeps step with the pages."""
 _DIGITS = re.compile(r"\d{1,6}")
@@ -36,13 +38,17 @@ def running_words(pages: Sequence[tuple[list[TextLine], float]], body: Style) ->
     bottoms = [_Margin(lines[: -_MAX_LINES - 2 : -1], height, height * _MARGIN) for lines, height in pages]
     left_out: set[Word] = set()
     for margins in (tops, bottoms):
-        counts = Counter(key for m in margins for key in {k for line in m.lines for k in _keys(line, m, body)})
+        counts = Counter(
+            key for m in margins for key in {k for line in m.lines for k in _keys(line, m, body)}
+        )
         repeated = {key for key, count in counts.items() if count >= max(2, _LEAST_SHARE * len(pages))}
         seen: set[str] = set()
         for number, margin in enumerate(margins):
             for line in _running_lines(margin, repeated, body):
                 may_name = len(line.phrases) > 2 or not (number or body.is_larger_than(line.style))
-                is_first = margins is tops and line.text not in seen and _keys(line, margin, body)[0] in repeated
+                is_first = (
+                    margins is tops and line.text not in seen and _keys(line, margin, body)[0] in repeated
+                )
                 if not (may_name and is_first):
                     left_out.update(line.words)
                 seen.add(line.text)
@@ -65,7 +71,9 @@ def _keys(line: TextLine, margin: _Margin, body: Style) -> list[Hashable]:
 def _running_lines(margin: _Margin, repeated: set[Hashable], body: Style) -> list[TextLine]:
     count = 0
     for number, line in enumerate(margin.lines[:_MAX_LINES]):
-        is_number = not number and _PAGE_NUMBER.fullmatch(line.text) and line.style.size < _TITLE_SIZE * body.size
+        is_number = (
+            not number and _PAGE_NUMBER.fullmatch(line.text) and line.style.size < _TITLE_SIZE * body.size
+        )
         is_repeated = not repeated.isdisjoint(_keys(line, margin, body))
         if abs(line.baseline - margin.edge) > margin.depth or not (is_number or is_repeated):
             break

@@ -36,10 +36,10 @@ _REFUSALS = {
     Flaw.DAMAGED: DAMAGED,
 }
 _NOTES = {
-    Flaw.SCANNED: "Not read, because scanned: {} of the PDF.",
-    Flaw.GARBLED: "Not read, because the fonts do not say which letters they show: {} of the PDF.",
-    Flaw.DAMAGED: "Not read, because damaged: {} of the PDF.",
-    Flaw.RECOGNISED: "The text of {} of the PDF comes from text recognition (OCR), and may be misspelled.",
+    Flaw.SCANNED: "{} of the PDF could not be read: a scan has no text.",
+    Flaw.GARBLED: "{} of the PDF could not be read: the fonts do not say which letters they show.",
+    Flaw.DAMAGED: "{} of the PDF could not be read: the file is damaged there.",
+    Flaw.RECOGNISED: "{} of the PDF came from text recognition (OCR), so values may be misspelled.",
 }
 
 
@@ -70,7 +70,11 @@ def _area(image: pdfium.PdfObject) -> float:
 def refusal(flaws: dict[int, Flaw]) -> SourceError:
     """For a file of which nothing was read."""
     causes = [flaw for flaw in flaws.values() if flaw in _REFUSALS]
-    return SourceError(_REFUSALS[max(_REFUSALS, key=causes.count)] if causes else "The PDF's pages are blank.")
+    return SourceError(
+        _REFUSALS[max(_REFUSALS, key=causes.count)]
+        if causes
+        else "The PDF's pages are blank, or it is damaged."
+    )
 
 
 def note_on(flaws: dict[int, Flaw]) -> str:
@@ -82,4 +86,4 @@ def _name_pages(numbers: list[int]) -> str:
     runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
     names = [f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:_MAX_RANGES]]
     rest = sum(map(len, runs[_MAX_RANGES:]))
-    return f"page{'s' * (len(numbers) > 1)} {', '.join(names)}" + f" and {rest} more" * bool(rest)
+    return f"Page{'s' * (len(numbers) > 1)} {', '.join(names)}" + f" and {rest} more" * bool(rest)

@@ -13,6 +13,8 @@ _BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·*–—➢►✓\-\ue
 _NUMBERING = re.compile(r"[(\[]?(\d{1,4}|[a-z])[.)\]]")
 _INDENT = 0.5
 """In ems, the least shift of a line's start that is meant."""
+_MAX_HANG = 5
+"""In ems, the deepest hanging indent. Half an inch is common."""
 _LOOSER = 0.2
 """In ems, how much wider than the gap between wrapped lines the gap between paragraphs is at least."""
 _MAX_LEADING = 1.3
@@ -60,7 +62,7 @@ def _typical(kinds: Sequence[object]) -> object:
 class _Habits:
     """How a stretch of text sets its entries apart, as far as its clear cases show."""
 
-    def __init__(self, lines: Sequence[TextLine], body: Style) -> None:
+    def __init__(self, lines: Sequence[TextLine], items: set[TextLine], body: Style) -> None:
         pairs = [p for p in pairwise(lines) if not any(line.stands_out_from(body) for line in p)]
         level = [(above, line) for above, line in pairs if above.frame == line.frame]
         gaps = sorted(line.gap_below(above) for above, line in level)
@@ -70,25 +72,27 @@ class _Habits:
         self.is_spaced = sum(gap > self.leading for gap in gaps) > len(ended) / 2
         self.opening = _typical([_opening(line) for _, line in ended])
         self.closing = _typical([_closing(above) for above, _ in ended])
-        hanging = [line for a, line in level if _shift(a, line) > 0 and _is_full(a, line) and self.is_close(a, line)]
-        indented = sum(_shift(*pair) > 0 for pair in ended)
-        self.hangs = len(hanging) > indented
-        self.hanging_lefts = {round(line.left) for line in hanging} if self.hangs else set()
+        inward = [(above, line) for above, line in level if _shift(above, line) > 0 and above not in items]
+        hanging = [line for above, line in inward if _is_full(above, line) and self.is_close(above, line)]
+        hangs = 2 * len(hanging) > sum(self.is_close(*pair) for pair in inward)
+        self.hanging_lefts = {round(line.left) for line in hanging} if hangs else set()
         firsts = [line for a, line in pairwise(lines) if a.frame == line.frame and not self.is_close(a, line)]
         self.first_style = _typical([line.words[0].style for line in firsts])
 
     def is_close(self, above: TextLine, line: TextLine) -> bool:
-        return above.frame != line.frame or (line.gap_below(above) <= self.leading and not line.has_rule_above)
+        return above.frame != line.frame or (
+            line.gap_below(above) <= self.leading and not line.has_rule_above
+        )
 
     def wraps(self, above: TextLine, line: TextLine, *, is_first: bool) -> bool:
         """`is_first` says that the line above opens a passage."""
         shift = _shift(above, line)
-        if self.hangs and round(line.left) in self.hanging_lefts:
+        if round(line.left) in self.hanging_lefts:
             return shift > 0 or _is_full(above, line)
         if not _is_full(above, line) or (shift and not is_first):
             return False
-        if self.hangs and any(0 < left - line.left < 4 * line.style.size for left in self.hanging_lefts):
-            return False
+        if any(0 < left - line.left < _MAX_HANG * line.style.size for left in self.hanging_lefts):
+            return line.text[0].islower() and above.text[-1].isalpha()
         if self.is_spaced and above.frame == line.frame:
             return True
         return _opening(line) != self.opening or _closing(above) != self.closing
@@ -105,7 +109,10 @@ def _item_starts(lines: Sequence[TextLine]) -> set[TextLine]:
     order = list(numbers)
     for position, line in enumerate(order):
         for later in order[position + 1 : position + 9]:
-            if abs(numbers[later]) == abs(numbers[line]) + 1 and abs(later.left - line.left) < line.style.size:
+            if (
+                abs(numbers[later]) == abs(numbers[line]) + 1
+                and abs(later.left - line.left) < line.style.size
+            ):
                 starts |= {line, later}
                 break
     bullets = [line for line in lines if len(line.words) > 1 and _BULLET.fullmatch(line.words[0].text)]
@@ -114,7 +121,8 @@ def _item_starts(lines: Sequence[TextLine]) -> set[TextLine]:
 
 
 def read_paragraphs(lines: Sequence[TextLine], body: Style) -> Iterator[Heading | Paragraph]:
-    habits, items = _Habits(lines, body), _item_starts(lines)
+    items = _item_starts(lines)
+    habits = _Habits(lines, items, body)
     passages: list[list[TextLine]] = [[lines[0]]]
     for above, line in pairwise(lines):
         is_title_end = above.stands_out_from(body) != line.stands_out_from(body) and (

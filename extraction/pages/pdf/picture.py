@@ -27,7 +27,9 @@ def draw_page(document: pdfium.PdfDocument, number: int, marks: Sequence[Sequenc
     pen = ImageDraw.Draw(picture, "RGBA")
     for mark in _joined(marks):
         left, top, right, bottom = (scale * side for side in mark)
-        pen.rectangle((left - _PADDING, top - _PADDING, right + _PADDING, bottom + _PADDING), _FILL, _OUTLINE, 2)
+        pen.rectangle(
+            (left - _PADDING, top - _PADDING, right + _PADDING, bottom + _PADDING), _FILL, _OUTLINE, 2
+        )
     file = BytesIO()
     picture.save(file, "PNG")
     return file.getvalue()

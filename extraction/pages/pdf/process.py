@@ -14,6 +14,9 @@ from extraction.types import Sheet, Snapshot, SourceError
 
 REFUSED = 3
 """The exit status of a child whose output is a message for the user."""
+_TAIL = 4096
+"""How near its end a whole file has its end mark. Some servers append a little."""
+_CUT_SHORT = "The PDF lacks its end, so part of the list may be missing. Download it again."
 
 
 def read_pdf(snapshot: Snapshot) -> Page:
@@ -21,7 +24,10 @@ def read_pdf(snapshot: Snapshot) -> Page:
     page = load_page(_run({"task": "read"}, snapshot.body, limits.READING_SECONDS))
     if page is None:
         raise SourceError("The program was updated while it read the PDF. Restart it and run again.")
-    return replace(page, name=snapshot.name, sheets=(Sheet(snapshot.url, 0),), fetched_at=snapshot.fetched_at)
+    # PDFium reads what it can of a file that was cut short, and says nothing.
+    note = page.note if b"%%EOF" in snapshot.body[-_TAIL:] else f"{_CUT_SHORT} {page.note}".strip()
+    sheets = (Sheet(snapshot.url, 0),)
+    return replace(page, name=snapshot.name, sheets=sheets, fetched_at=snapshot.fetched_at, note=note)
 
 
 def picture_of(body: bytes, page_number: int, boxes: Sequence[Box]) -> bytes:

@@ -69,7 +69,9 @@ def _read_pages(document: pdfium.PdfDocument) -> tuple[list[tuple[PageText, Ruli
 
 def _blocks(flow: list[TextLine | Table], body: Style) -> Iterator[Block]:
     with_unruled = (
-        item for own in _stretches(flow) for item in (find_unruled_tables(own) if isinstance(own, list) else [own])
+        item
+        for own in _stretches(flow)
+        for item in (find_unruled_tables(own) if isinstance(own, list) else [own])
     )
     for own in _stretches(list(with_unruled)):
         yield from read_paragraphs(own, body) if isinstance(own, list) else [own]

@@ -26,7 +26,9 @@ Placed = dict[int, TextLine]
 """A line's text by column."""
 
 
-def group_rows(lines: Sequence[TextLine], columns: Sequence[Column], openers: Container[TextLine] = ()) -> list[Row]:
+def group_rows(
+    lines: Sequence[TextLine], columns: Sequence[Column], openers: Container[TextLine] = ()
+) -> list[Row]:
     """`openers` are lines that are known to start a row."""
     layout = _Layout(lines, columns, openers)
     rows: list[Row] = []
@@ -39,7 +41,9 @@ def group_rows(lines: Sequence[TextLine], columns: Sequence[Column], openers: Co
 
 
 class _Layout:
-    def __init__(self, lines: Sequence[TextLine], columns: Sequence[Column], openers: Container[TextLine]) -> None:
+    def __init__(
+        self, lines: Sequence[TextLine], columns: Sequence[Column], openers: Container[TextLine]
+    ) -> None:
         self.lines = lines
         self.widths = [column.right - column.left for column in columns]
         self.placed = [place(line, columns) for line in lines]
@@ -50,7 +54,9 @@ class _Layout:
         }
         self.known = {0: True} | self._known_by_drawing()
         self.known |= {number: False for number, gap in self.gaps.items() if gap < _INTERLOCKED}
-        self.known |= {n: True for n, line in enumerate(lines) if not n or line.has_rule_above or line in openers}
+        self.known |= {
+            n: True for n, line in enumerate(lines) if not n or line.has_rule_above or line in openers
+        }
         self.gaps = {number: gap for number, gap in self.gaps.items() if lines[number] not in openers}
         self.breakable = {c for texts in self.placed for c, text in texts.items() if may_break(text)}
 
@@ -82,7 +88,9 @@ class _Layout:
         mixed = {number for number in self.gaps if latest[number - 1] > earliest[number]}
         stacked = {n for n in mixed if _stacked_numbers(self.placed[n - 1], self.placed[n])}
         apart = [number for number in self.gaps if number not in mixed]
-        if len(apart) * _MAX_ROW_LINES < len(self.gaps) or len(stacked) > len(apart) + len(self.lines) - len(self.gaps):
+        if len(apart) * _MAX_ROW_LINES < len(self.gaps) or len(stacked) > len(apart) + len(self.lines) - len(
+            self.gaps
+        ):
             return {}
         known = {number: False for number in mixed if self.gaps[number] < _MAX_LEADING}
         if len(known) > 1:
@@ -136,7 +144,11 @@ class _Layout:
             texts, later = self.placed[later] | texts, later + 1
         if len(row) == 1:  # a label, whose values may stand beside its last line
             ((column, label),) = row.items()
-            return column in texts and not label.text.endswith(":") and self._is_wrapped(row, {column: texts[column]})
+            return (
+                column in texts
+                and not label.text.endswith(":")
+                and self._is_wrapped(row, {column: texts[column]})
+            )
         if self._opens_label(number) or _stacked_numbers(row, texts) or row.keys() <= texts.keys():
             return False
         is_sparse = 2 * len(texts) <= len(self.widths)

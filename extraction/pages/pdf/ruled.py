@@ -83,8 +83,14 @@ def _meshes(rulings: Rulings) -> Iterator[tuple[list[Ruling], list[Ruling]]]:
     heights = [ruling.at for ruling in rulings.level]
     meshes: list[tuple[set[int], list[Ruling]]] = []
     for wall in rulings.upright:
-        beside = range(bisect_left(heights, wall.start - TOUCHING), bisect_right(heights, wall.end + TOUCHING))
-        met = {n for n in beside if rulings.level[n].start - TOUCHING <= wall.at <= rulings.level[n].end + TOUCHING}
+        beside = range(
+            bisect_left(heights, wall.start - TOUCHING), bisect_right(heights, wall.end + TOUCHING)
+        )
+        met = {
+            n
+            for n in beside
+            if rulings.level[n].start - TOUCHING <= wall.at <= rulings.level[n].end + TOUCHING
+        }
         if met:
             joined = [mesh for mesh in meshes if not met.isdisjoint(mesh[0])]
             meshes = [mesh for mesh in meshes if met.isdisjoint(mesh[0])]
@@ -124,10 +130,13 @@ def _table(grid: _Grid, words: list[Word], turned: list[Word], rulings: Rulings)
 def _hides_columns(lines: list[TextLine], cell_of: dict[Word, Cell]) -> bool:
     """Whether most lines have a gutter inside a cell: the rulings then frame the text, or groups of columns."""
     shared = [
-        [(a, b) for a, b in pairwise(line.phrases) if cell_of[a.words[-1]] is cell_of[b.words[0]]] for line in lines
+        [(a, b) for a, b in pairwise(line.phrases) if cell_of[a.words[-1]] is cell_of[b.words[0]]]
+        for line in lines
     ]
     if 2 * sum(map(bool, shared)) <= len(lines):
         return False
     columns = find_columns([line.phrases for line in lines if len(line.phrases) > 1])
-    parted = (any(columns_under(a, columns)[-1] < columns_under(b, columns)[0] for a, b in own) for own in shared)
+    parted = (
+        any(columns_under(a, columns)[-1] < columns_under(b, columns)[0] for a, b in own) for own in shared
+    )
     return 2 * sum(parted) > len(lines)

@@ -54,7 +54,9 @@ def read_rulings(page: pdfium.PdfPage, view: View) -> Rulings:
     tints = {colour for _, colour in shades if sum(colour) >= _LEAST_LIGHT}
     strokes += [box for box, colour in fills if _thickness(box) <= _MAX_THICKNESS and colour not in tints]
     edges = [Ruling(y, box.left, box.right) for box, _ in shades for y in (box.top, box.bottom)]
-    edges += [Ruling(b.top, b.left, b.right) for b, c in fills if c in tints and b.bottom - b.top <= _MAX_THICKNESS]
+    edges += [
+        Ruling(b.top, b.left, b.right) for b, c in fills if c in tints and b.bottom - b.top <= _MAX_THICKNESS
+    ]
     level = (b for b in strokes if b.right - b.left > b.bottom - b.top)
     upright = (b for b in strokes if b.right - b.left < b.bottom - b.top)
     return Rulings(
@@ -81,10 +83,14 @@ def with_bullets(words: list[Word], dots: list[Rectangle]) -> list[Word]:
     marked: list[Word] = []
     for word in words:
         size = word.style.size
-        first, last = (bisect_left(dots, y, key=lambda dot: dot.top) for y in (word.baseline - size, word.baseline))
+        first, last = (
+            bisect_left(dots, y, key=lambda dot: dot.top) for y in (word.baseline - size, word.baseline)
+        )
         if dot := next((d for d in dots[first:last] if 0 < word.left - d.right < _BULLET_REACH * size), None):
             dots.remove(dot)
-            marked.append(replace(word, text="•", left=dot.left, right=dot.right, space=word.left - dot.right))
+            marked.append(
+                replace(word, text="•", left=dot.left, right=dot.right, space=word.left - dot.right)
+            )
         marked.append(word)
     return marked
 

@@ -144,7 +144,12 @@ def _with_outer_lines(
     def fits(line: TextLine) -> bool:
         return all(len(columns_under(phrase, columns)) == 1 for phrase in line.phrases)
 
-    while end < len(lines) and len(lines[end].phrases) == 1 and is_close(end) and (has_notes or fits(lines[end])):
+    while (
+        end < len(lines)
+        and len(lines[end].phrases) == 1
+        and is_close(end)
+        and (has_notes or fits(lines[end]))
+    ):
         end += 1
     while start > least and is_close(start) and fits(line := lines[start - 1]):
         is_title = len(line.phrases) == 1 and columns_under(line.phrases[0], columns) == [0]
@@ -167,7 +172,9 @@ def _sections(lines: Sequence[TextLine], columns: list[Column]) -> Iterator[Tabl
     styles = _column_styles(lines, columns)
     headings = _headings(lines, columns, styles)
     notes = _notes([line for line in lines if line not in headings], columns, styles)
-    openers = {line for above, line in pairwise(lines) if above in headings or (above in notes) != (line in notes)}
+    openers = {
+        line for above, line in pairwise(lines) if above in headings or (above in notes) != (line in notes)
+    }
     rows = group_rows([line for line in lines if line not in headings], columns, openers)
     row_of = {word: row for row in rows for cell in row for line in cell.lines for word in line.words}
     edges = [columns[0].left, *((a.right + b.left) / 2 for a, b in pairwise(columns)), columns[-1].right]

@@ -87,9 +87,13 @@ def read_words(page: pdfium.PdfPage, number: int) -> PageText:
         main = next((letter for letter in letters if letter.text.isalnum()), letters[0])
         own, style = views[main.pen.quarter or 0], main.pen.style
         left, right = min(c.box.left for c in letters), max(c.box.right for c in letters)
-        box = Rectangle(left, main.baseline - ASCENT * style.size, right, main.baseline + DESCENT * style.size)
+        box = Rectangle(
+            left, main.baseline - ASCENT * style.size, right, main.baseline + DESCENT * style.size
+        )
         shown_at = own.as_in(shown, box)
-        word = Word(_spell(letters), left, right, main.baseline, style, order, number, shown_at, space, is_attached)
+        word = Word(
+            _spell(letters), left, right, main.baseline, style, order, number, shown_at, space, is_attached
+        )
         if own is not view:
             box = own.as_in(view, box)
             word.left = word.right = (box.left + box.right) / 2
@@ -102,7 +106,9 @@ def _characters(page: pdfium.PdfPage, views: list[View]) -> Iterator[_Character]
     text_page = page.get_textpage()
     handle, count = text_page.raw, text_page.count_chars()
     if count > MAX_PAGE_CHARACTERS:
-        raise SourceError(f"A page of the PDF has over {MAX_PAGE_CHARACTERS:,} characters, which is the limit.")
+        raise SourceError(
+            f"A page of the PDF has over {MAX_PAGE_CHARACTERS:,} characters, which is the limit."
+        )
     box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
     pens: dict[bytes, _Pen] = {}
     gap_at = -1
@@ -142,7 +148,9 @@ def _pen(handle: object, index: int, owner: object, box: raw.FS_RECTF) -> _Pen:
         size = height
     style = Style(
         max(round(abs(size), 1), 0.1),
-        bool(_BOLD_NAME.search(font) or flags.value & _BOLD_FLAG or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE),
+        bool(
+            _BOLD_NAME.search(font) or flags.value & _BOLD_FLAG or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+        ),
         bool(_ITALIC_NAME.search(font) or flags.value & _ITALIC_FLAG),
         red.value << 16 | green.value << 8 | blue.value,
     )

@@ -70,7 +70,9 @@ class _Writer(PageWriter):
         self.open(tag, spans=spans)
         for passage in passages:
             spelled = self._spelled(passage)
-            for markup, run in groupby(spelled, lambda own: self._markup(own[0]) if tag in ("p", "li", "td") else None):
+            for markup, run in groupby(
+                spelled, lambda own: self._markup(own[0]) if tag in ("p", "li", "td") else None
+            ):
                 if markup:
                     self.open(*markup)
                 self._write_words(list(run))
@@ -110,5 +112,7 @@ class _Writer(PageWriter):
             if text := " ".join(text.split()):
                 at = written.index(text, at)
                 left, top, right, bottom = (round(side, 1) for side in word.shown_at)
-                self.boxes.append(Box(offset + at, offset + at + len(text), word.page, left, top, right, bottom))
+                self.boxes.append(
+                    Box(offset + at, offset + at + len(text), word.page, left, top, right, bottom)
+                )
                 at += len(text)
