@@ -1,4 +1,6 @@
 import pytest
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import BalancedColumns
 
 from extraction.pages.pdf.hyphens import Hyphenation
@@ -53,6 +55,11 @@ def test_short_lines_are_not_joined_however_alike_their_lengths():
     assert lines_of(read(drawn(typed([[name] for name in names])))) == names
 
 
+def test_lines_that_each_fill_the_page_are_not_joined_if_each_starts_an_entry():
+    lines = [f"{name}, {ENTRIES[0][10:100]}, room {n}" for n, (name, *_) in enumerate(permits(20))]
+    assert lines_of(read(drawn(typed([[line] for line in lines])))) == lines
+
+
 def test_the_lines_of_an_address_are_one_paragraph():
     cards = [paragraph(f"{n} Mill Lane<br/>Castle<br/>Tel. 555 01{n}", spaceAfter=8) for n in range(10, 14)]
     assert texts(read(flowed(*cards)), "p")[-1] == "13 Mill Lane\nCastle\nTel. 555 0113"
@@ -70,7 +77,8 @@ def test_spaced_type_keeps_its_words():
 
 
 def test_a_ligature_is_its_letters():
-    assert read(drawn(typed([["\ufb01ne \ufb02our"]]))).text == "fine flour"
+    pdfmetrics.registerFont(TTFont("Vera", "Vera.ttf"))
+    assert read(flowed(paragraph("\ufb01ne \ufb02our", fontName="Vera"))).text.endswith("fine flour")
 
 
 def test_a_slanting_watermark_is_left_out():

@@ -11,7 +11,10 @@ _SAME_LINE = 0.3
 """In ems, how far apart the middles of words on one line may be. Centred cells are half a line apart."""
 _PHRASE_GAP = 0.45
 """In ems, beyond a typed space. Two spaces and TeX's space after a full stop are narrower."""
+_RAISED = 0.65
+"""In ems, the furthest that a superscript is off its line."""
 _WIDER = 1.25
+"""Times a typed space. Kerning and overhanging letters change a gap less."""
 _MAX_STRETCH = 2.0
 """In ems, the widest space that justified text is taken to have."""
 _EVEN = 0.2
@@ -46,7 +49,7 @@ def _runs(words: Iterable[Word]) -> list[list[Word]]:
     for word in sorted(words, key=lambda word: word.order):
         last = runs[-1][-1] if runs else None
         size = max(word.style.size, last.style.size) if last else 0
-        if last and _is_near(last, word) and abs(word.baseline - last.baseline) < size / 2:
+        if last and _is_near(last, word) and abs(word.baseline - last.baseline) < _RAISED * size:
             runs[-1].append(word)
         else:
             runs.append([word])

@@ -30,7 +30,8 @@ def is_marker(text: str) -> bool:
 
 def _is_full(above: TextLine, line: TextLine) -> bool:
     is_alike = not (above.style.is_larger_than(line.style) or line.style.is_larger_than(above.style))
-    return is_alike and would_not_fit(line, above.frame.right - above.right)
+    is_hyphenated = above.text[-1] in "-‐" and above.text[-2:-1].isalpha() and line.text[0].islower()
+    return is_alike and (is_hyphenated or would_not_fit(line, above.frame.right - above.right))
 
 
 def _shift(above: TextLine, line: TextLine) -> int:
@@ -72,6 +73,9 @@ class _Habits:
         self.is_spaced = sum(gap > self.leading for gap in gaps) > len(ended) / 2
         self.opening = _typical([_opening(line) for _, line in ended])
         self.closing = _typical([_closing(above) for above, _ in ended])
+        # Where even the lines after full ones start with a capital or a digit, no entry takes two lines.
+        after_full = [_opening(line) for above, line in level if _is_full(above, line)]
+        self.never_wraps = len(after_full) > len(ended) and _typical([kind for kind, _ in after_full]) in ("A", "9")
         inward = [(above, line) for above, line in level if _shift(above, line) > 0 and above not in items]
         hanging = [line for above, line in inward if _is_full(above, line) and self.is_close(above, line)]
         hangs = 2 * len(hanging) > sum(self.is_close(*pair) for pair in inward)
@@ -89,12 +93,14 @@ class _Habits:
         shift = _shift(above, line)
         if round(line.left) in self.hanging_lefts:
             return shift > 0 or _is_full(above, line)
-        if not _is_full(above, line) or (shift and not is_first):
+        if not _is_full(above, line) or (shift and not is_first and above.frame == line.frame):
             return False
         if any(0 < left - line.left < _MAX_HANG * line.style.size for left in self.hanging_lefts):
             return line.text[0].islower() and above.text[-1].isalpha()
         if self.is_spaced and above.frame == line.frame:
             return True
+        if self.never_wraps:
+            return line.text[0].islower()
         return _opening(line) != self.opening or _closing(above) != self.closing
 
 

@@ -10,6 +10,7 @@ from extraction.pages.limits import MAX_TOKENS
 from extraction.pages.model import Page
 from extraction.pages.pdf.bands import split_bands
 from extraction.pages.pdf.frames import read_in_order
+from extraction.pages.pdf.gutters import Gutters
 from extraction.pages.pdf.joining import join_tables
 from extraction.pages.pdf.lines import lines_of
 from extraction.pages.pdf.margins import running_words
@@ -34,11 +35,13 @@ def read_document(document: pdfium.PdfDocument) -> Page:
     taken = {word for own in tables for table in own for word in table.words}
     running = running_words([(lines_of(text.words), text.view.height) for text, _ in pages], body)
     flow: list[TextLine | Table] = []
+    gutters = None
     for (text, rulings), own in zip(pages, tables, strict=True):
         free = [word for word in text.words if word not in taken and word not in running]
         # A running header may be drawn as a grid.
         kept = [table for table in own if not running.issuperset(table.words)]
-        flow += read_in_order(free, kept, rulings, text.view.width)
+        gutters = Gutters(rulings.upright, gutters)
+        flow += read_in_order(free, kept, rulings, gutters, text.view.width)
     blocks = join_tables(_blocks(flow, body))
     asides = ([word for word in text.turned if word not in taken] for text, _ in pages)
     blocks += [Paragraph([[words]]) for words in asides if words]

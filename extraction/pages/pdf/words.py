@@ -212,7 +212,7 @@ def _gather(characters: list[_Character]) -> Iterator[tuple[list[_Character], fl
 def _untyped_space(last: _Character, character: _Character) -> float:
     """In type of fixed width, a gap of one letter is a space, wide as it is."""
     gap, width = character.box.left - last.box.right, last.box.right - last.box.left
-    return gap if last.pen.is_fixed and math.isclose(gap, width, rel_tol=0.2) else 0.0
+    return gap if last.pen.is_fixed and math.isclose(gap, width, rel_tol=0.15) else 0.0
 
 
 def _touches(last: _Character, character: _Character, size: float) -> bool:
