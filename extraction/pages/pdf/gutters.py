@@ -67,24 +67,26 @@ class Gutters:
             return None
         size = usual_style(word for line in lines for word in line.words).size
         starts = sorted(phrase.left for line in lines for phrase in line.phrases)
+        found = []
         for x in (b for a, b in pairwise(starts) if b - a > 1 and b - left >= _LEAST_WIDTH * size):
             count = (right - left + size) / (x - left)
-            if not 2 <= round(count) <= _MAX_COLUMNS or abs(count / round(count) - 1) > _UNEVEN:
-                continue
+            is_even = 2 <= round(count) <= _MAX_COLUMNS and abs(count / round(count) - 1) <= _UNEVEN
             # The columns of a last page may be only a few lines deep.
             is_known = any(abs(x - earlier) < _HANGING * size for earlier in self.earlier)
+            if not is_even and not is_known:
+                continue
             end = 0
             for is_clear, own in groupby(lines, partial(_is_clear, x=x, size=size)):
                 beside = list(own)
                 end += len(beside)
-                if is_clear and ((is_known and _goes_over_once(beside, x)) or _are_columns(beside, x)):
-                    return x, end - len(beside), end
-        return None
+                if is_clear and ((is_known and _goes_over_once(beside, x)) or (is_even and _are_columns(beside, x))):
+                    found.append((x, end - len(beside), end))
+        return max(found, key=lambda gutter: gutter[2] - gutter[1], default=None)
 
 
 def _goes_over_once(lines: list[TextLine], x: float) -> bool:
     turns = _turns([word for line in lines for word in line.words], x)
-    return [is_right for is_right, _ in turns] == [False, True] and turns[1][1][0].baseline < turns[0][1][-1].baseline
+    return [is_right for is_right, _ in turns] == [False, True] and turns[1][1][0].baseline <= turns[0][1][-1].baseline
 
 
 def _turns(words: list[Word], x: float) -> list[tuple[bool, list[Word]]]:

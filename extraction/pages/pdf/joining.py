@@ -57,7 +57,8 @@ def _without_blank_rows(rows: list[Row]) -> list[Row]:
 def _goes_on(table: Table, later: Table) -> bool:
     if table.width != later.width:
         return False
-    if _text(table.rows[0]) == _text(later.rows[0]) or len(table.rows) == 1:
+    # A header, or each row, may have a box of its own.
+    if _text(table.rows[0]) == _text(later.rows[0]) or 1 in (len(table.rows), len(later.rows)):
         return True
     has_own_header = Body([later]).count_header_rows(later) > 0
     return _page(later.rows[0]) > _page(table.rows[-1], -1) and not has_own_header

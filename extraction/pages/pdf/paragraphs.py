@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from string import punctuation
+from typing import TypeVar
 
 from extraction.pages.pdf.model import Heading, Paragraph, Style, TextLine, Word
 from extraction.pages.pdf.wrapping import would_not_fit
@@ -22,6 +23,11 @@ _MAX_LEADING = 1.3
 _TYPICAL = 0.8
 """The share of a list's entries that must start or end alike for that to mark an entry."""
 _MAX_HEADING_WORDS = 25
+_NAME_WORDS = 4
+"""A line of so few words may be a name, with its description below it."""
+
+
+Kind = TypeVar("Kind")
 
 
 def is_marker(text: str) -> bool:
@@ -44,8 +50,9 @@ def _kind(letter: str) -> str:
     return "9" if letter.isdigit() else "A" if letter.isupper() else "a" if letter.isalpha() else letter
 
 
-def _opening(line: TextLine) -> tuple[str, Style]:
-    return _kind(line.words[0].text[0]), line.words[0].style
+def _opening(line: TextLine) -> tuple[str, bool, bool]:
+    word = line.words[0]
+    return _kind(word.text[0]), word.style.is_bold, word.style.is_italic
 
 
 def _closing(line: TextLine) -> str:
@@ -55,7 +62,7 @@ def _closing(line: TextLine) -> str:
     return _kind(core[-1:]).lower() + word[len(core) :]
 
 
-def _typical(kinds: Sequence[object]) -> object:
+def _typical(kinds: Sequence[Kind]) -> Kind | None:
     common = Counter(kinds).most_common(1)
     return common[0][0] if len(kinds) > 2 and common[0][1] >= _TYPICAL * len(kinds) else None
 
@@ -75,7 +82,7 @@ class _Habits:
         self.closing = _typical([_closing(above) for above, _ in ended])
         # Where even the lines after full ones start with a capital or a digit, no entry takes two lines.
         after_full = [_opening(line) for above, line in level if _is_full(above, line)]
-        self.never_wraps = len(after_full) > len(ended) and _typical([kind for kind, _ in after_full]) in ("A", "9")
+        self.never_wraps = len(after_full) > len(ended) and _typical([kind for kind, *_ in after_full]) in ("A", "9")
         inward = [(above, line) for above, line in level if _shift(above, line) > 0 and above not in items]
         hanging = [line for above, line in inward if _is_full(above, line) and self.is_close(above, line)]
         hangs = 2 * len(hanging) > sum(self.is_close(*pair) for pair in inward)
@@ -88,12 +95,19 @@ class _Habits:
             line.gap_below(above) <= self.leading and not line.has_rule_above
         )
 
+    def _runs_on(self, above: TextLine, line: TextLine) -> bool:
+        """Whether a sentence goes on in lower case, where entries start otherwise. The margin may be wrong."""
+        last, first = above.words[-1], line.words[0]
+        is_open = len(above.words) > _NAME_WORDS and last.text.islower() and last.text.isalpha()
+        goes_on = first.text.rstrip(punctuation).isalpha() and first.text.islower() and first.style == last.style
+        return is_open and goes_on and self.opening is not None and self.opening[0] != "a"
+
     def wraps(self, above: TextLine, line: TextLine, *, is_first: bool) -> bool:
         """`is_first` says that the line above opens a passage."""
         shift = _shift(above, line)
         if round(line.left) in self.hanging_lefts:
             return shift > 0 or _is_full(above, line)
-        if not _is_full(above, line) or (shift and not is_first and above.frame == line.frame):
+        if not (_is_full(above, line) or self._runs_on(above, line)) or (shift and not is_first and above.frame == line.frame):
             return False
         if any(0 < left - line.left < _MAX_HANG * line.style.size for left in self.hanging_lefts):
             return line.text[0].islower() and above.text[-1].isalpha()

@@ -1,7 +1,7 @@
 """Tables whose cells are drawn: lines that meet make a grid, and a missing line makes a cell span."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise, product
 
@@ -107,11 +107,28 @@ def _tracks(rulings: list[Ruling], across: list[Ruling]) -> list[float]:
     return [start] * (start < places[0] - 2 * TOUCHING) + places + [end] * (end > places[-1] + 2 * TOUCHING)
 
 
-def _table(grid: _Grid, words: list[Word], turned: list[Word], rulings: Rulings) -> Table | None:
+def _fill(grid: _Grid, words: list[Word]) -> tuple[list[Row], dict[Word, Cell]]:
+    """The empty cells, and the one that each word belongs to. Text that overflows stays in its own cell."""
     rows, owners = grid.cells()
+    cell_of = {word: owners[grid.square_of(word)] for word in words}
+    for before, word in pairwise(words):
+        cell = cell_of[before]
+        overflows = before.right > grid.xs[cell.column + cell.colspan] + 1
+        if overflows and word.baseline == before.baseline and abs(word.left - before.right - before.space) < 1:
+            cell_of[word] = cell
+    return rows, cell_of
+
+
+def _table(grid: _Grid, words: list[Word], turned: list[Word], rulings: Rulings) -> Table | None:
+    rows, cell_of = _fill(grid, [*words, *turned])
+    # A stray wall in a row or two would give this page's part of the table one more column.
+    walls = Counter(cell.column for row in rows for cell in row)
+    used = {0, len(grid.xs) - 1} | {cell.column for cell in cell_of.values()}
+    if len(xs := [x for n, x in enumerate(grid.xs) if n in used or 2 * walls[n] >= len(rows)]) < len(grid.xs):
+        grid.xs = xs
+        rows, cell_of = _fill(grid, [*words, *turned])
     lines = lines_of(words, rulings.upright)
-    cell_of = {word: owners[grid.square_of(word)] for word in (*words, *turned)}
-    if len(set(cell_of.values())) < 2 and len(rows) > 1 or _hides_columns(lines, cell_of):
+    if len(grid.xs) < 3 or (len(set(cell_of.values())) < 2 and len(rows) > 1) or _hides_columns(lines, cell_of):
         return None
     held: dict[Cell, list[Word]] = defaultdict(list)
     for word in words:
