@@ -133,6 +133,33 @@ def test_a_currency_at_the_left_of_its_cell_stays_with_the_amount():
     ]
 
 
+@pytest.mark.parametrize(("start", "width"), [(7, 2), (1, 4)])
+def test_panels_side_by_side_are_stacked_only_if_they_count_on(start, width):
+    rows = [[str(n + 1), person(n), str(n + start), person(n + 6)] for n in range(6)]
+    page = read(flowed(table(rows, GRID, header=["No", "Name"] * 2)))
+    assert rows_of(page) == (rows if width == 4 else [[str(n + 1), person(n)] for n in range(12)])
+
+
+def test_a_section_title_in_plain_type_is_not_the_end_of_the_label_above():
+    lines = [
+        ["  Cash", "1", "2"],
+        ["  Money owed by customers", "3", "4"],
+        ["Liabilities"],
+        ["  Loans", "5", "6"],
+    ]
+    assert [row[0] for row in rows_of(read(drawn(typed(lines))))] == [line[0].strip() for line in lines]
+
+
+def test_text_that_overflows_its_cell_stays_in_it():
+    def draw(canvas):
+        canvas.grid([70, 150, 300, 400], [768, 757, 746])
+        typed([["Ada Holt of Hollingworthington Hall", "", "1"], ["Bram", "Castle", "2"]], (72, 152, 302))(
+            canvas
+        )
+
+    assert rows_of(read(drawn(draw)))[0] == ["Ada Holt of Hollingworthington Hall", "", "1"]
+
+
 def test_a_footnote_mark_is_no_digit_of_its_number():
     page = read(flowed(table([["Ada Holt", "Porch", "Castle", "12<super>3</super>"]], GRID)))
     assert rows_of(page)[0][3] == "12 3"

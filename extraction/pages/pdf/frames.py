@@ -60,7 +60,8 @@ def _right_margin(lines: list[TextLine], limit: float) -> float:
     wrapped = sorted(
         above.right
         for above, line in pairwise(lines)
-        if line.words[0].text.isalpha() and line.text[0].islower()
+        if line.words[0].text.isalpha()
+        and line.text[0].islower()
         and len(above.phrases) == len(line.phrases) == 1
         and above.style == line.style
     )

@@ -56,7 +56,9 @@ class Gutters:
         pitch = x - min(word.left for word in beside)
         for is_right, own in _turns(beside, x):
             if is_right:
-                yield from (region._replace(shift=region.shift + pitch) for region in self.regions(own, x, right))
+                yield from (
+                    region._replace(shift=region.shift + pitch) for region in self.regions(own, x, right)
+                )
             else:
                 yield from self.regions(own, left, x - own[0].style.size)
         yield from self.regions(below, left, right)
@@ -79,14 +81,18 @@ class Gutters:
             for is_clear, own in groupby(lines, partial(_is_clear, x=x, size=size)):
                 beside = list(own)
                 end += len(beside)
-                if is_clear and ((is_known and _goes_over_once(beside, x)) or (is_even and _are_columns(beside, x))):
+                if is_clear and (
+                    (is_known and _goes_over_once(beside, x)) or (is_even and _are_columns(beside, x))
+                ):
                     found.append((x, end - len(beside), end))
         return max(found, key=lambda gutter: gutter[2] - gutter[1], default=None)
 
 
 def _goes_over_once(lines: list[TextLine], x: float) -> bool:
     turns = _turns([word for line in lines for word in line.words], x)
-    return [is_right for is_right, _ in turns] == [False, True] and turns[1][1][0].baseline <= turns[0][1][-1].baseline
+    return [is_right for is_right, _ in turns] == [False, True] and turns[1][1][0].baseline <= turns[0][1][
+        -1
+    ].baseline
 
 
 def _turns(words: list[Word], x: float) -> list[tuple[bool, list[Word]]]:

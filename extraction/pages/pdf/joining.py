@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from extraction.pages.pdf.folding import stack_panels
 from extraction.pages.pdf.headers import Body
-from extraction.pages.pdf.model import Block, Cell, Row, Table
+from extraction.pages.pdf.model import Block, Cell, Row, Table, page_of
 from extraction.pages.pdf.wrapping import is_number, is_wrapped
 
 _UNMARKED_HEADER_ROWS = 3
@@ -32,6 +33,7 @@ def join_tables(blocks: Iterable[Block]) -> list[Block]:
         _drop_repeated_headers(tables)
         for table in tables:
             _mend_breaks(table)
+            stack_panels(table)
             _span_repeats(table)
             table.rows_apart = {number for number, row in enumerate(table.rows) if body.sets_apart(row)}
     return [block for block in joined if not isinstance(block, Table) or block.rows]
@@ -39,11 +41,6 @@ def join_tables(blocks: Iterable[Block]) -> list[Block]:
 
 def _text(row: Row) -> str:
     return "".join("".join(cell.text for cell in row).split())
-
-
-def _page(row: Row, end: int = 0) -> int:
-    """The page that the row starts on, or with -1 that which it ends on."""
-    return sorted(line.words[0].page for cell in row for line in cell.lines)[end]
 
 
 def _without_blank_rows(rows: list[Row]) -> list[Row]:
@@ -61,7 +58,7 @@ def _goes_on(table: Table, later: Table) -> bool:
     if _text(table.rows[0]) == _text(later.rows[0]) or 1 in (len(table.rows), len(later.rows)):
         return True
     has_own_header = Body([later]).count_header_rows(later) > 0
-    return _page(later.rows[0]) > _page(table.rows[-1], -1) and not has_own_header
+    return page_of(later.rows[0]) > page_of(table.rows[-1], -1) and not has_own_header
 
 
 def _drop_repeated_headers(tables: list[Table]) -> None:
@@ -71,7 +68,7 @@ def _drop_repeated_headers(tables: list[Table]) -> None:
     for table in tables:
         kept: list[Row] = []
         for number, row in enumerate(table.rows):
-            is_at_top, page = is_at_top or _page(row) > page, _page(row, -1)
+            is_at_top, page = is_at_top or page_of(row) > page, page_of(row, -1)
             owner, place = firsts.get(_text(row), (None, 0))
             is_wordy = len(row) > 1 and not any(is_number(cell.text) for cell in row)
             is_header = owner is not None and place < owner.header_count
@@ -93,10 +90,10 @@ def _mend_breaks(table: Table) -> None:
     spanning = {cell.column for row in body for cell in row if cell.rowspan > 1 and cell.lines}
     above: dict[int, Cell] = {}
     kept: list[Row] = []
-    breaks = len({_page(row) for row in body}) - 1
+    breaks = len({page_of(row) for row in body}) - 1
     required = {column for column, count in counts.items() if count >= _NEARLY_ALL * (len(body) - breaks)}
     for row in body:
-        if kept and _page(row) > _page(kept[-1], -1):
+        if kept and page_of(row) > page_of(kept[-1], -1):
             if _is_rest_of(above, row, required):
                 for cell in row:
                     above[cell.column].lines += cell.lines

@@ -164,6 +164,11 @@ Row = list[Cell]
 """The cells that start in a row, from left to right."""
 
 
+def page_of(row: Row, end: int = 0) -> int:
+    """The page that the row starts on, or with -1 that which it ends on."""
+    return sorted(line.words[0].page for cell in row for line in cell.lines)[end]
+
+
 @dataclass(eq=False)
 class Table:
     rows: list[Row]

@@ -82,7 +82,10 @@ class _Habits:
         self.closing = _typical([_closing(above) for above, _ in ended])
         # Where even the lines after full ones start with a capital or a digit, no entry takes two lines.
         after_full = [_opening(line) for above, line in level if _is_full(above, line)]
-        self.never_wraps = len(after_full) > len(ended) and _typical([kind for kind, *_ in after_full]) in ("A", "9")
+        self.never_wraps = len(after_full) > len(ended) and _typical([kind for kind, *_ in after_full]) in (
+            "A",
+            "9",
+        )
         inward = [(above, line) for above, line in level if _shift(above, line) > 0 and above not in items]
         hanging = [line for above, line in inward if _is_full(above, line) and self.is_close(above, line)]
         hangs = 2 * len(hanging) > sum(self.is_close(*pair) for pair in inward)
@@ -99,7 +102,9 @@ class _Habits:
         """Whether a sentence goes on in lower case, where entries start otherwise. The margin may be wrong."""
         last, first = above.words[-1], line.words[0]
         is_open = len(above.words) > _NAME_WORDS and last.text.islower() and last.text.isalpha()
-        goes_on = first.text.rstrip(punctuation).isalpha() and first.text.islower() and first.style == last.style
+        goes_on = (
+            first.text.rstrip(punctuation).isalpha() and first.text.islower() and first.style == last.style
+        )
         return is_open and goes_on and self.opening is not None and self.opening[0] != "a"
 
     def wraps(self, above: TextLine, line: TextLine, *, is_first: bool) -> bool:
@@ -107,7 +112,9 @@ class _Habits:
         shift = _shift(above, line)
         if round(line.left) in self.hanging_lefts:
             return shift > 0 or _is_full(above, line)
-        if not (_is_full(above, line) or self._runs_on(above, line)) or (shift and not is_first and above.frame == line.frame):
+        if not (_is_full(above, line) or self._runs_on(above, line)) or (
+            shift and not is_first and above.frame == line.frame
+        ):
             return False
         if any(0 < left - line.left < _MAX_HANG * line.style.size for left in self.hanging_lefts):
             return line.text[0].islower() and above.text[-1].isalpha()

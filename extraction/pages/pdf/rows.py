@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from extraction.pages.pdf.columns import Column, place
+from extraction.pages.pdf.columns import ALIGNED, Column, place
 from extraction.pages.pdf.model import Cell, Row, TextLine
 from extraction.pages.pdf.wrapping import is_number, is_wrapped, may_break
 
@@ -152,6 +152,10 @@ class _Layout:
         if self._opens_label(number) or _stacked_numbers(row, texts) or row.keys() <= texts.keys():
             return False
         is_sparse = 2 * len(texts) <= len(self.widths)
+        if texts.keys() == {0} and 0 in row and not texts[0].text[0].islower():
+            # It may be a section's title, in the type of the rows.
+            is_further_out = texts[0].left < row[0].left - ALIGNED and texts[0].right < row[0].right - ALIGNED
+            return self._is_wrapped(row, texts) and bool(keys) and not is_further_out
         if self._is_wrapped(row, texts):
             return is_sparse or bool(keys & row.keys() - texts.keys())
         return is_sparse and min(texts) > min(row) and not row.keys().isdisjoint(texts)

@@ -114,7 +114,11 @@ def _fill(grid: _Grid, words: list[Word]) -> tuple[list[Row], dict[Word, Cell]]:
     for before, word in pairwise(words):
         cell = cell_of[before]
         overflows = before.right > grid.xs[cell.column + cell.colspan] + 1
-        if overflows and word.baseline == before.baseline and abs(word.left - before.right - before.space) < 1:
+        if (
+            overflows
+            and word.baseline == before.baseline
+            and abs(word.left - before.right - before.space) < 1
+        ):
             cell_of[word] = cell
     return rows, cell_of
 
@@ -128,7 +132,11 @@ def _table(grid: _Grid, words: list[Word], turned: list[Word], rulings: Rulings)
         grid.xs = xs
         rows, cell_of = _fill(grid, [*words, *turned])
     lines = lines_of(words, rulings.upright)
-    if len(grid.xs) < 3 or (len(set(cell_of.values())) < 2 and len(rows) > 1) or _hides_columns(lines, cell_of):
+    if (
+        len(grid.xs) < 3
+        or (len(set(cell_of.values())) < 2 and len(rows) > 1)
+        or _hides_columns(lines, cell_of)
+    ):
         return None
     held: dict[Cell, list[Word]] = defaultdict(list)
     for word in words:

@@ -128,7 +128,10 @@ def _is_justified(lines: list[TextLine], count: int) -> bool:
     if len(lines) > _LEAST_LINES and count < _PROSE_PER_LOOSE_LINE * len(lines):
         return False
     lefts, _, rights = (max(Counter(own).values()) for own in zip(*map(_edges, lasts), strict=True))
-    return 2 * sum(phrase.text[0].isalpha() for phrase in lasts) > len(lasts) and lefts < rights >= len(lasts) - 1
+    return (
+        2 * sum(phrase.text[0].isalpha() for phrase in lasts) > len(lasts)
+        and lefts < rights >= len(lasts) - 1
+    )
 
 
 def _with_outer_lines(

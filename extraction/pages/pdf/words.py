@@ -35,7 +35,7 @@ _BOLD_NAME = re.compile(r"bold|black|heavy|demi|medi(?!um)|cmbx|sfbx|[-,]bd", re
 _ITALIC_NAME = re.compile(r"ital|obli|cmti|sfti|-it$", re.IGNORECASE)
 _FIXED_NAME = re.compile(r"mono(?!type)|courier|consol|cmtt|sftt", re.IGNORECASE)
 _FIXED_FLAG, _ITALIC_FLAG, _BOLD_FLAG = 1, 1 << 6, 1 << 18
-_LEADER = re.compile(r"(?:[.·_] ?){4,}|(?:… ?){2,}\.*|[-=─]{5,}")
+_LEADER = re.compile(r"(?:[.·_] ?){4,}|(?:… ?){2,}\.*|[-=─]{5,}|^[-=+ ]*(?:--|==)[-=+ ]*$")
 _LINE_END_HYPHEN = 2
 """The code that PDFium puts in place of a hyphen at the end of a line."""
 _SPACING_ACCENTS = {"´": "\u0301", "`": "\u0300", "¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c",
@@ -228,6 +228,8 @@ def is_right_to_left(text: str) -> bool:
 
 
 def _spell(letters: list[_Character]) -> str:
+    if letters[0].box.left < letters[-1].box.left and all(is_right_to_left(c.text) for c in letters):
+        letters = letters[::-1]  # PDFium turns only some words round
     texts = [letter.text for letter in letters]
     for index, accent in enumerate(letters):
         # TeX prints an accent and its letter as two characters in one place.

@@ -2,11 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from extraction.pages.pdf.model import Passage, TextLine
+from extraction.pages.pdf.model import Cell, Passage, TextLine
 
 _SPACE_AND_SLACK = 0.6
 """In ems: a space, and as much again because the room is only estimated."""
+_BROKEN = 0.2
+"""If more than this share of a column's lines end early, its author broke the lines."""
 _NUMBER = re.compile(r"\W{0,3}\d[\d\W]*")
 
 
@@ -33,14 +37,22 @@ def would_not_fit(line: TextLine, free: float) -> bool:
     return width + _SPACE_AND_SLACK * word.style.size > free
 
 
-def passages_in_cell(lines: list[TextLine], room: float) -> list[Passage]:
-    passages: list[Passage] = []
-    for above, line in zip([None, *lines], lines, strict=False):
-        if above and is_wrapped(above, line, room):
-            passages[-1].append(line.words)
-        else:
-            passages.append([line.words])
-    return passages
+def passages_in_column(cells: Sequence[Cell]) -> Iterator[tuple[Cell, list[Passage]]]:
+    room = max((line.right - line.left for cell in cells for line in cell.lines), default=0)
+    pairs = [pair for cell in cells for pair in pairwise(cell.lines) if pair[0].style == pair[1].style]
+    # In a column of addresses, the longest lines only seem to be full.
+    is_broken = sum(not is_wrapped(*pair, room) for pair in pairs) > _BROKEN * len(pairs)
+    for cell in cells:
+        passages = [[line.words] for line in cell.lines[:1]]
+        for above, line in pairwise(cell.lines):
+            runs_on = (
+                above.text[-1] in "-‐" or line.words[0].text.rstrip(",.").isalpha() and line.text[0].islower()
+            )
+            if is_wrapped(above, line, room) and (runs_on or not is_broken):
+                passages[-1].append(line.words)
+            else:
+                passages.append([line.words])
+        yield cell, passages
 
 
 def is_wrapped(above: TextLine, line: TextLine, room: float) -> bool:

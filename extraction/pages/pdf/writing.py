@@ -9,7 +9,7 @@ from extraction.pages.appearance import INVISIBLE
 from extraction.pages.model import Box, Break, Page
 from extraction.pages.pdf.hyphens import Hyphenation
 from extraction.pages.pdf.model import Block, Cell, Heading, Paragraph, Passage, Style, Table, Word
-from extraction.pages.pdf.wrapping import passages_in_cell
+from extraction.pages.pdf.wrapping import passages_in_column
 from extraction.pages.writer import PageWriter
 
 _LOWEST_HEADING = 6
@@ -41,12 +41,10 @@ def write_blocks(blocks: Sequence[Block], body: Style) -> Page:
 
 
 def _cell_passages(table: Table) -> list[tuple[Cell, list[Passage]]]:
-    cells = [cell for row in table.rows for cell in row]
-    widest: dict[tuple[int, int], float] = defaultdict(float)
-    for cell in cells:
-        for line in cell.lines:
-            widest[cell.column, cell.colspan] = max(widest[cell.column, cell.colspan], line.right - line.left)
-    return [(cell, passages_in_cell(cell.lines, widest[cell.column, cell.colspan])) for cell in cells]
+    columns: dict[tuple[int, int], list[Cell]] = defaultdict(list)
+    for cell in (cell for row in table.rows for cell in row):
+        columns[cell.column, cell.colspan].append(cell)
+    return [pair for cells in columns.values() for pair in passages_in_column(cells)]
 
 
 class _Writer(PageWriter):
