@@ -76,7 +76,9 @@ def teach(columns: Sequence[str], taught: Sequence[Taught], sample: Sequence[Ite
         name for n, name in enumerate(columns) if name and not any(row[n].strip() for _, row in taught)
     ]
     shown = samples.get(False) or Sample([page.shown for page in sample])
-    return [each.locator for each in chosen] + [own for name in unfilled if (own := _by_name(name, shown))]
+    return [each.locator for each in chosen] + [
+        named for name in unfilled if (named := _by_name(name, shown))
+    ]
 
 
 def _best(

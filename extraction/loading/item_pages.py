@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from extraction.fetch import Fetcher, snapshot_from_file
+from extraction.fetch import Fetcher, browser_problem, snapshot_from_file
 from extraction.fetch.content import ZIP
 from extraction.fetch.sets import Archive
 from extraction.loading.following import read_url
@@ -49,8 +49,23 @@ def read_item(snapshot: Snapshot) -> Page:
 def fetch_item(
     fetcher: Fetcher, url: str, render: Render, previous: Snapshot | None = None
 ) -> tuple[Snapshot, Page]:
-    snapshot, page = read_url(fetcher, url, render=render, previous=previous, is_next=True)
-    return snapshot, replace(page, lists=(), members=())
+    """Its scripts are run only if it is a shell without data: there may be thousands of such pages."""
+
+    def rendered() -> tuple[Snapshot, Page]:
+        snapshot, page = read_url(fetcher, url, render="always", previous=previous, is_next=True)
+        return snapshot, replace(page, lists=())
+
+    if render == "always" or (previous and previous.is_rendered):
+        return rendered()
+    page = read_item(snapshot := fetcher.fetch(url, previous))
+    if (
+        page.may_be_shell
+        and not any(page.data)
+        and render == "auto"
+        and (not page.tokens or not browser_problem())
+    ):
+        return rendered()
+    return snapshot, page
 
 
 class PackedPages:

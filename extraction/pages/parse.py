@@ -10,7 +10,6 @@ from extraction.fetch.sets import Archive
 from extraction.fetch.shortfall import shortfall_of
 from extraction.pages import appearance, links
 from extraction.pages.addresses import addresses_in
-
 from extraction.pages.buttons import has_more_button
 from extraction.pages.data.documents import parse_data
 from extraction.pages.data.scripts import data_in_scripts
@@ -73,6 +72,7 @@ def parse(snapshot: Snapshot) -> Page:
 def page_of_set(name: str, members: tuple[str, ...]) -> Page:
     """Stands for a folder or a ZIP file until its pages are read."""
     return replace(PageWriter().finish(name, ""), members=members)
+
 
 def _waits_for_reader(snapshot: Snapshot, root: Node) -> bool:
     """Whether scripts that were not run would bring more of the list, at a press or a scroll."""

@@ -2,6 +2,9 @@
 
 import random
 from html import escape
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
+from zlib import crc32
 
 COLUMNS = ("Name", "Maker", "Price", "Released", "Weight", "Colour")
 _WORDS = [
@@ -116,3 +119,47 @@ def item_page(thing, others, style, seed=0):
 
 def item_pages(rows, style="terms", seed=0):
     return {f"p{n}.html": item_page(row, rows[:n] + rows[n + 1 :], style, seed) for n, row in enumerate(rows)}
+
+
+def list_page(rows, first=0, more="", folder="/p/"):
+    """It shows names and prices. Each row also links to its maker, which is not where the rest is."""
+    cards = "".join(
+        f'<li class="card"><a href="/makers/{_MAKERS.index(row[1])}"><img src="/logo.png" alt=""></a>'
+        f'<h3><a href="{folder}{n}.html">{escape(row[0])}</a></h3><span class="price">{row[2]}</span></li>'
+        for n, row in enumerate(rows, first)
+    )
+    return f'<!doctype html><nav><a href="/">Home</a></nav><h1>All things</h1><ul>{cards}</ul>{more}'
+
+
+def serve_shop(site, rows, per_page=None, style="terms"):
+    """Returns the first list page's address. Each thing's page answers a conditional request."""
+    per_page = per_page or len(rows)
+    for start in range(0, len(rows), per_page):
+        number = start // per_page + 1
+        more = f'<a rel="next" href="/list/{number + 1}">Next</a>' * (start + per_page < len(rows))
+        site.page(f"/list/{number}", list_page(rows[start : start + per_page], start, more))
+    for number, maker in enumerate(_MAKERS):
+        site.page(f"/makers/{number}", f"<h1>{escape(maker)}</h1><p>Founded long ago.</p>")
+    for number, row in enumerate(rows):
+        serve_thing(site, number, item_page(row, rows[max(number - 5, 0) : number] or rows[1:5], style))
+    return site.url("/list/1")
+
+
+def serve_thing(site, number, body):
+    path, tag = f"/p/{number}.html", f'"{crc32(body.encode())}"'
+    site.page(path, status=304)
+    unchanged = site.routes[path]
+    site.page(path, body, headers={"ETag": tag})
+    whole = site.routes[path]
+    return site.route(path, lambda own: (unchanged if own.headers["If-None-Match"] == tag else whole)(own))
+
+
+def as_zip(files):
+    with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, body in files.items():
+            archive.writestr(name, body)
+    return file.getvalue()
+
+
+def values_of(table):
+    return [tuple(row.cells[c].value if c in row.cells else "" for c in table.columns) for row in table.rows]

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from extraction.types import MAX_PAGES, SourceResult, Extraction, InputError, Row
+from extraction.types import MAX_PAGES, Extraction, InputError, Row, SourceResult
 from webextract.cli.console import DONE, NO_TABLE, PIPE_CLOSED, print_bytes, say
 
 
@@ -100,7 +100,8 @@ def _cut_short(source: SourceResult, max_pages: int) -> str:
         return f"The list goes on {where}. To follow it, give the page by its address, and add --max-pages N."
     if max_pages == MAX_PAGES:
         return f"The list goes on {where}, past the limit of {MAX_PAGES} pages."
-    return f"The list goes on {where}. To follow it, {'raise --max-pages' if max_pages > 1 else 'add --max-pages N'}."
+    way = "raise --max-pages" if max_pages > 1 else "add --max-pages N"
+    return f"The list goes on {where}. To follow it, {way}."
 
 
 def _format_options(extraction: Extraction) -> Iterator[str]:

@@ -17,8 +17,8 @@ from extraction.saved.cache import RunCache
 from extraction.types import FailedSource
 from webextract.jobs.leases import Lease
 from webextract.projects import linked_pages
-from webextract.projects.applying import model_body
 from webextract.projects.advanced import advanced_of
+from webextract.projects.applying import model_body
 from webextract.projects.models import Checkpoint, Run
 
 MAX_PROJECTS = 8
@@ -52,7 +52,10 @@ def cached_for(run: Run, load_pages: Callable[[], list[Page | FailedSource]]) ->
         (each.name, each.snapshot_ids, each.state == each.State.FAILED and each.error)
         for each in run.sources.defer("lists", "regions")
     ]
-    linked = [*linked_pages.read_by(run).aggregate(Max("pk"), Count("pk")).values(), linked_pages.pending(run).count()]
+    linked = [
+        *linked_pages.read_by(run).aggregate(Max("pk"), Count("pk")).values(),
+        linked_pages.pending(run).count(),
+    ]
     model = sha256(model_body(run.project_id)).hexdigest() if run.is_applied else ""
     # The time tells this project from one that had its id before a restore.
     given = [str(run.project.created_at), run.columns, run.examples, run.rules, advanced_of(run), sources]

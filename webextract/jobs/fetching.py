@@ -1,26 +1,16 @@
 """The fetch job: reads a source page by page, and stores each as it comes."""
 
-import math
-from datetime import timedelta
-
-from django.conf import settings
 from django.utils import timezone
 
 from extraction import types
-from extraction.fetch import BusyError, Fetcher, FetchPolicy, shortfall_of
+from extraction.fetch import BusyError, shortfall_of
 from extraction.loading.following import Trail, read_url
 from extraction.pages import Page
 from webextract.jobs.leases import Lease
-from webextract.jobs.pacing import DatabasePacer
+from webextract.jobs.pacing import make_fetcher, may_wait, pause_note
 from webextract.projects.models import RunSource, Snapshot, Source
 from webextract.projects.paging import cache_of, parsed
 from webextract.projects.refresh.freshness import end_fetch, mark_due
-
-MAX_WAIT_SECONDS = 15.0
-"""A worker waits this long for a site's turn. For longer, the job is deferred."""
-MAX_DEFERRALS = 30
-"""Besides one for each page."""
-MAX_DEFERRED_SECONDS = 2 * 3600.0
 
 
 def fetch_source(lease: Lease) -> None:
@@ -53,14 +43,7 @@ class _Walk:
         self._resumed = Snapshot.objects.defer("body").in_bulk(self._ids)
         self._trail = Trail(source.max_pages)
         self._awaits_browser = False
-        policy = FetchPolicy(
-            allowed_networks=settings.ALLOWED_NETWORKS,
-            pacer=DatabasePacer(),
-            host_interval=settings.HOST_INTERVAL,
-            max_wait=MAX_WAIT_SECONDS,
-            backoff=settings.HOST_INTERVAL,
-        )
-        self._fetcher = Fetcher(policy)
+        self._fetcher = make_fetcher()
 
     def go(self) -> None:
         for position, snapshot in enumerate(self._resumed[pk] for pk in self._ids):
@@ -69,7 +52,7 @@ class _Walk:
             while url := self._trail.next_url if self._ids else self._source.name:
                 self._read(url)
         except types.SourceError as error:
-            if isinstance(error, BusyError) and self._may_wait(error.seconds):
+            if isinstance(error, BusyError) and may_wait(self._lease.job, error.seconds, len(self._ids)):
                 self._defer(error)
             else:
                 self._fail(error)
@@ -131,14 +114,8 @@ class _Walk:
     def _place(self) -> str:
         return f"Page {self._trail.page_count + 1} of up to {self._source.max_pages}." if self._ids else ""
 
-    def _may_wait(self, seconds: float) -> bool:
-        job = self._lease.job
-        is_in_time = job.deferred_seconds + seconds <= MAX_DEFERRED_SECONDS
-        return is_in_time and job.deferrals < MAX_DEFERRALS + len(self._ids)
-
     def _defer(self, error: BusyError) -> None:
-        until = timezone.now() + timedelta(seconds=math.ceil(error.seconds))
-        why = f"The site asks for a pause, so this goes on at {until:%H:%M:%S} UTC."
+        why = pause_note(error.seconds)
         with self._lease.writing():
             self._show(state=RunSource.State.WAITING, activity=f"{self._place} {why}".strip())
             self._lease.defer(error.seconds)

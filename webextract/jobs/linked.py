@@ -3,8 +3,8 @@
 from extraction.fetch import BusyError, Fetcher
 from extraction.loading.item_pages import fetch_item
 from extraction.types import SourceError
-from webextract.jobs.fetching import make_fetcher, may_wait, pause_note
 from webextract.jobs.leases import Lease
+from webextract.jobs.pacing import make_fetcher, may_wait, pause_note
 from webextract.projects import linked_pages
 from webextract.projects.models import LinkedPage, Snapshot
 from webextract.projects.paging import cache_of

@@ -1,10 +1,20 @@
 """The fetcher's rate limit, held in the database so that it binds all workers, by the database's clock."""
 
+import math
 from datetime import timedelta
 
+from django.conf import settings
 from django.db.models.functions import Now
+from django.utils import timezone
 
-from webextract.jobs.models import Host
+from extraction.fetch import Fetcher, FetchPolicy
+from webextract.jobs.models import Host, Job
+
+MAX_WAIT_SECONDS = 15.0
+"""A worker waits this long for a site's turn. For longer, the job is deferred."""
+MAX_DEFERRALS = 30
+"""Besides one for each page."""
+MAX_DEFERRED_SECONDS = 2 * 3600.0
 
 LONGEST_SECONDS = 24 * 3600.0
 """No answer of a site keeps it from being asked for longer."""
@@ -41,3 +51,24 @@ def _add(host: str) -> None:
 
 def _span(seconds: float) -> timedelta:
     return timedelta(seconds=min(seconds, LONGEST_SECONDS))
+
+
+def make_fetcher() -> Fetcher:
+    policy = FetchPolicy(
+        allowed_networks=settings.ALLOWED_NETWORKS,
+        pacer=DatabasePacer(),
+        host_interval=settings.HOST_INTERVAL,
+        max_wait=MAX_WAIT_SECONDS,
+        backoff=settings.HOST_INTERVAL,
+    )
+    return Fetcher(policy)
+
+
+def may_wait(job: Job, seconds: float, pages_done: int) -> bool:
+    is_in_time = job.deferred_seconds + seconds <= MAX_DEFERRED_SECONDS
+    return is_in_time and job.deferrals < MAX_DEFERRALS + pages_done
+
+
+def pause_note(seconds: float) -> str:
+    until = timezone.now() + timedelta(seconds=math.ceil(seconds))
+    return f"The site asks for a pause, so this goes on at {until:%H:%M:%S} UTC."

@@ -96,7 +96,9 @@ class RunPages:
     def _archive(self, source: int) -> PackedPages | None:
         if source not in self._archives:
             self._archives[source] = None
-            if zipped := Snapshot.objects.filter(pk=self._sources[source].snapshot_id or 0, content_type=ZIP).first():
+            if zipped := Snapshot.objects.filter(
+                pk=self._sources[source].snapshot_id or 0, content_type=ZIP
+            ).first():
                 archive = Archive(bytes(zipped.body))
                 self._archives[source] = PackedPages(lambda name: read_item(archive.snapshot(name)))
         return self._archives[source]

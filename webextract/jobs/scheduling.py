@@ -13,7 +13,16 @@ from webextract.logs import about_run
 from webextract.projects import corrections, linked_pages
 from webextract.projects.access import give
 from webextract.projects.answers import check_answers
-from webextract.projects.models import Answers, Comparison, Correction, Project, Run, RunSource, Source, TaughtModel
+from webextract.projects.models import (
+    Answers,
+    Comparison,
+    Correction,
+    Project,
+    Run,
+    RunSource,
+    Source,
+    TaughtModel,
+)
 from webextract.projects.refresh.pruning import prune
 from webextract.projects.runs import create_run, end_if_unchanged, end_run, fail_fetch
 
@@ -90,7 +99,9 @@ def queue_linked(run: Run, addresses: Sequence[str]) -> None:
 def queue_rendering(source: RunSource) -> None:
     """From now on the source is read with its scripts. For a learn job that is about to start over."""
     Source.objects.filter(pk=source.source_id or 0).update(always_render=True, fetched_ids=[])
-    RunSource.objects.filter(pk=source.pk).update(always_render=True, is_due=True, state=RunSource.State.WAITING)
+    RunSource.objects.filter(pk=source.pk).update(
+        always_render=True, is_due=True, state=RunSource.State.WAITING
+    )
     Job.objects.filter(source=source).delete()
     source.run.jobs.create(kind=Job.Kind.FETCH, source=source, state=Job.State.READY)
 

@@ -2,25 +2,22 @@
 
 from collections.abc import Sequence
 
+from extraction.checks.scripts import wanting_scripts, with_causes
 from extraction.evaluation import evaluate
-from extraction.loading.joining import join_pages
+from extraction.fetch import browser_problem
 from extraction.pages import Page
 from extraction.preview import lists_to_mark, propose, without_a_list
-from extraction.resolve.assembly import check_words
 from extraction.saved.apply import apply_model
 from extraction.types import Extraction, FailedSource
-from extraction.checks.scripts import wanting_scripts, with_causes
-from extraction.fetch import browser_problem
-from webextract.jobs.run_pages import PagesNeededError, RunPages
-from webextract.projects import linked_pages
 from webextract.jobs.cache import cached_for
-from webextract.jobs.leases import Lease, LeaseLostError
+from webextract.jobs.leases import Lease
+from webextract.jobs.run_pages import PagesNeededError, RunPages
 from webextract.jobs.scheduling import queue_linked, queue_rendering, record_method
+from webextract.projects import linked_pages
 from webextract.projects.answers import answers_for
 from webextract.projects.applying import model_of
 from webextract.projects.engine_corrections import EngineCorrections
 from webextract.projects.models import Run, RunSource, Source, TaughtModel
-from webextract.projects.paging import parsed
 from webextract.projects.proposals import adopt
 from webextract.projects.refresh import empty_pages, recovery, renewal
 from webextract.projects.refresh.anchors import follow_rewording
@@ -92,7 +89,9 @@ def _learn(lease: Lease) -> None:
 def _wanting_scripts(run: Run, pages: Sequence[Page | FailedSource], table: Extraction) -> list[RunSource]:
     """Learning from a correction asks no site again."""
     positions = () if run.is_retraining else wanting_scripts(pages, table)
-    fetched = run.sources.filter(kind=Source.Kind.URL, source__isnull=False, always_render=False, stale_cause="")
+    fetched = run.sources.filter(
+        kind=Source.Kind.URL, source__isnull=False, always_render=False, stale_cause=""
+    )
     return list(fetched.filter(position__in=positions))
 
 

@@ -185,7 +185,12 @@ def _excerpts(text: str, spans: Sequence[types.Span]) -> list[tuple[int, str]]:
 
 def _reading(reading: types.Reading) -> dict[str, object]:
     span = reading.span
-    stored: dict[str, object] = {"value": reading.value, "confidence": reading.confidence, "start": span.start, "end": span.end}
+    stored: dict[str, object] = {
+        "value": reading.value,
+        "confidence": reading.confidence,
+        "start": span.start,
+        "end": span.end,
+    }
     if at := reading.location:
         where = {"page": at.page, "is_data": at.is_data, "page_number": at.page_number}
         stored["location"] = where | {"start": at.span.start, "end": at.span.end}

@@ -58,7 +58,11 @@ urlpatterns = [
     path("projects/<int:project_id>/model/apply/", saved.apply_model, name="apply"),
     path("projects/<int:project_id>/progress/", runs.progress, name="progress"),
     path("projects/<int:project_id>/records/<int:record_id>/", evidence.record_marker, name="record"),
-    path("projects/<int:project_id>/records/<int:record_id>/<int:column_id>.png", evidence.picture, name="picture"),
+    path(
+        "projects/<int:project_id>/records/<int:record_id>/<int:column_id>.png",
+        evidence.picture,
+        name="picture",
+    ),
     path("projects/<int:project_id>/refresh/", refresh.refresh, name="refresh"),
     path("projects/<int:project_id>/renew/<int:source_id>/", sources.renew_source, name="renew"),
     path("projects/<int:project_id>/review/", review.review, name="review"),

@@ -12,7 +12,9 @@ class LinkedPage(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="linked_pages")
     address = AnyTextField()
     snapshot = models.ForeignKey(Snapshot, models.RESTRICT, null=True, related_name="+")
-    error = AnyTextField(blank=True, help_text="Why the newest fetch failed. A snapshot is then an older copy.")
+    error = AnyTextField(
+        blank=True, help_text="Why the newest fetch failed. A snapshot is then an older copy."
+    )
     since_run = models.PositiveIntegerField(help_text="The number of the first run that reads this.")
     until_run = models.PositiveIntegerField(null=True, help_text="Of the first run that no longer does.")
     asked_run = models.PositiveIntegerField(help_text="Of the last run that asked the site for it.")

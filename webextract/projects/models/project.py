@@ -30,7 +30,9 @@ class EngineOptions(models.Model):
     match_columns = models.BooleanField(
         default=True, help_text="Sources with no example are read by a guess."
     )
-    details = models.BooleanField(default=False, help_text="Columns that a list lacks come from linked pages.")
+    details = models.BooleanField(
+        default=False, help_text="Columns that a list lacks come from linked pages."
+    )
 
     class Meta:
         abstract = True

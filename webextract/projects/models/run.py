@@ -82,7 +82,9 @@ class Run(EngineOptions):
     rule_reports = AnyJSONField(default=list, help_text="[{text, line, penalty, changed, violations}]")
     suggestions = AnyJSONField(default=list, help_text="[{text, obeyed}]")
     training = models.JSONField(null=True, help_text="{clusters, cliques_per_record, converged}")
-    details_offer = AnyJSONField(null=True, help_text="{columns, pages, seconds}: what linked pages would add.")
+    details_offer = AnyJSONField(
+        null=True, help_text="{columns, pages, seconds}: what linked pages would add."
+    )
     is_dropped = models.BooleanField(default=False, help_text="Its rows and records are no longer kept.")
 
     class Meta:
@@ -185,7 +187,9 @@ class RunSource(StoredPages):
     sheets = AnyJSONField(default=list, help_text="[{url, start}]: its pages, if it has several.")
     next_url = AnyTextField(blank=True, default="", help_text="A next page that was not followed.")
     is_cut_short = models.BooleanField(default=False, help_text="Its list goes on.")
-    layout = models.CharField(max_length=20, blank=True, default="", help_text="Where its records really are.")
+    layout = models.CharField(
+        max_length=20, blank=True, default="", help_text="Where its records really are."
+    )
     failed_pages = AnyJSONField(default=list, help_text="[{name, error}]: of its item and linked pages.")
     used_count = models.PositiveIntegerField(default=0)
     rejected_count = models.PositiveIntegerField(default=0)
@@ -216,7 +220,12 @@ class RunSource(StoredPages):
     def can_go_on(self) -> bool:
         """Whether a higher cap would bring more pages."""
         goes_on = bool(self.next_url) or (self.is_cut_short and self.checked_at is not None)
-        return goes_on and self.ending in ("", self.Ending.CAP) and self.max_pages < MAX_PAGES and not self.is_full
+        return (
+            goes_on
+            and self.ending in ("", self.Ending.CAP)
+            and self.max_pages < MAX_PAGES
+            and not self.is_full
+        )
 
     @property
     def is_full(self) -> bool:

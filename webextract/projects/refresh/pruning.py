@@ -25,7 +25,9 @@ def prune(project: Project) -> None:
         _drop_table(run)
     others = RunSource.objects.filter(run__project=project).exclude(run__in=kept)
     Record.objects.filter(source__in=others).delete()
-    others.exclude(snapshot=None).update(snapshot=None, later_ids=[], sheets=[], lists=[], matching=None, failed_pages=[])
+    others.exclude(snapshot=None).update(
+        snapshot=None, later_ids=[], sheets=[], lists=[], matching=None, failed_pages=[]
+    )
 
     unchanged = runs.filter(state=Run.State.UNCHANGED)
     runs.filter(pk__in=_ids(unchanged[KEPT_UNCHANGED_RUNS:])).delete()

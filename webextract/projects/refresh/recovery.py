@@ -20,7 +20,9 @@ from webextract.projects.training import learn_run
 Pages = Sequence[Page | FailedSource]
 
 
-def read_as_before(table: Run, old_pages: Pages, arrange: Callable[[list[Layout]], Pages]) -> Extraction | None:
+def read_as_before(
+    table: Run, old_pages: Pages, arrange: Callable[[list[Layout]], Pages]
+) -> Extraction | None:
     """The new pages, as the model of `table` reads them. None if it gives no model."""
     try:
         model = learn_run(table, old_pages, EngineCorrections.of(table), RunCache()).model_file()

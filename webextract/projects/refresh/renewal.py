@@ -26,7 +26,9 @@ def losses(table: Run, run: Run, extraction: Extraction) -> dict[int, list[str]]
     found, has_news = {}, linked_pages.have_changed(run, table)
     for position, (source, result) in enumerate(zip(run.sources.all(), extraction.sources, strict=True)):
         old = before.get(source.source_id)
-        if old and ((source.checked_at and source.snapshot_ids != old.snapshot_ids) or (old.layout and has_news)):
+        if old and (
+            (source.checked_at and source.snapshot_ids != old.snapshot_ids) or (old.layout and has_news)
+        ):
             had = _shares(list(old.records.filter(rejection="").values_list("cells", flat=True)))
             has = _shares([record.cells for record in result.records])
             usual = ((column["name"], had.get(str(column["id"]), 0)) for column in run.columns)

@@ -231,7 +231,9 @@ def describe(project: Project) -> tuple[ProjectData, SnapshotReader]:
         examples=example_rows(project, columns),
         sources=[describe_source(source) for source in sources],
         linked_pages=[
-            LinkedPageData(address=address, snapshot=SnapshotData.model_validate(snapshots[pk], from_attributes=True))
+            LinkedPageData(
+                address=address, snapshot=SnapshotData.model_validate(snapshots[pk], from_attributes=True)
+            )
             for address, pk in linked
         ],
         corrections=[

@@ -95,7 +95,11 @@ def page_name(record: Record) -> str:
 
 @register.filter
 def rough_duration(seconds: int) -> str:
-    return "under a minute" if seconds < 50 else f"about {(n := max(round(seconds / 60), 1))} minute{'s' * (n > 1)}"
+    return (
+        "under a minute"
+        if seconds < 50
+        else f"about {(n := max(round(seconds / 60), 1))} minute{'s' * (n > 1)}"
+    )
 
 
 @register.simple_tag

@@ -2,12 +2,12 @@
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from extraction.types import SourceError
 from webextract.projects.evidence import evidence_for, fields_of, located_column
 from webextract.projects.located import Located
-from extraction.types import SourceError
-from django.views.decorators.cache import cache_control
 from webextract.projects.models import Cell, Record, Row
 from webextract.projects.review import merge_partners
 

@@ -107,7 +107,7 @@ class Overview:
 
     @property
     def notes(self) -> list[str]:
-        """Without the alerts, the open formats, matched sources and failed pages, which stand above the table."""
+        """Without those that stand above the table, such as the alerts."""
         alerts = {f"{source.name}: {alert['message']}" for source, alert in self.alerts}
         alerts.update(note for each in self.open_formats for note in each.notes)
         matched = tuple(f"{source.name}: Matched" for source in self.matched_sources)

@@ -130,7 +130,7 @@ def _differ(one: Cell | None, other: Cell | None) -> bool:
 
 def _value(run: Run, values: Sequence[Unparsed]) -> dict[str, object]:
     value, row = values[0], run.rows.get(pk=values[0].row)
-    quotes = evidence_for(row, row.cells.get(column_id=value.column_id)).own
+    quotes = evidence_for(row, value.column_id, row.cells.get(column_id=value.column_id)).own
     formats = formats_of(run, {quote.record.source for quote in quotes})
     return {
         "unparsed": value,

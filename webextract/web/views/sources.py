@@ -102,10 +102,17 @@ def source_text(request: HttpRequest, project_id: int, source_id: int) -> HttpRe
     column_id = located_column(record, request.GET.get("column", "")) if record else ""
     if record and (located := Located.of(record, column_id)):
         try:
-            shown = {"located": located, "passage": passage_at(located), "record": record, "column_id": column_id}
+            shown = {
+                "located": located,
+                "passage": passage_at(located),
+                "record": record,
+                "column_id": column_id,
+            }
         except SourceError as error:
             raise Http404(str(error)) from None
-        return render(request, "sources/located.html", shown | {"overview": Overview.of(project_id), "source": source})
+        return render(
+            request, "sources/located.html", shown | {"overview": Overview.of(project_id), "source": source}
+        )
     number = record.page + 1 if record else _number(request, "page") or 1
     if number > source.page_count:
         raise Http404
