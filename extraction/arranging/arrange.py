@@ -15,7 +15,7 @@ from extraction.pages import Page
 from extraction.pages.layout import Layout
 from extraction.pages.limits import MAX_TOKENS
 from extraction.pages.model import Copy
-from extraction.records.candidates import candidate_lists
+from extraction.records.candidates import candidate_lists, length_hint
 from extraction.types import Examples, FailedSource, Sheet, SourceError
 
 OpenPages = Callable[[int, Sequence[str]], Pages]
@@ -183,10 +183,12 @@ class _Arranger:
         return None
 
     def require_list(self, _: int, page: Page) -> Page | None:
-        if has_list(page) or not any(page.data):
+        if has_list(page):
             return None
         if not (read := data.untaught_data(page)):
-            raise SourceError(page.note or (SAVED_SHELL if page.may_be_shell else NO_LIST))
+            raise SourceError(
+                page.note or (SAVED_SHELL if page.may_be_shell else NO_LIST + length_hint(page))
+            )
         return read
 
 

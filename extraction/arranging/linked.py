@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from extraction.arranging.copying import Copier
+from extraction.arranging.copying import Copier, Field
 from extraction.arranging.item_page import ItemPage
 from extraction.arranging.items import UNLIKE, Pages, fields_of, item_pages, sample_of
 from extraction.arranging.record_links import link_like, links_of
 from extraction.arranging.shown import ShownList, describe, extended
+from extraction.arranging.stretches import Block
 from extraction.arranging.teaching import teach
 from extraction.pages import Page
 from extraction.pages.layout import Layout
@@ -23,7 +24,7 @@ Open = Callable[[Sequence[str]], Pages]
 
 _MAX_TRIED_EXAMPLES = 2
 _MAX_TRIED_LINKS = 6
-_COMMON = 0.5
+_COMMON = 0.8
 """A trait that fewer of the records' links have, such as a title's words, is one link's alone."""
 
 
@@ -95,13 +96,21 @@ def with_linked_fields(page: Page, records: Sequence[Chosen], layout: Layout, op
         if isinstance(linked, FailedSource):
             failures.append(linked)
         elif fields := fields_of(ItemPage(address, linked), layout.locators):
-            parts[address] = copier.add(address, fields)
+            parts[address] = copier.add(address, _with_words(linked, fields))
         elif len(layout.locators) > 1:  # a lone field may well be optional
             failures.append(FailedSource(address, UNLIKE))
         if copier.size + len(page.tokens) > MAX_TOKENS:
             raise SourceError(f"With its linked pages it has over {MAX_TOKENS:,} words, which is the limit.")
     taken = {number: parts[address] for number, address in enumerate(addresses) if address in parts}
     return replace(extended(page, records, copier, taken, layout), failed_pages=tuple(failures))
+
+
+def _with_words(page: Page, fields: list[Field]) -> list[Field]:
+    """A record holds on to a linked page by words, so a picture alone comes with the page's first."""
+    if not page.tokens or any(field.block.first < field.block.last for field in fields):
+        return fields
+    start, end, element, _ = page.tokens[0]
+    return [Field(page, Block(element, 0, 1, start, end), "opening", ""), *fields]
 
 
 def details_notes(

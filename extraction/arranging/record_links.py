@@ -14,6 +14,8 @@ from extraction.records.choose import Chosen
 _STEPS = 3
 _LONGEST_LABEL = 3
 _WEIGHTS = {"path": 3, "column": 3, "folder": 3, "form": 2, "label": 2, "rank": 1}
+_REQUIRED = ("column", "label")
+"""A record that lacks “View” may have “Similar”, which leads to another thing's page."""
 _LEAST_SHARE = 0.55
 """Of the known link's weight. Under it, a record's best link is to something else, such as its author."""
 
@@ -47,6 +49,8 @@ def link_like(links: Sequence[RecordLink], known: Sequence[str]) -> str:
     def weight(traits: Sequence[str]) -> int:
         return sum(_WEIGHTS.get(trait.partition(" ")[0], 0) for trait in traits if trait in known)
 
+    required = {trait for trait in known if trait.startswith(_REQUIRED)}
+    links = [link for link in links if required.issubset(link.traits)]
     best = max(links, key=lambda link: weight(link.traits), default=None)
     return best.address if best and weight(best.traits) >= _LEAST_SHARE * weight(known) else ""
 

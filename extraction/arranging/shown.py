@@ -140,7 +140,7 @@ def extended(
     for number, record in enumerate(records):
         is_chosen[slice(*own_bounds(record.parts))] = True
         borrowed = (part._replace(borrowed=True) for part in taken.get(number, ()))
-        chosen[record.style, record.family].append((*moved(record.parts), *borrowed))
+        chosen[record.style, record.family].append((*borrowed, *moved(record.parts)))
     before = np.concatenate(([0], np.cumsum(is_chosen)))
     apart = (own for own in page.lists if not np.diff(before[own.bounds]).any())
     joined = concatenate(page.name, [copier.finish(page.name), page])

@@ -57,25 +57,26 @@ def _place(blocks: Blocks, block: Block) -> Place:
 
 def _fields(sample: Sample) -> list[Occurrences]:
     """The captioned ones first."""
-    by_trait: dict[str, Occurrences] = defaultdict(list)
+    by_sign: dict[tuple[bool, str, str], Occurrences] = defaultdict(list)
     for blocks in sample.pages:
         for block in blocks.all:
             is_plain = block.last - block.first <= _MAX_TOKENS and SEVERAL_LINES not in block.traits
             is_text = block.first < block.last and not blocks.stretches.is_label(block)
             if is_text and not blocks.page.elements[block.element].in_navigation:
+                # With its path, since related items have the same captions, and so may another site.
                 for trait in block.of_kind(CAPTION) or (block.of_kind(*MARKUP) if is_plain else ()):
-                    by_trait[trait] += [(blocks, block)] * (blocks.counts[trait] == 1)
+                    path = max(block.of_kind(PATH), key=len)
+                    by_sign[not trait.startswith(CAPTION), trait, path].append((blocks, block))
     taken: dict[Blocks, list[Block]] = defaultdict(list)
     fields = []
-    for trait, own in sorted(
-        by_trait.items(), key=lambda pair: (pair[0][:7] != CAPTION, -len(pair[1]), pair[0])
-    ):
-        least = (_LEAST_CAPTIONED if trait.startswith(CAPTION) else _LEAST_MARKED) * len(sample.pages)
+    for (is_unnamed, trait, _), own in sorted(by_sign.items(), key=lambda p: (p[0][0], -len(p[1]), p[0])):
+        least = (_LEAST_MARKED if is_unnamed else _LEAST_CAPTIONED) * len(sample.pages)
+        is_alone = len({blocks for blocks, _ in own}) == len(own) and (
+            not is_unnamed or sample.is_alone(trait)
+        )
         varies = len({blocks.text(block) for blocks, block in own}) > 1
-        is_free = not any(b.overlaps(t) for blocks, b in own for t in taken[blocks])
-        # Lists of different sites may name the same things, but don't mark them up alike.
-        is_alike = 2 * len({max(block.of_kind(PATH), key=len) for _, block in own}) <= len(own)
-        if len(own) >= least and varies and is_free and is_alike and sample.is_alone(trait):
+        is_free = not any(block.overlaps(other) for blocks, block in own for other in taken[blocks])
+        if len(own) >= least and is_alone and varies and is_free:
             fields.append(own)
             for blocks, block in own:
                 taken[blocks].append(block)

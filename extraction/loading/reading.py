@@ -28,7 +28,8 @@ def read_page(snapshot: Snapshot, *, is_next: bool = False) -> Page:
         return page
     if page.may_be_shell and not (is_next and page.tokens):
         raise EmptyShellError(EMPTY_SHELL)
-    if is_next:
+    # A title and one more line may be an item page, which only other pages can show.
+    if is_next or (len(page.lines) > 1 and not snapshot.is_rendered):
         return page
     if snapshot.is_rendered:
         raise SourceError(

@@ -138,4 +138,5 @@ class Outline:
             for line, rank in above.items()
             if line is not None and not any(p.first <= page.lines[line].first < p.last for p in parts)
         )
-        return (*borrowed, *parts)
+        copied = sum(part.borrowed and part.is_keyed for part in parts)
+        return (*parts[:copied], *borrowed, *parts[copied:])

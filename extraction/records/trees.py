@@ -66,11 +66,11 @@ class Trees:
                 heading = self._stretch(page.lines[page.tokens.lines[part.first]].block, page.span_of(part))
                 heading.role = part.role
                 root.children.insert(0, heading)
-        root.children += [self._whole(page.field_of(p.first), 1, p.role) for p in choice.parts if p.is_keyed]
-        if choice.parts[-1].is_keyed and page.is_copied(page.span_of(choice.parts[-1])):
-            root.children += self._wordless_fields(
-                page.elements[page.field_of(choice.parts[-1].first)].parent
-            )
+        root.children[:0] = [
+            self._whole(page.field_of(p.first), 1, p.role) for p in choice.parts if p.is_keyed
+        ]
+        if choice.parts[0].is_keyed and page.is_copied(page.span_of(choice.parts[0])):
+            root.children += self._wordless_fields(page.elements[page.field_of(choice.parts[0].first)].parent)
         return root
 
     def _wordless_fields(self, owner: int) -> list[Node]:

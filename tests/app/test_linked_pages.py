@@ -135,7 +135,8 @@ def test_a_correction_a_copy_and_a_project_file_ask_no_site(shop, site, client, 
     record = client.get(f"/api/projects/{shop.pk}/rows/{cell(shop, 6, 0).parent['data-row']}").json()[
         "records"
     ][0]
-    said = {"kind": "reread", "record": record["id"], "values": {"Released": ROWS[6][3][-4:]}}
+    end = record["cells"]["Released"]["end"]
+    said = {"kind": "reread", "record": record["id"], "spans": {"Released": [end - 4, end]}}
     cache.clear()
     response = client.post(f"/api/projects/{shop.pk}/corrections", said, content_type="application/json")
     assert response.status_code < 300, response.text
@@ -193,7 +194,7 @@ def test_a_value_from_a_pages_data_is_shown_there(create, site, work, cell, evid
 
 def test_a_pdfs_evidence_names_the_page_and_shows_the_place(create, work, cell, evidence, client):
     permits = [(pdfs.person(n), f"{120 + 37 * n}.50") for n in range(60)]
-    body = pdfs.document(pdfs.table([["Applicant", "Fee"], *map(list, permits)], pdfs.GRID))
+    body = pdfs.flowed(pdfs.table(permits, pdfs.GRID, (110, 60), ["Applicant", "Fee"]))
     project = create([], ["Applicant", "Fee"], permits[:3], uploads=SimpleUploadedFile("permits.pdf", body))
     work()
     panel = evidence(project, cell(project, 45, 1))

@@ -91,11 +91,14 @@ def test_damaged_data_is_said_to_be(name, text, message):
     assert message in extract(EXAMPLES, [file(text, name)]).sources[0].error
 
 
-def test_an_entity_in_xml_reads_no_file(tmp_path):
+def test_entities_in_xml_lose_no_text_and_read_no_file(tmp_path):
     (secret := tmp_path / "secret").write_text("hunter2")
-    head = f'<?xml version="1.0"?><!DOCTYPE all [<!ENTITY s SYSTEM "{secret.as_uri()}">]>'
-    table = extract(EXAMPLES, [file(head + FILES["plain.xml"].replace(ROWS[5][0], "X &s;"), "a.xml")])
-    assert len(table.rows) == len(ROWS)
+    head = f'<?xml version="1.0"?><!DOCTYPE all [<!ENTITY s SYSTEM "{secret.as_uri()}"><!ENTITY x "Ltd">]>'
+    table = extract(
+        EXAMPLES,
+        [file(head + FILES["plain.xml"].replace(ROWS[5][0], "X &x; & Caf&eacute; &s; &amp; Y"), "a.xml")],
+    )
+    assert values_of(table) == [*ROWS[:5], ("X Ltd & Café &s; & Y", *ROWS[5][1:]), *ROWS[6:]]
     assert "hunter2" not in str(table)
 
 

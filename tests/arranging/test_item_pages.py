@@ -106,7 +106,7 @@ def test_a_column_that_no_example_fills_is_read_by_its_caption_and_is_never_sure
 def test_values_in_data_attributes_and_addresses_are_columns_too():
     rows = [(name, f"SKU-{n}77", f"4.{n}", f"https://s.example/{n}.jpg") for n, (name, *_) in enumerate(ROWS)]
     pages = (
-        f'<img src="https://s.example/logo.png"><h1>{name}</h1><img class="photo" src="{photo}"><p>In stock</p>'
+        f'<img src="https://s.example/logo.png"><h1>{name}</h1><img class="photo" src="{photo}"><p>New</p>'
         f'<div class="stars" data-score="{score}"></div><p>Free returns</p>'
         f'<script type="application/ld+json">{json.dumps({"@type": "Product", "sku": sku})}</script>'
         for name, sku, score, photo in rows
@@ -133,14 +133,14 @@ def test_a_correction_follows_its_page_when_the_values_change():
     said = [
         Reject(refs[4]),
         Override(refs[5], "Maker", "Mine"),
-        Reread(refs[6], "Name", ROWS[6][0].split()[0]),
+        Reread(refs[6], "Released", ROWS[6][3][-4:]),
     ]
     cheaper = (*ROWS[5][:2], "$1.00", *ROWS[5][3:])
     table = read(PAGES | {"p5.html": item_page(cheaper, ROWS, "terms", 1)}, said)
     assert not table.lost_corrections
     assert [len(source.rejected) for source in table.sources] == [0, 0, 0, 0, 1, 0, 0, 0, 0]
     assert values_of(table)[4][:3] == (ROWS[5][0], "Mine", "$1.00")
-    assert values_of(table)[5][0] == ROWS[6][0].split()[0]
+    assert values_of(table)[5][3] == ROWS[6][3][-4:]
 
 
 def test_a_saved_model_reads_other_pages_of_the_template_even_one():

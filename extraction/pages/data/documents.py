@@ -1,5 +1,6 @@
 """A JSON or XML snapshot to a page."""
 
+import html
 import json
 import re
 from dataclasses import replace
@@ -14,6 +15,9 @@ from extraction.types import Snapshot, SourceError
 # Numbers stay as they are written: 1.50 keeps its zero, and a long id all its digits.
 DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 _SPACE = re.compile(r"[\s\x1e]*")
+_DOCTYPE = re.compile(r"<!DOCTYPE[^\[>]{0,1000}(?:\[.{0,100000}?\]\s*)?>", re.DOTALL)
+_DEFINITION = re.compile(r"""<!ENTITY\s+([\w.-]+)\s+(["'])([^"'<]{0,100})\2""")
+_REFERENCE = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:#?[\w.-]{1,40};)?", re.DOTALL)
 _TOO_DEEP = "The data is nested too deeply to be read."
 
 
@@ -39,6 +43,17 @@ def _json(text: str) -> Any:
             f"The JSON is damaged or cut short at line {error.lineno}, column {error.colno}."
         ) from None
     return values[0] if len(values) == 1 else values
+
+
+def _with_entities_filled(text: str) -> str:
+    """Feeds have HTML's entities and bare ampersands, after which the parser would drop text in silence."""
+    defined = {name: value for name, _, value in _DEFINITION.findall(text)}
+
+    def filled(found: re.Match[str]) -> str:
+        is_data = found[0].startswith("<")
+        return found[0] if is_data else html.escape(html.unescape(defined.get(found[0][1:-1], found[0])))
+
+    return _REFERENCE.sub(filled, _DOCTYPE.sub("", text, 1))
 
 
 def _xml(text: str) -> Any:
@@ -72,7 +87,7 @@ def _xml(text: str) -> Any:
         return fields
 
     repeated: set[tuple[str, ...]] = set()
-    soup = BeautifulSoup(text.lstrip(), "xml")
+    soup = BeautifulSoup(_with_entities_filled(text.lstrip()), "xml")
     if not (root := soup.find()):
         raise SourceError("The XML is damaged: it has no element.")
     if not re.search(rf"(?:</(?:[\w.-]+:)?{re.escape(root.name)}\s*|/|--)>\s*$", text[-1000:]):
