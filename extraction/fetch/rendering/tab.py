@@ -53,7 +53,8 @@ class Tab:
     async def take_timers(self) -> float:
         """The seconds until the timers have run that the page has set since the last call."""
         seconds = await self._evaluate("window.webextractTimers?.()", is_isolated=False)
-        return float(seconds) if isinstance(seconds, int | float) else 0.0
+        # On a busy machine they run late.
+        return seconds + QUIET_SECONDS if isinstance(seconds, int | float) and seconds > 0 else 0.0
 
     async def call(self, call: str) -> Any:
         """Call a function of page.js."""
