@@ -8,6 +8,7 @@ from typing import Any, BinaryIO, Unpack
 from extraction.arranging.arrange import arrange
 from extraction.arranging.groups import Groups
 from extraction.arranging.linked import details_notes
+from extraction.arranging.spans import in_own_pages
 from extraction.checks.notes import example_notes, inclusion_notes, matching_notes
 from extraction.checks.scripts import wanting_scripts, with_causes
 from extraction.corrections import ChooseRegion, Correction
@@ -110,7 +111,9 @@ def extract(
     if model_file and run.table.rows:
         model_file.write(run.model_file())
     notes += () if details else details_notes(pages, examples, run.table)
-    return with_causes(replace(run.table, notes=run.table.notes + notes, proposal=proposal), causes)
+    return with_causes(
+        replace(in_own_pages(pages, run.table), notes=run.table.notes + notes, proposal=proposal), causes
+    )
 
 
 def apply(
@@ -142,7 +145,7 @@ def apply(
     chosen = _chosen(table, include, included=True) + _chosen(table, exclude, included=False)
     notes = inclusion_notes(_names(include), table)
     table = apply_model(saved, pages, [*said, *chosen]) if chosen else table
-    return with_causes(replace(table, notes=table.notes + notes), causes)
+    return with_causes(replace(in_own_pages(pages, table), notes=table.notes + notes), causes)
 
 
 def _names(given: Sequence[str]) -> Sequence[str]:

@@ -188,7 +188,7 @@ class FailedSource:
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """A stretch of a snapshot's visible text, in code points."""
+    """A stretch of a snapshot's visible text, in code points. A value's `location` may name another page."""
 
     start: int
     end: int

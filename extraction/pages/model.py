@@ -198,6 +198,9 @@ class Copy(NamedTuple):
     column: str = ""
     """As a locator's."""
 
+    def origin_of(self, span: Span) -> Span:
+        return Span(*(offset - self.start + self.offset for offset in (span.start, min(span.end, self.end))))
+
 
 @dataclass(frozen=True, eq=False)
 class Page:

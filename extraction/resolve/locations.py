@@ -42,5 +42,6 @@ def _located(page: Page, reading: Reading) -> Reading:
         return reading
     sheet = page.sheet_at(span.start)
     copy = copy or Copy(sheet.start, span.end, sheet.url or page.name, 0)
-    moved = Span(*(offset - copy.start + copy.offset for offset in (span.start, min(span.end, copy.end))))
-    return replace(reading, location=Location(copy.sheet, moved, copy.is_data, number or copy.page_number))
+    return replace(
+        reading, location=Location(copy.sheet, copy.origin_of(span), copy.is_data, number or copy.page_number)
+    )

@@ -49,7 +49,10 @@ def test_a_cell_is_located_in_the_text_of_its_own_page():
         for cell in row.cells.values():
             (mention,) = cell.mentions
             assert (mention.source, mention.record, mention.location.page) == (number, 0, given[number].name)
-            assert parse(given[number]).quote(mention.location.span) == cell.value
+            assert (parse(given[number]).quote(mention.span), mention.location.span) == (
+                cell.value,
+                mention.span,
+            )
 
 
 def test_a_page_of_another_kind_is_named_and_gives_no_row():

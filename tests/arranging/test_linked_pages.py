@@ -7,6 +7,7 @@ from io import BytesIO
 import pytest
 
 from extraction import Examples, InputError, Snapshot, apply, extract
+from extraction.loading.sources import Loader
 from tests.support.item_sites import (
     COLUMNS,
     as_zip,
@@ -43,6 +44,8 @@ def test_the_link_is_found_by_the_examples_and_each_page_is_fetched_once(site):
     assert sum(path.startswith("/makers") for path in site.paths) <= 1
     name, date = (table.rows[7].cells[column].mentions[0] for column in ("Name", "Released"))
     assert (name.location, date.location.page) == (None, site.url("/p/7.html"))
+    (listed,) = Loader([site.url("/list/1")], max_pages=5, **FETCHING).pages
+    assert (listed.quote(name.span), table.sources[0].sheets) == (ROWS[7][0], listed.sheets)
 
 
 def test_without_being_asked_it_fetches_none_and_says_how(site):

@@ -45,7 +45,6 @@ def test_an_upload_is_typed_by_its_name_or_else_its_content(name, body, content_
 REFUSED = {
     "empty": ("list.html", b""),
     "binary data": ("list.html", random.Random(2).randbytes(5000)),
-    "a PDF": ("list.pdf", b"%PDF-1.4\n1 0 obj"),
     "Office or ZIP": ("list.docx", b"PK\x03\x04"),
     "web archive": ("list.mhtml", b"MIME-Version: 1.0"),
     "too large": ("list.html", b"x" * 10_000_001),
@@ -65,7 +64,7 @@ def test_a_file_that_is_no_page_is_refused_with_the_cause(cause, tmp_path):
     [
         ("absent.html", r"no such file\.$"),
         ("books.test/list", "start the address with https"),
-        (".", "folder"),
+        (".", "cannot be read"),
     ],
 )
 def test_a_wrong_path_is_explained(path, cause):

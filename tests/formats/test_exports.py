@@ -75,7 +75,8 @@ def test_a_tsv_file_is_for_spreadsheets_too():
 def test_json_keeps_its_documented_keys():
     document = json.loads(write_extraction(EXTRACTION, "json"))
     span = {"start": 3, "end": 7}
-    mentions = [{"source": 0, "record": 0, "span": span, "place": ""}]
+    where = {"span": span, "place": "", "location": None}
+    mentions = [{"source": 0, "record": 0, **where}]
     untyped = {"typed": None, "unit": "", "is_approximate": False}
     assert (document["types"], document["duplicates"], document["sources"][0]["formats"]) == ({}, [], {})
     assert (document["version"], document["columns"]) == (1, ["year", "title"])
@@ -101,7 +102,7 @@ def test_json_keeps_its_documented_keys():
         {
             "text": "1. Émile",
             "spans": [{"start": 0, "end": 8}],
-            "cells": {"title": {"value": "Émile", "confidence": 0.9, "span": span, "place": "", **untyped}},
+            "cells": {"title": {"value": "Émile", "confidence": 0.9, **untyped, **where}},
             "ref": ref,
             "flag": "",
             "addresses": [],

@@ -7,7 +7,7 @@ import pytest
 from extraction.fetch import Fetcher, FetchPolicy, browser_problem, parse_networks
 from extraction.loading.following import read_url
 from extraction.loading.reading import read_page
-from extraction.loading.sources import load_pages
+from extraction.loading.sources import Loader
 from extraction.types import SourceError
 from tests.support.scripted import NAMES, load_more, names_on, scripted
 from tests.support.site import LOOPBACK, Site
@@ -57,7 +57,7 @@ def load(site, monkeypatch):
 
     def load(*pages, max_pages):
         urls = [site.page(f"/{number}", page) for number, page in enumerate(pages)]
-        return load_pages(urls, max_pages=max_pages, allowed_networks=LOOPBACK, host_interval=0)
+        return Loader(urls, max_pages=max_pages, allowed_networks=LOOPBACK, host_interval=0).pages
 
     return load
 

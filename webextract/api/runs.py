@@ -223,7 +223,7 @@ def get_run(request: HttpRequest, project_id: int, run_id: int) -> Any:
         "sources": [
             vars(each)
             | {
-                "page_count": each.page_count,
+                "page_count": each.pages_read,
                 "formats": run.by_name(each.formats),
                 "matching": matching_out(run, each),
             }

@@ -104,7 +104,8 @@ def store_pages(run: Run, pages: Sequence[Page | FailedSource], lists: Sequence[
             ]
             source.sheets = list(map(vars, page.sheets)) if source.later_ids else []
             source.next_url = page.next_url if source.checked_at else ""
-            source.save(update_fields=["lists", "sheets", "next_url"])
+            source.counted_pages = page.page_count if source.checked_at else 0
+            source.save(update_fields=["lists", "sheets", "next_url", "counted_pages"])
 
 
 def _store_reports(run: Run, extraction: types.Extraction, records: Mapping[RecordPlace, Record]) -> None:

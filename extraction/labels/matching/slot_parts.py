@@ -82,9 +82,10 @@ def _whole_values(
         if node.tag != TEXT and node.slot:
             yield (node.tag, element.style), (first, last)
         shown = [inner[child] for child in node.children if child in inner]
-        if len(shown) > 2 and node.slot >= 0 and shown == sorted(shown):
-            yield (node.slot, "but the first"), (shown[1][0], last)
-            yield (node.slot, "but the last"), (first, shown[-2][1])
+        if len(shown) > 2 and node.slot >= 0:
+            rests = {"but the first": (shown[1][0], last), "but the last": (first, shown[-2][1])}
+            # What a record borrows stands outside it.
+            yield from (((node.slot, name), own) for name, own in rests.items() if own[0] < own[1])
     typed = [each for part in parts for line in _lines(page, *part[:2]) for each in _typed(page, *line)]
     yield from _ordinals(
         [

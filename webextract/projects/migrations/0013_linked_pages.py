@@ -33,6 +33,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="runsource",
+            name="counted_pages",
+            field=models.PositiveSmallIntegerField(default=0, help_text="With presses and scrolls."),
+        ),
+        migrations.AddField(
+            model_name="runsource",
             name="failed_pages",
             field=webextract.projects.fields.AnyJSONField(
                 default=list, help_text="[{name, error}]: of its item and linked pages."

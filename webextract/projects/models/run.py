@@ -186,6 +186,7 @@ class RunSource(StoredPages):
     error = AnyTextField(blank=True)
     sheets = AnyJSONField(default=list, help_text="[{url, start}]: its pages, if it has several.")
     next_url = AnyTextField(blank=True, default="", help_text="A next page that was not followed.")
+    counted_pages = models.PositiveSmallIntegerField(default=0, help_text="With presses and scrolls.")
     is_cut_short = models.BooleanField(default=False, help_text="Its list goes on.")
     layout = models.CharField(
         max_length=20, blank=True, default="", help_text="Where its records really are."
@@ -219,18 +220,13 @@ class RunSource(StoredPages):
     @property
     def can_go_on(self) -> bool:
         """Whether a higher cap would bring more pages."""
-        goes_on = bool(self.next_url) or (self.is_cut_short and self.checked_at is not None)
-        return (
-            goes_on
-            and self.ending in ("", self.Ending.CAP)
-            and self.max_pages < MAX_PAGES
-            and not self.is_full
-        )
+        is_at_cap = self.ending in ("", self.Ending.CAP) and self.max_pages <= self.pages_read < MAX_PAGES
+        return is_at_cap and bool(self.next_url or (self.is_cut_short and self.ending))
 
     @property
-    def is_full(self) -> bool:
-        """Whether it stopped short of its cap, at as much text as a source may have."""
-        return bool(self.next_url) and self.ending == self.Ending.CAP and self.page_count < self.max_pages
+    def pages_read(self) -> int:
+        """As the cap counts them, with each press of a button and each ten more scrolls."""
+        return max(self.page_count, self.counted_pages)
 
     def page_name(self, page: int) -> str:
         return str(self.sheets[page]["url"]) if self.sheets else self.name

@@ -57,6 +57,7 @@ def carry_over(run: Run, table: Run) -> None:
             "formats",
             "sheets",
             "next_url",
+            "counted_pages",
             "is_cut_short",
             "layout",
             "failed_pages",
