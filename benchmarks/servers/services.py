@@ -71,8 +71,15 @@ class Service:
             raise RuntimeError(f"{self._command} ended with status {process.returncode}")
 
     def children(self) -> list[int]:
+        return self._processes("--ppid")
+
+    def family(self) -> list[int]:
+        """It, and all that it started."""
+        return self._processes("--sid")
+
+    def _processes(self, relation: str) -> list[int]:
         assert self.process
-        command = [find_program("ps"), "-o", "pid=", "--ppid", str(self.process.pid)]
+        command = [find_program("ps"), "-o", "pid=", relation, str(self.process.pid)]
         return list(map(int, subprocess.run(command, capture_output=True).stdout.split()))
 
     def kill(self) -> None:

@@ -19,6 +19,16 @@ def scripted(markup, script):
     return f'{_HEAD}{markup}<script type="module">{script}</script>'
 
 
+BESIDE_A_SERVED_LIST = scripted(
+    "<main><h2>Opening hours</h2><ul>"
+    + "".join(
+        f"<li>{day}: we are open from nine until six, also at noon" for day in ("Mon", "Tue", "Wed", "Thu")
+    )
+    + "</ul></main>",
+    'document.body.insertAdjacentHTML("beforeend", `<ol>${rows(0, products.length)}</ol>`);',
+)
+
+
 def load_more(button="<button id=more>Load more</button>", before="", batch=4):
     """Its first batch is served. `before` runs at each press."""
     items = as_catalogue(PRODUCTS[:batch]).partition("<ul>")[2]
