@@ -147,7 +147,7 @@ def test_each_failed_source_is_named_with_its_cause_and_the_rest_make_the_table(
         site.url("/gone"): "404",
         site.page("/closed", status=403): "403",
         site.page("/private", as_list(NOVELS)): "robots.txt",
-        site.page("/scan", b"%PDF-1.7", content_type="application/pdf"): "not HTML or text",
+        site.page("/scan", b"%PDF-1.7", content_type="application/pdf"): "PDF is damaged",
         site.page("/huge", headers={"Content-Length": 10**9}): "too large",
         site.page("/prose", "<p>Nothing but this."): "No list",
         "absent.html": "no such file",

@@ -45,7 +45,6 @@ def test_an_upload_is_typed_by_its_name_or_else_its_content(name, body, content_
 REFUSED = {
     "empty": ("list.html", b""),
     "binary data": ("list.html", random.Random(2).randbytes(5000)),
-    "a PDF": ("list.pdf", b"%PDF-1.4\n1 0 obj"),
     "Office or ZIP": ("list.docx", b"PK\x03\x04"),
     "web archive": ("list.mhtml", b"MIME-Version: 1.0"),
     "too large": ("list.html", b"x" * 10_000_001),

@@ -111,9 +111,11 @@ def test_a_file_that_unpacks_past_the_cap_on_memory_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_MEMORY", 300_000_000)
     stream = zlib.compress(b"0 0 m 9 9 l S\n" * 3_000_000, 1)
     body = (
-        b"%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
+        b"%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n"
+        b"2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
         b"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]/Contents 4 0 R>>endobj\n"
-        b"4 0 obj<</Filter/FlateDecode/Length %d>>stream\n%b\nendstream endobj\ntrailer<</Root 1 0 R>>\n%%%%EOF"
+        b"4 0 obj<</Filter/FlateDecode/Length %d>>stream\n%b\nendstream endobj\n"
+        b"trailer<</Root 1 0 R>>\n%%%%EOF"
     ) % (len(stream), stream)
     with pytest.raises(SourceError, match="300 MB of memory"):
         read_pdf(snapshot(body))

@@ -136,7 +136,7 @@ def test_a_currency_at_the_left_of_its_cell_stays_with_the_amount():
 @pytest.mark.parametrize(("start", "width"), [(7, 2), (1, 4)])
 def test_panels_side_by_side_are_stacked_only_if_they_count_on(start, width):
     rows = [[str(n + 1), person(n), str(n + start), person(n + 6)] for n in range(6)]
-    page = read(flowed(table(rows, GRID, header=["No", "Name"] * 2)))
+    page = read(flowed(table(rows, GRID, [40, 120] * 2, ["No", "Name"] * 2)))
     assert rows_of(page) == (rows if width == 4 else [[str(n + 1), person(n)] for n in range(12)])
 
 

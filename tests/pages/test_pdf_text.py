@@ -7,7 +7,8 @@ from extraction.pages.pdf.hyphens import Hyphenation
 from tests.support.pdfs import drawn, flowed, paragraph, permits, read, texts, typed
 
 ENTRIES = [
-    f"{name}. {works}, as shown on the plans that were lodged with the office{' and amended' * (n % 4)}, {1990 + n}."
+    f"{name}. {works}, as shown on the plans that were lodged with the office"
+    f"{' and amended' * (n % 4)}, {1990 + n}."
     for n, (name, works, _, _) in enumerate(permits(70))
 ]
 STYLES = {
@@ -91,7 +92,7 @@ def test_a_slanting_watermark_is_left_out():
 
 
 def test_a_hyphenated_word_is_one_token_with_a_box_on_each_line():
-    filler = "The committee met on the first of the month to hear what each of the applicants had to tell the whole"
+    filler = "The committee met on the first of the month to hear the whole"
     page = read(drawn(typed([[f"{filler} com-"], ["mittee about it."]])))
     assert page.text == f"{filler} committee about it."
     assert page.words.count("committee") == 2

@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from extraction.pages.pdf.model import Passage
-from extraction.pages.pdf.wrapping import is_unspaced
+from extraction.pages.pdf.wrapping import ADDRESS, is_unspaced
 
 _HYPHENS = "-‐\xad"
 _WORD = re.compile(r"[^\W\d_]+")
 _COMPOUND = re.compile(r"(?<![^\W\d_])(?=([^\W\d_]+)[-‐]([^\W\d_]+))")
 _HEAD = re.compile(r"(?<![^\W\d_])([^\W\d_]{2,})[-‐]$")
-_ADDRESS = re.compile(r"://|www\.|@")
 
 
 class Hyphenation:
@@ -35,7 +34,7 @@ class Hyphenation:
             is_break = (
                 halves and halves not in self.compounds and ("".join(halves) in self.words or self.is_usual)
             )
-            return last[:-1] if is_break and not _ADDRESS.search(last) else last
+            return last[:-1] if is_break and not ADDRESS.search(last) else last
         runs_on = (is_unspaced(last[-1]) and is_unspaced(first[0])) or (len(last) > 1 and last[-1] in "/–")
         return last if runs_on else f"{last} "
 

@@ -99,7 +99,7 @@ class _Habits:
         )
 
     def _runs_on(self, above: TextLine, line: TextLine) -> bool:
-        """Whether a sentence goes on in lower case, where entries start otherwise. The margin may be wrong."""
+        """Whether a sentence goes on in lower case, as no entry starts. The margin may be misjudged."""
         last, first = above.words[-1], line.words[0]
         is_open = len(above.words) > _NAME_WORDS and last.text.islower() and last.text.isalpha()
         goes_on = (

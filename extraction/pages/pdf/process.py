@@ -1,6 +1,7 @@
 """Reads and draws in a process of its own, so that no file can hang or crash the caller."""
 
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from extraction.pages.model import Box, Page
 from extraction.pages.pdf import limits
 from extraction.pages.storage import load_page
 from extraction.types import Sheet, Snapshot, SourceError
+
+logger = logging.getLogger(__name__)
 
 REFUSED = 3
 """The exit status of a child whose output is a message for the user."""
@@ -61,7 +64,8 @@ def _run(request: dict[str, object], body: bytes, seconds: float) -> bytes:
     if done.returncode == REFUSED:
         raise SourceError(done.stdout.decode())
     if done.returncode == 1 and b"MemoryError" not in done.stderr:
-        raise RuntimeError(f"The PDF reader failed:\n{done.stderr.decode(errors='replace')}")
+        logger.error("The PDF reader failed:\n%s", done.stderr.decode(errors="replace"))
+        raise SourceError("The PDF could not be read, by a fault of this program. The log has the details.")
     if done.returncode:  # PDFium aborts when it is refused memory
         raise SourceError(
             f"The PDF needs over {limits.MAX_MEMORY / 1e6:,.0f} MB of memory, which is the limit, "

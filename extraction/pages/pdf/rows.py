@@ -76,7 +76,7 @@ class _Layout:
         return by_text
 
     def _is_marked_as_one(self, number: int) -> bool:
-        """Whether the lack of a mark above a line settles it. It doesn't for a second full line of numbers."""
+        """Whether the lack of a mark above a line settles it, as it does unless numbers stack."""
         above, texts = self.placed[number - 1], self.placed[number]
         return number in self.gaps and not (len(texts) >= len(above) > 1 and _stacked_numbers(above, texts))
 

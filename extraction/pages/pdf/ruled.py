@@ -153,7 +153,7 @@ def _table(grid: _Grid, words: list[Word], turned: list[Word], rulings: Rulings)
 
 
 def _hides_columns(lines: list[TextLine], cell_of: dict[Word, Cell]) -> bool:
-    """Whether most lines have a gutter inside a cell: the rulings then frame the text, or groups of columns."""
+    """Whether most lines have a gutter inside a cell: the rulings then frame groups of columns."""
     shared = [
         [(a, b) for a, b in pairwise(line.phrases) if cell_of[a.words[-1]] is cell_of[b.words[0]]]
         for line in lines

@@ -123,7 +123,7 @@ def _is_table(lines: list[TextLine], columns: list[Column]) -> bool:
 
 
 def _is_justified(lines: list[TextLine], count: int) -> bool:
-    """Whether these are the loosest among `count` lines of prose, whose last words line up only at the right."""
+    """Whether these are the loosest of `count` lines of prose: last words line up only at the right."""
     lasts = [line.phrases[-1] for line in lines]
     if len(lines) > _LEAST_LINES and count < _PROSE_PER_LOOSE_LINE * len(lines):
         return False

@@ -1,4 +1,4 @@
-"""A PDF's own coordinates, which grow upward, as those of a page that is turned and seen from its top left."""
+"""A PDF's own coordinates, which grow upward, as those of a turned page seen from its top left."""
 
 from extraction.pages.pdf.model import Rectangle
 

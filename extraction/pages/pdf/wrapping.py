@@ -11,6 +11,7 @@ _SPACE_AND_SLACK = 0.6
 """In ems: a space, and as much again because the room is only estimated."""
 _BROKEN = 0.2
 """If more than this share of a column's lines end early, its author broke the lines."""
+ADDRESS = re.compile(r"://|www\.|\w@\w")
 _NUMBER = re.compile(r"\W{0,3}\d[\d\W]*")
 
 
@@ -45,9 +46,8 @@ def passages_in_column(cells: Sequence[Cell]) -> Iterator[tuple[Cell, list[Passa
     for cell in cells:
         passages = [[line.words] for line in cell.lines[:1]]
         for above, line in pairwise(cell.lines):
-            runs_on = (
-                above.text[-1] in "-‐" or line.words[0].text.rstrip(",.").isalpha() and line.text[0].islower()
-            )
+            first = line.words[0].text.rstrip(",.")
+            runs_on = above.text[-1] in "-‐" or (first.isalpha() and first.islower())
             if is_wrapped(above, line, room) and (runs_on or not is_broken):
                 passages[-1].append(line.words)
             else:
@@ -57,6 +57,8 @@ def passages_in_column(cells: Sequence[Cell]) -> Iterator[tuple[Cell, list[Passa
 
 def is_wrapped(above: TextLine, line: TextLine, room: float) -> bool:
     if above.style != line.style and above.words[-1].style != line.words[0].style:
+        return False
+    if len(line.words) == 1 and ADDRESS.search(line.text):  # too long to tell by, and mostly on its own line
         return False
     if is_number(above.text) and is_number(line.text) and above.text[-1].isdigit():
         return False
