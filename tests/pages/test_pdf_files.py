@@ -81,7 +81,7 @@ def test_a_file_that_opens_without_a_password_is_read():
 
 def test_a_partly_scanned_file_names_the_pages_that_were_not_read():
     page = read(drawn(LIST, scan, scan, lambda canvas: None, stamped_scan))
-    assert page.note == "Pages 2 to 3, 5 of the PDF could not be read: a scan has no text."
+    assert page.note.startswith("Pages 2 to 3, 5 of the PDF could not be read: a scan has no text. Page 4 of")
 
 
 def test_the_hidden_text_of_a_recognised_scan_is_read_with_a_warning():

@@ -25,6 +25,8 @@ class Flaw(Enum):
     SCANNED = auto()
     GARBLED = auto()
     DAMAGED = auto()
+    BLANK = auto()
+    """PDFium gives the same for a page whose content is corrupt."""
     RECOGNISED = auto()
     """A scan with text from OCR, which is read."""
 
@@ -39,6 +41,7 @@ _NOTES = {
     Flaw.SCANNED: "{} of the PDF could not be read: a scan has no text.",
     Flaw.GARBLED: "{} of the PDF could not be read: the fonts do not say which letters they show.",
     Flaw.DAMAGED: "{} of the PDF could not be read: the file is damaged there.",
+    Flaw.BLANK: "{} of the PDF showed nothing. If that is not so in a viewer, the file is damaged.",
     Flaw.RECOGNISED: "{} of the PDF came from text recognition (OCR), so values may be misspelled.",
 }
 
@@ -55,8 +58,10 @@ def flaw_of(page: pdfium.PdfPage, text: PageText) -> Flaw | None:
     images = [_area(image) for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
     if sum(images) >= _SCANNED_SHARE * text.view.width * text.view.height:
         return Flaw.SCANNED
+    if letters:
+        return None
     outlines = sum(1 for _ in page.get_objects([raw.FPDF_PAGEOBJ_PATH]))
-    return Flaw.SCANNED if not letters and (images or outlines >= _LEAST_OUTLINES) else None
+    return Flaw.SCANNED if images or outlines >= _LEAST_OUTLINES else Flaw.BLANK
 
 
 def _area(image: pdfium.PdfObject) -> float:

@@ -67,6 +67,8 @@ def _read_pages(document: pdfium.PdfDocument) -> tuple[list[tuple[PageText, Ruli
             continue
         if (word_count := word_count + len(text.words)) > MAX_TOKENS:
             raise SourceError(f"The PDF has more than {MAX_TOKENS:,} words, which is the limit.")
+    if flaws.get(len(document)) is Flaw.BLANK:  # word processors often add one
+        del flaws[len(document)]
     return pages, flaws
 
 
