@@ -107,6 +107,12 @@ def test_a_file_past_a_limit_is_refused(monkeypatch, limit, value, cause):
         read_pdf(snapshot(drawn(LIST)))
 
 
+def test_a_file_with_too_much_text_is_refused(monkeypatch):
+    monkeypatch.setattr("extraction.pages.pdf.document.MAX_CHARACTERS", 30)
+    with pytest.raises(SourceError, match="over 30 characters"):
+        read(drawn(LIST, LIST))
+
+
 def test_a_file_that_unpacks_past_the_cap_on_memory_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_MEMORY", 300_000_000)
     stream = zlib.compress(b"0 0 m 9 9 l S\n" * 3_000_000, 1)

@@ -6,9 +6,9 @@ from itertools import groupby
 
 import pypdfium2 as pdfium
 
-from extraction.pages.limits import MAX_TOKENS
 from extraction.pages.model import Page
 from extraction.pages.pdf.bands import split_bands
+from extraction.pages.pdf.document import check_length
 from extraction.pages.pdf.frames import read_in_order
 from extraction.pages.pdf.gutters import Gutters
 from extraction.pages.pdf.joining import join_tables
@@ -22,10 +22,10 @@ from extraction.pages.pdf.rulings import note_shades, read_rulings, with_bullets
 from extraction.pages.pdf.unruled import find_unruled_tables
 from extraction.pages.pdf.words import PageText, read_words
 from extraction.pages.pdf.writing import write_blocks
-from extraction.types import SourceError
 
 
 def read_document(document: pdfium.PdfDocument) -> Page:
+    check_length(document)
     pages, flaws = _read_pages(document)
     if not pages:
         raise refusal(flaws)
@@ -49,7 +49,7 @@ def read_document(document: pdfium.PdfDocument) -> Page:
 
 
 def _read_pages(document: pdfium.PdfDocument) -> tuple[list[tuple[PageText, Rulings]], dict[int, Flaw]]:
-    pages, flaws, word_count = [], {}, 0
+    pages, flaws = [], {}
     for number in range(1, len(document) + 1):
         try:
             page = document[number - 1]
@@ -64,9 +64,6 @@ def _read_pages(document: pdfium.PdfDocument) -> tuple[list[tuple[PageText, Ruli
             page.close()
         except pdfium.PdfiumError:
             flaws[number] = Flaw.DAMAGED
-            continue
-        if (word_count := word_count + len(text.words)) > MAX_TOKENS:
-            raise SourceError(f"The PDF has more than {MAX_TOKENS:,} words, which is the limit.")
     if flaws.get(len(document)) is Flaw.BLANK:  # word processors often add one
         del flaws[len(document)]
     return pages, flaws

@@ -14,10 +14,8 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from extraction.pages.pdf.limits import MAX_PAGE_CHARACTERS
 from extraction.pages.pdf.model import ASCENT, DESCENT, Rectangle, Style, Word
 from extraction.pages.pdf.view import View
-from extraction.types import SourceError
 
 _WORD_GAP = 0.22
 """In ems: wider than kerning, and narrower than the space of nearly every font."""
@@ -105,10 +103,6 @@ def read_words(page: pdfium.PdfPage, number: int) -> PageText:
 def _characters(page: pdfium.PdfPage, views: list[View]) -> Iterator[_Character]:
     text_page = page.get_textpage()
     handle, count = text_page.raw, text_page.count_chars()
-    if count > MAX_PAGE_CHARACTERS:
-        raise SourceError(
-            f"A page of the PDF has over {MAX_PAGE_CHARACTERS:,} characters, which is the limit."
-        )
     box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
     pens: dict[bytes, _Pen] = {}
     gap_at = -1
