@@ -53,6 +53,18 @@ def test_a_row_that_a_page_break_cuts_is_whole(rules):
     assert rows_of(read(flowed(first, PageBreak(), second))) == rows
 
 
+def test_a_plain_title_at_the_top_of_a_page_is_not_the_rest_of_the_last_row():
+    rows = [["Ash", "1", "2"], ["Western red cedar", "3", "4"], ["Oak", "5", "6"]]
+    page = read(drawn(typed(rows), typed([["Shrubs"], ["Box", "7", "8"]])))
+    assert rows_of(page) == [*rows, ["Shrubs", "", ""], ["Box", "7", "8"]]
+
+
+def test_column_rulings_that_stop_at_a_section_do_not_join_its_rows():
+    rows = [*permits(6), ["<b>Late</b>", "", "", ""], *permits(12)[6:]]
+    page = read(flowed(table(rows, [*COLUMN_RULES, ("SPAN", (0, 7), (-1, 7))])))
+    assert rows_of(page) == [*permits(6), ["Late", "", "", ""], *permits(12)[6:]]
+
+
 def test_a_missing_ruling_makes_a_cell_span():
     rows = [["Ada Holt", "Porch", "Castle", "10"], ["", "Shed", "Castle", "20"], ["Withdrawn", "", "", "30"]]
     page = read(flowed(table(rows, [*GRID, ("SPAN", (0, 1), (0, 2)), ("SPAN", (0, 3), (2, 3))])))

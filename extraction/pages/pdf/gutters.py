@@ -11,6 +11,8 @@ from extraction.pages.pdf.model import Phrase, Ruling, TextLine, Word, usual_sty
 
 _LEAST_LINES = 6
 """Of a column. A cell of a table seldom has as many."""
+_MAX_ROW_LINES = 25
+"""More lines than this are not a table's row or two."""
 _LEAST_WIDTH = 8
 """In ems, of a column with its gutter."""
 _LEAST_GUTTER = 0.7
@@ -71,8 +73,8 @@ class Gutters:
         starts = sorted(phrase.left for line in lines for phrase in line.phrases)
         found = []
         for x in (b for a, b in pairwise(starts) if b - a > 1 and b - left >= _LEAST_WIDTH * size):
-            count = (right - left + size) / (x - left)
-            is_even = 2 <= round(count) <= _MAX_COLUMNS and abs(count / round(count) - 1) <= _UNEVEN
+            counts = ((right - left + size) / (x - left - indent * size) for indent in (0, _HANGING))
+            is_even = any(2 <= round(n) <= _MAX_COLUMNS and abs(n / round(n) - 1) <= _UNEVEN for n in counts)
             # The columns of a last page may be only a few lines deep.
             is_known = any(abs(x - earlier) < _HANGING * size for earlier in self.earlier)
             if not is_even and not is_known:
@@ -81,11 +83,20 @@ class Gutters:
             for is_clear, own in groupby(lines, partial(_is_clear, x=x, size=size)):
                 beside = list(own)
                 end += len(beside)
+                is_clear = is_clear and not _is_amid_table(lines, end - len(beside), end)
                 if is_clear and (
                     (is_known and _goes_over_once(beside, x)) or (is_even and _are_columns(beside, x))
                 ):
                     found.append((x, end - len(beside), end))
         return max(found, key=lambda gutter: gutter[2] - gutter[1], default=None)
+
+
+def _is_amid_table(lines: list[TextLine], start: int, end: int) -> bool:
+    """A tall row or two can look like columns, but has more rows right beside it."""
+    around = (lines[max(start - _LEAST_LINES, 0) : start], lines[end : end + _LEAST_LINES])
+    return end - start < _MAX_ROW_LINES and any(
+        sum(len(line.phrases) > 2 for line in own) > 1 for own in around
+    )
 
 
 def _goes_over_once(lines: list[TextLine], x: float) -> bool:

@@ -10,6 +10,7 @@ from extraction.pages.pdf.model import Block, Cell, Row, Table, page_of
 from extraction.pages.pdf.wrapping import is_number, is_wrapped
 
 _UNMARKED_HEADER_ROWS = 3
+"""So many first rows may turn out to be a header in plain type, by being repeated."""
 _NEARLY_ALL = 0.9
 """A column that this share of the rows fill is one that a whole row has."""
 

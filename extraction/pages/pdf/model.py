@@ -153,7 +153,7 @@ class Cell:
     colspan: int = 1
     rowspan: int = 1
     room: float = 0.0
-    """The width that its text could fill, if rulings show it."""
+    """The width that its text could fill."""
 
     @property
     def text(self) -> str:

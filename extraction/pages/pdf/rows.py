@@ -34,7 +34,7 @@ def group_rows(
     rows: list[Row] = []
     for is_start, texts in zip(layout.starts(), layout.placed, strict=True):
         if is_start:
-            rows.append([Cell(column, []) for column in range(len(columns))])
+            rows.append([Cell(column, [], room=width) for column, width in enumerate(layout.widths)])
         for column, text in texts.items():
             rows[-1][column].lines.append(text)
     return rows

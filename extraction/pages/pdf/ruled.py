@@ -154,13 +154,14 @@ def _table(grid: _Grid, words: list[Word], turned: list[Word], rulings: Rulings)
 
 def _hides_columns(lines: list[TextLine], cell_of: dict[Word, Cell]) -> bool:
     """Whether most lines have a gutter inside a cell: the rulings then frame groups of columns."""
+    lines = [line for line in lines if len(line.phrases) > 1]
     shared = [
         [(a, b) for a, b in pairwise(line.phrases) if cell_of[a.words[-1]] is cell_of[b.words[0]]]
         for line in lines
     ]
     if 2 * sum(map(bool, shared)) <= len(lines):
         return False
-    columns = find_columns([line.phrases for line in lines if len(line.phrases) > 1])
+    columns = find_columns([line.phrases for line in lines])
     parted = (
         any(columns_under(a, columns)[-1] < columns_under(b, columns)[0] for a, b in own) for own in shared
     )
