@@ -137,10 +137,11 @@ def test_a_snapshot_is_html_or_plain_text(site, policy, declared, body, kept):
     ("declared", "body", "cause"),
     [
         ("application/json", b"[]", "'application/json', not HTML or text"),
+        ("text/html", b"%PDF-1.7", "a PDF, not HTML or text"),
         ("text/html", random.Random(1).randbytes(2000), "binary data, not HTML or text"),
         ("text/html", b" \n", "empty"),
     ],
-    ids=["JSON", "binary", "empty"],
+    ids=["JSON", "PDF", "binary", "empty"],
 )
 def test_other_content_is_refused(site, policy, declared, body, cause):
     with pytest.raises(SourceError, match=cause):
