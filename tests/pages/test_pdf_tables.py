@@ -172,6 +172,14 @@ def test_text_that_overflows_its_cell_stays_in_it():
     assert rows_of(read(drawn(draw)))[0] == ["Ada Holt of Hollingworthington Hall", "", "1"]
 
 
+def test_a_header_at_the_left_of_its_column_stands_over_the_numbers_at_the_right():
+    def draw(canvas):
+        typed([["Name of", "", "Ward of"], ["applicant", "Fee", "site"]], (72, 200, 300))(canvas)
+        typed([[person(n), str(n), "Castle"] for n in range(5)], (72, 260, 300), top=735)(canvas)
+
+    assert rows_of(read(drawn(draw)))[-1] == [person(4), "4", "Castle"]
+
+
 def test_a_footnote_mark_is_no_digit_of_its_number():
     page = read(flowed(table([["Ada Holt", "Porch", "Castle", "12<super>3</super>"]], GRID)))
     assert rows_of(page)[0][3] == "12 3"

@@ -108,7 +108,7 @@ def _without_header_columns(columns: list[Column], lines: list[TextLine]) -> lis
     for at in reversed(range(len(columns)) if len(lines) > _MAX_HEADER_LINES else ()):
         if all(lines[number].text in headers for number in filled[at]):
             free = [n for n in (at + 1, at - 1) if 0 <= n < len(columns) and filled[n].isdisjoint(filled[at])]
-            if free := [n for n in free if 0 not in filled[n] and 0 in filled[at]]:
+            if free := [n for n in free if min(filled[n], default=0) > min(filled[at], default=0)]:
                 first = min(at, free[0])
                 columns[first : first + 2] = [Column(columns[first].left, columns[first + 1].right)]
                 filled[first : first + 2] = [filled[first] | filled[first + 1]]
