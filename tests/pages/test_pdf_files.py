@@ -81,7 +81,7 @@ def test_a_file_that_opens_without_a_password_is_read():
 
 def test_a_partly_scanned_file_names_the_pages_that_were_not_read():
     page = read(drawn(LIST, scan, scan, lambda canvas: None, stamped_scan))
-    assert page.note == "Pages 2 to 3, 5 of the PDF could not be read: a scan has no text."
+    assert page.note.startswith("Pages 2 to 3, 5 of the PDF could not be read: a scan has no text. Page 4 of")
 
 
 def test_the_hidden_text_of_a_recognised_scan_is_read_with_a_warning():
@@ -107,13 +107,21 @@ def test_a_file_past_a_limit_is_refused(monkeypatch, limit, value, cause):
         read_pdf(snapshot(drawn(LIST)))
 
 
+def test_a_file_with_too_much_text_is_refused(monkeypatch):
+    monkeypatch.setattr("extraction.pages.pdf.document.MAX_CHARACTERS", 30)
+    with pytest.raises(SourceError, match="over 30 characters"):
+        read(drawn(LIST, LIST))
+
+
 def test_a_file_that_unpacks_past_the_cap_on_memory_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_MEMORY", 300_000_000)
     stream = zlib.compress(b"0 0 m 9 9 l S\n" * 3_000_000, 1)
     body = (
-        b"%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
+        b"%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n"
+        b"2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
         b"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]/Contents 4 0 R>>endobj\n"
-        b"4 0 obj<</Filter/FlateDecode/Length %d>>stream\n%b\nendstream endobj\ntrailer<</Root 1 0 R>>\n%%%%EOF"
+        b"4 0 obj<</Filter/FlateDecode/Length %d>>stream\n%b\nendstream endobj\n"
+        b"trailer<</Root 1 0 R>>\n%%%%EOF"
     ) % (len(stream), stream)
     with pytest.raises(SourceError, match="300 MB of memory"):
         read_pdf(snapshot(body))

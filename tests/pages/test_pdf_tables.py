@@ -53,6 +53,18 @@ def test_a_row_that_a_page_break_cuts_is_whole(rules):
     assert rows_of(read(flowed(first, PageBreak(), second))) == rows
 
 
+def test_a_plain_title_at_the_top_of_a_page_is_not_the_rest_of_the_last_row():
+    rows = [["Ash", "1", "2"], ["Western red cedar", "3", "4"], ["Oak", "5", "6"]]
+    page = read(drawn(typed(rows), typed([["Shrubs"], ["Box", "7", "8"]])))
+    assert rows_of(page) == [*rows, ["Shrubs", "", ""], ["Box", "7", "8"]]
+
+
+def test_column_rulings_that_stop_at_a_section_do_not_join_its_rows():
+    rows = [*permits(6), ["<b>Late</b>", "", "", ""], *permits(12)[6:]]
+    page = read(flowed(table(rows, [*COLUMN_RULES, ("SPAN", (0, 7), (-1, 7))])))
+    assert rows_of(page) == [*permits(6), ["Late", "", "", ""], *permits(12)[6:]]
+
+
 def test_a_missing_ruling_makes_a_cell_span():
     rows = [["Ada Holt", "Porch", "Castle", "10"], ["", "Shed", "Castle", "20"], ["Withdrawn", "", "", "30"]]
     page = read(flowed(table(rows, [*GRID, ("SPAN", (0, 1), (0, 2)), ("SPAN", (0, 3), (2, 3))])))
@@ -136,7 +148,7 @@ def test_a_currency_at_the_left_of_its_cell_stays_with_the_amount():
 @pytest.mark.parametrize(("start", "width"), [(7, 2), (1, 4)])
 def test_panels_side_by_side_are_stacked_only_if_they_count_on(start, width):
     rows = [[str(n + 1), person(n), str(n + start), person(n + 6)] for n in range(6)]
-    page = read(flowed(table(rows, GRID, header=["No", "Name"] * 2)))
+    page = read(flowed(table(rows, GRID, [40, 120] * 2, ["No", "Name"] * 2)))
     assert rows_of(page) == (rows if width == 4 else [[str(n + 1), person(n)] for n in range(12)])
 
 
@@ -158,6 +170,14 @@ def test_text_that_overflows_its_cell_stays_in_it():
         )
 
     assert rows_of(read(drawn(draw)))[0] == ["Ada Holt of Hollingworthington Hall", "", "1"]
+
+
+def test_a_header_at_the_left_of_its_column_stands_over_the_numbers_at_the_right():
+    def draw(canvas):
+        typed([["Name of", "", "Ward of"], ["applicant", "Fee", "site"]], (72, 200, 300))(canvas)
+        typed([[person(n), str(n), "Castle"] for n in range(5)], (72, 260, 300), top=735)(canvas)
+
+    assert rows_of(read(drawn(draw)))[-1] == [person(4), "4", "Castle"]
 
 
 def test_a_footnote_mark_is_no_digit_of_its_number():
