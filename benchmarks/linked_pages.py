@@ -3,7 +3,8 @@
     python -m benchmarks.linked_pages [--mode embedded|team] [--products 1000]
 
 The exit status is 1 if a row is not whole, a page was fetched twice that was not in flight, or the
-application's processes together took 1 GB.
+application's processes together took 1 GB. A team's dozen processes may take that when idle, so there the
+limit is on what the run adds.
 """
 
 import argparse
@@ -25,6 +26,7 @@ from benchmarks.servers.installation import MODES, Installation
 COLUMNS = ["Name", "Price", "Code", "Maker", "Weight"]
 _PER_PAGE = 25
 _MAX_BYTES = 10**9
+_START_SECONDS = 15
 _PATIENCE_SECONDS = 1800
 
 
@@ -109,6 +111,8 @@ def run(mode: str, count: int) -> bool:
     threading.Thread(target=shop.serve_forever, daemon=True).start()
     with shop, Installation(mode) as installation:
         installation.start_workers(learners=1)
+        time.sleep(_START_SECONDS)
+        idle = _memory(installation)
         source = {"url": f"http://127.0.0.1:{shop.server_port}/list/1", "max_pages": 100}
         new = {"name": "Shop", "columns": COLUMNS, "examples": rows[:3], "sources": [source], "details": True}
         project, started = installation.api("POST", "", new), time.monotonic()
@@ -128,9 +132,14 @@ def run(mode: str, count: int) -> bool:
     print(
         f"{mode}: {whole:,} whole rows of {len(read):,}, for {count:,} products; "
         f"{len(shop.requests):,} pages, {twice} fetched twice; "
-        f"{peak / 1e6:,.0f} MB at most; {time.monotonic() - started:.0f} s"
+        f"{peak / 1e6:,.0f} MB at most, {idle / 1e6:,.0f} before; {time.monotonic() - started:.0f} s"
     )
-    return is_killed and sorted(read) == sorted(rows) and twice <= 1 and peak < _MAX_BYTES
+    return (
+        is_killed
+        and sorted(read) == sorted(rows)
+        and twice <= 1
+        and peak - idle * (mode == "team") < _MAX_BYTES
+    )
 
 
 def main() -> None:

@@ -50,6 +50,11 @@ def find_program(*names: str) -> str:
     raise MissingProgramError(f"{names[0]} is not installed")
 
 
+def _children_of(pid: int) -> list[int]:
+    command = [find_program("ps"), "-o", "pid=", "--ppid", str(pid)]
+    return list(map(int, subprocess.run(command, capture_output=True).stdout.split()))
+
+
 class Service:
     """A command in a process group of its own."""
 
@@ -71,16 +76,16 @@ class Service:
             raise RuntimeError(f"{self._command} ended with status {process.returncode}")
 
     def children(self) -> list[int]:
-        return self._processes("--ppid")
+        assert self.process
+        return _children_of(self.process.pid)
 
     def family(self) -> list[int]:
         """It, and all that it started."""
-        return self._processes("--sid")
-
-    def _processes(self, relation: str) -> list[int]:
         assert self.process
-        command = [find_program("ps"), "-o", "pid=", relation, str(self.process.pid)]
-        return list(map(int, subprocess.run(command, capture_output=True).stdout.split()))
+        found = [self.process.pid]
+        for pid in found:
+            found += _children_of(pid)
+        return found
 
     def kill(self) -> None:
         if process := self.process:

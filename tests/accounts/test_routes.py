@@ -75,7 +75,8 @@ def assert_tells_nothing(answers):
 
 
 def test_the_walk_reaches_real_pages(ada, project):
-    answers = walk(ada, project, OF_A_PROJECT, ["GET"])
+    # Only a PDF has a picture.
+    answers = walk(ada, project, [route for route in OF_A_PROJECT if not route.endswith(".png")], ["GET"])
     assert len(answers) > 50
     assert {answer.status_code for answer in answers.values()} == {200, 204, 405}
 

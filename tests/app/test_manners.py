@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from tests.support.processes import environment, postgresql_server
 from tests.support.shop import COLUMNS, EXAMPLES, PRODUCTS, serve_catalogue
-from webextract.jobs import dispatch, fetching
+from webextract.jobs import dispatch, pacing
 from webextract.jobs.leases import Lease
 from webextract.jobs.models import Host, Job
 from webextract.jobs.pacing import DatabasePacer
@@ -120,7 +120,7 @@ def test_deferring_costs_no_attempt(throttled, work):
 
 @pytest.mark.parametrize("limit", [("MAX_DEFERRALS", 1), ("MAX_DEFERRED_SECONDS", 300)])
 def test_a_job_does_not_wait_for_ever(limit, monkeypatch, rows, site, throttled, work):
-    monkeypatch.setattr(fetching, *limit)
+    monkeypatch.setattr(pacing, *limit)
     for _ in range(2):
         assert throttled.runs.get().is_active
         let_time_pass()

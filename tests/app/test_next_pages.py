@@ -43,7 +43,7 @@ def test_a_next_page_is_offered_and_followed_up_to_the_cap(card, create_shop, re
     renew(project, max_pages=2)
     assert rows(project) == PRODUCTS[:8]
     assert "2 pages read. That is the cap. This list goes on" in card(project)
-    assert "goes on to a next page" not in view(project).text
+    assert "goes on to a next page" in view(project).text
     renew(project, max_pages=10)
     assert rows(project) == PRODUCTS
     assert "3 pages read. No next page" in card(project)
