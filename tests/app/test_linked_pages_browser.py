@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 
 from tests.support import pdfs
 from tests.support.browser import (
+    PATIENCE,
     assert_accessible,
     cell,
-    learn,
     shown_rows,
     start_project,
 )
@@ -19,7 +19,8 @@ def test_linked_pages_are_offered_read_and_shown_as_evidence(page, site):
     start_project(page, [COLUMNS, *ROWS[:3]], [serve_shop(site, ROWS)])
     expect(page.get_by_role("region", name="Linked pages")).to_contain_text("There are 7 such pages")
     assert_accessible(page)
-    learn(page, page.get_by_role("button", name="Read the linked pages").click)
+    page.get_by_role("button", name="Read the linked pages").click()
+    expect(cell(page, ROWS[5][3])).to_be_visible(timeout=PATIENCE)
     assert shown_rows(page) == ROWS
 
     cell(page, ROWS[5][3]).click()

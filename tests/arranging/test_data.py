@@ -54,6 +54,7 @@ FILES = {
     "next.html": '<div id="__next"></div><script id="__NEXT_DATA__" type="application/json">'
     + json.dumps({"props": {"items": objects()}})
     + "</script>",
+    "rows in a script.html": f"<li>Home<li>Help<script>const all = {json.dumps(ROWS)};</script>",
     "state.html": "<ul><li>Home<li>Help<li>Cart</ul><script>window.STATE = {items: ["
     + tags("{{title: '{0}', by: \"{1}\", cost: {2},}},")
     + "]};</script>",

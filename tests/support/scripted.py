@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64encode
 
 from tests.support.shop import PRODUCTS, as_catalogue
 
@@ -19,13 +20,11 @@ def scripted(markup, script):
     return f'{_HEAD}{markup}<script type="module">{script}</script>'
 
 
-BESIDE_A_SERVED_LIST = scripted(
-    "<main><h2>Opening hours</h2><ul>"
-    + "".join(
-        f"<li>{day}: we are open from nine until six, also at noon" for day in ("Mon", "Tue", "Wed", "Thu")
-    )
-    + "</ul></main>",
-    'document.body.insertAdjacentHTML("beforeend", `<ol>${rows(0, products.length)}</ol>`);',
+_HOURS = (f"<li>{day}: we are open from nine until six, also at noon" for day in ("Mon", "Tue", "Wed", "Thu"))
+_HIDDEN = b64encode(as_catalogue(PRODUCTS).encode()).decode()
+BESIDE_A_SERVED_LIST = (
+    f"<main><h2>Opening hours</h2><ul>{''.join(_HOURS)}</ul></main>"
+    f"<script>document.body.innerHTML += decodeURIComponent(escape(atob('{_HIDDEN}')))</script>"
 )
 
 

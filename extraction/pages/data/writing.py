@@ -46,7 +46,7 @@ def write_data(data: Any, name: str, url: str) -> Page:
             writer.close()
 
     def write_object(member: Any) -> None:
-        if isinstance(member, list) and not all(isinstance(own, dict) for own in member):  # a row of cells
+        if isinstance(member, list) and not all(isinstance(own, dict | list) for own in member):  # a row
             member = {str(number): own for number, own in enumerate(member, 1)}
         kinds = (member.get(key) for key in _TYPE_KEYS) if isinstance(member, dict) else ()
         writer.open(OBJECT, name=next((kind for kind in kinds if isinstance(kind, str)), ""))
