@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from extraction.checks.alerts import Suspicion, lower_confidence, raise_alerts, settled_cells
+from extraction.checks.alerts import Suspicion, lower_confidence, raise_alerts, settled_cells, unfilled_cells
 from extraction.checks.copies import doubted_copies
 from extraction.checks.entries import left_out, split_entries
 from extraction.checks.examples import check_examples
@@ -73,5 +73,5 @@ def read_table(
     doubted = {
         cell for n, page in frame.readable.items() for cell in doubted_copies(page, n, table.sources[n])
     }
-    table = raise_alerts(table, found, settled)
+    table, doubted = raise_alerts(table, found, settled), doubted | unfilled_cells(table)
     return Readout(lower_confidence(table, doubted - settled) if doubted else table, places, patterns)

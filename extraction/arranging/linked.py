@@ -9,7 +9,7 @@ from extraction.arranging.copying import Copier, Field
 from extraction.arranging.item_page import ItemPage
 from extraction.arranging.items import UNLIKE, Pages, fields_of, item_pages, sample_of
 from extraction.arranging.record_links import link_like, links_of
-from extraction.arranging.shown import ShownList, describe, extended
+from extraction.arranging.shown import ShownList, describe, extended, shown_list
 from extraction.arranging.stretches import Block
 from extraction.arranging.teaching import teach
 from extraction.pages import Page
@@ -123,9 +123,12 @@ def details_notes(
         if any(row[column].strip() for row in examples.rows)
         and not any(name in row.cells for row in table.rows)
     ]
-    has_links = any(isinstance(page, Page) and page.links and not page.layout for page in pages)
-    advice = "If the page that each record links to has it, add --details (in Python, details=True)."
-    return (f"No list has {' or '.join(empty)}. {advice}",) if empty and has_links and table.rows else ()
+    plain = (page for page in pages if empty and isinstance(page, Page) and not page.layout)
+    lists = ((page, shown_list(page, examples.rows[:_MAX_TRIED_EXAMPLES])) for page in plain)
+    if not any(shown and shown.lacking and any(links_of(page, shown.records)) for page, shown in lists):
+        return ()
+    advice = "If that is on the page that each record links to, add --details (in Python, details=True)."
+    return (f"No list has {' or '.join(empty)}. {advice}",)
 
 
 def _distinct(addresses: Sequence[str]) -> list[str]:

@@ -69,3 +69,10 @@ def lower_confidence(table: Extraction, doubted: set[Address]) -> Extraction:
 
 def _lowered(blanks: dict[str, float], column: str) -> dict[str, float]:
     return {name: min(share, _DOUBTED) if name == column else share for name, share in blanks.items()}
+
+
+def unfilled_cells(table: Extraction) -> set[Address]:
+    """Where no record has a column, nothing was learned that could tell a blank from a missed value."""
+    unfilled = set(table.columns).difference(*(row.cells for row in table.rows))
+    places = (place for row in table.rows for place in row.records) if unfilled else ()
+    return {(s, r, name) for s, r in places for name in unfilled & table.sources[s].records[r].blanks.keys()}

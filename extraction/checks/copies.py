@@ -15,13 +15,11 @@ def doubted_copies(page: Page, source: int, result: SourceResult) -> Iterator[Ad
     if not page.layout or page.layout.kind == "data":
         return
     copied = Counter(name for record in result.records for name, own in record.cells.items() if own.location)
-    filled = {name for record in result.records for name in record.cells}
     for position, record in enumerate(result.records):
         for name, reading in record.cells.items():
             if (copy := page.copy_at(reading.span.start)) and copy.is_doubtful:
                 yield source, position, name
         is_bare = not any(page.copy_at(span.start) for span in record.spans)
-        yield from ((source, position, name) for name in record.blanks.keys() - filled)
         for name in copied.keys() - record.cells.keys():
             if is_bare or copied[name] >= _USUAL * len(result.records):
                 yield source, position, name

@@ -44,6 +44,8 @@ def test_linked_pages_are_offered_with_their_number_and_time(
     assert "“Maker”, “Released”, “Weight” and “Colour” are on the pages that the records link to" in offer
     assert "There are 8 such pages. Reading them takes under a minute" in offer
     assert sum(path.startswith("/p/") for path in site.paths) == 1
+    run = project.runs.first()
+    assert (run.notes, run.sources.get().origin, run.rows.first().blank_confidence) == ([], "taught", 0.7)
     run = client.get(f"/api/projects/{project.pk}/runs/{project.runs.first().pk}").json()
     assert run["details_offer"]["pages"] == len(ROWS)
 

@@ -1,12 +1,14 @@
 """A run's stored inputs, given to the engine. Only workers import this, since it loads the kernels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from operator import mul
 
 from extraction.pages import Page
 from extraction.pipeline import learn
 from extraction.saved.cache import RunCache
 from extraction.saved.run import FinishedRun
-from extraction.types import FailedSource, Progress
+from extraction.types import Examples, FailedSource, Progress
 from webextract.projects.advanced import advanced_of
 from webextract.projects.engine_corrections import EngineCorrections
 from webextract.projects.models import Run
@@ -21,7 +23,7 @@ def learn_run(
     progress: Progress | None = None,
 ) -> FinishedRun:
     return learn(
-        run.examples_for_engine(),
+        _shown_examples(run),
         pages,
         key=run.chosen_key,
         rules=run.rules,
@@ -31,3 +33,10 @@ def learn_run(
         progress=progress,
         **{name: value for name, value in advanced_of(run).items() if name != "details"},
     )
+
+
+def _shown_examples(run: Run) -> Examples:
+    """Without the values that are known to be behind links, so that the list is still found by the others."""
+    examples, hidden = run.examples_for_engine(), run.details_offer["columns"] if run.details_offer else ()
+    is_shown = [name not in hidden for name in examples.columns]
+    return replace(examples, rows=tuple(tuple(map(mul, row, is_shown)) for row in examples.rows))
