@@ -10,7 +10,7 @@ run: $(INSTALLED)
 
 # More processes than two cores, since many tests wait for servers.
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses=3 --dist=loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses=4 --dist=loadfile $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

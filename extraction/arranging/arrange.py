@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from extraction.arranging import data, linked
 from extraction.arranging.items import Pages, condense
-from extraction.arranging.recognising import items_layout, templates
+from extraction.arranging.recognising import taught_items, templates, untaught_items
 from extraction.arranging.shown import records_like, shown_list, shows
 from extraction.loading.joining import concatenate
 from extraction.loading.reading import NO_LIST, SAVED_SHELL, has_list
@@ -58,7 +58,7 @@ def offers(
 ) -> Iterator[Offer]:
     """For arranged pages. Links are tried only for a column whose values no source has."""
     readable = {number: page for number, page in enumerate(pages) if isinstance(page, Page)}
-    rows = [tuple(map(str.strip, row)) for row in examples.rows[:_MAX_EXAMPLES]]
+    rows = _rows_of(examples)
     columns = ([value for value in values if value] for values in zip(*rows, strict=True))
     if all(2 * sum(any(shows(p, v) for p in readable.values()) for v in own) >= len(own) for own in columns):
         return
@@ -78,18 +78,10 @@ class _Arranger:
         examples: Examples | None,
         saved: Sequence[Layout] | None,
     ) -> None:
-        self.pages, self._open, self._examples, self._is_saved = (
-            list(pages),
-            open_pages,
-            examples,
-            saved is not None,
-        )
-        self._rows = (
-            sorted(tuple(map(str.strip, row)) for row in examples.rows)[:_MAX_EXAMPLES] if examples else []
-        )
-        self._known = list(saved or ())
-        self._lists: set[int] = set()
-        """The sets whose pages turned out to be lists."""
+        self.pages, self._open, self._examples = list(pages), open_pages, examples
+        self._rows = _rows_of(examples) if examples else []
+        self._known, self._is_saved = list(saved or ()), saved is not None
+        self._sets: set[int] = set()
 
     def each(self, step: Callable[[int, Page], Page | None]) -> None:
         """For the sources that no step has settled. What one learns may serve the later steps."""
@@ -108,39 +100,32 @@ class _Arranger:
         # Addresses may be the very things that are wanted.
         if self._rows and all(value in page.text for row in self._rows for value in row):
             return replace(page, members=())
-        members = self._open(number, page.members)
-        layout = items_layout(members, self._examples, self._known, may_guess=False)
-        return condense(page.name, members, layout) if layout else None
+        self._sets.add(number)
+        lesson = taught_items(members := self._open(number, page.members), self._examples)
+        return _of_set(page.name, members, lesson.layout) if lesson.holds_examples else None
 
     def open_untaught_set(self, number: int, page: Page) -> Page | None:
         if not page.members:
             return None
         members = self._open(number, page.members)
-        layout = items_layout(members, self._examples, self._known, may_guess=not self._is_saved)
-        self._lists.add(number)
-        return (condense(page.name, members, layout) if layout else None) or _joined(page.name, members)
+        return _of_set(page.name, members, untaught_items(members, self._known, may_guess=not self._is_saved))
 
     def group_items(self) -> None:
-        single = {
-            number: page
-            for number, page in enumerate(self.pages)
-            if isinstance(page, Page)
-            and not page.layout
-            and len(page.sheets) == 1
-            and number not in self._lists
-        }
+        pages = (
+            (n, page) for n, page in enumerate(self.pages) if isinstance(page, Page) and n not in self._sets
+        )
+        single = {number: page for number, page in pages if len(page.sheets) == 1}
         groups = templates(single) if len(single) > 1 or self._known else []
-        laid_out: list[tuple[Layout, list[int]]] = []
+        lessons = [(taught_items(_by_name(single, numbers), self._examples), numbers) for numbers in groups]
+        laid_out = [(lesson.layout, numbers) for lesson, numbers in lessons if lesson.layout]
         # What the examples teach on some pages may fit others, whose markup differs a little.
-        for may_guess in (False, not self._is_saved):
-            for numbers in [*groups]:
-                known = [*self._known, *(layout for layout, _ in laid_out)]
-                if layout := items_layout(
-                    _by_name(single, numbers), self._examples, known, may_guess=may_guess
-                ):
-                    groups.remove(numbers)
-                    laid_out += [(layout, [])] * all(layout != other for other, _ in laid_out)
-                    next(own for other, own in laid_out if other == layout).extend(numbers)
+        for numbers in (numbers for lesson, numbers in lessons if not lesson.holds_examples):
+            known = [*self._known, *(layout for layout, _ in laid_out)]
+            layout = untaught_items(_by_name(single, numbers), known, may_guess=not self._is_saved)
+            if earlier := next((own for other, own in laid_out if other == layout), None):
+                earlier += numbers
+            elif layout:
+                laid_out.append((layout, numbers))
         for layout, numbers in laid_out:
             if joined := condense("", _by_name(single, sorted(numbers)), layout):
                 self._share(numbers, single, joined)
@@ -194,6 +179,14 @@ class _Arranger:
 
 def _by_name(pages: dict[int, Page], numbers: Sequence[int]) -> Pages:
     return {pages[number].name: pages[number] for number in numbers}
+
+
+def _rows_of(examples: Examples) -> list[tuple[str, ...]]:
+    return sorted(tuple(map(str.strip, row)) for row in examples.rows)[:_MAX_EXAMPLES]
+
+
+def _of_set(name: str, members: Pages, layout: Layout | None) -> Page:
+    return (condense(name, members, layout) if layout else None) or _joined(name, members)
 
 
 def _joined(name: str, members: Pages) -> Page:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from extraction.arranging.blocks import CAPTION, PATH, wording
 from extraction.arranging.item_page import ItemPage
@@ -22,6 +23,8 @@ _SAME_TEMPLATE = 0.4
 """The share of their kinds of element that two pages of one template have in common, at least."""
 _MAX_EXAMPLES = 12
 _MOST_OF_IT = 0.6
+_LONG_LIST = 20
+"""So many records like an example's are no sections of an item page."""
 
 
 def templates(pages: Mapping[int, Page]) -> list[list[int]]:
@@ -42,20 +45,27 @@ def templates(pages: Mapping[int, Page]) -> list[list[int]]:
     return [sorted(numbers) for _, _, numbers in groups]
 
 
-def items_layout(
-    pages: Pages, examples: Examples | None, known: Sequence[Layout], *, may_guess: bool
-) -> Layout | None:
-    """From the examples that are on these pages, or else a known one, or else from the pages alone."""
+class Lesson(NamedTuple):
+    """What the examples show of some pages."""
+
+    holds_examples: bool = False
+    layout: Layout | None = None
+    """None for lists."""
+
+
+def taught_items(pages: Pages, examples: Examples | None) -> Lesson:
     taught = _example_pages(pages, examples.rows[:_MAX_EXAMPLES]) if examples and len(pages) > 1 else []
-    if taught and examples:
-        if _are_lists(taught, pages):
-            return None
-        sample = sample_of(pages, (page for page, _ in taught))
-        layout = Layout("items", tuple(teach(examples.columns, taught, sample)))
-        return layout if _share_fitting(layout, sample) > 0.5 else None
+    if not examples or not taught or _are_lists(taught, pages):
+        return Lesson(bool(taught))
+    sample = sample_of(pages, (page for page, _ in taught))
+    layout = Layout("items", tuple(teach(examples.columns, taught, sample)))
+    return Lesson(True, layout if _share_fitting(layout, sample) > 0.5 else None)
+
+
+def untaught_items(pages: Pages, known: Sequence[Layout], *, may_guess: bool) -> Layout | None:
+    """For pages that hold no example: a known layout that fits, or else one from the pages alone."""
     known = [layout for layout in known if layout.kind == "items"]
-    may_guess &= len(pages) > 1
-    sample = sample_of(pages) if known or may_guess else []
+    sample = sample_of(pages) if known or (may_guess and len(pages) > 1) else []
     best = max(known, key=lambda layout: _share_fitting(layout, sample), default=None)
     if best and _share_fitting(best, sample) > 0.5:
         return best
@@ -109,10 +119,12 @@ def _is_listed(item: ItemPage, row: Sequence[str], pages: Pages) -> bool:
         return False
     (holder,) = shown.holders
     found, held = ([row[column] for column in own] for own in (holder.on_page, holder.in_record))
-    has_peers = sum(record.likeness >= ALIKE for record in shown.records) > 1
+    peers = sum(record.likeness >= ALIKE for record in shown.records)
     is_whole = sum(map(specificity, held)) >= _MOST_OF_IT * sum(map(specificity, found))
-    if not has_peers or not is_whole or len(held) < min(len(found), 2):
+    if peers < 2 or not is_whole or len(held) < min(len(found), 2):
         return False
+    if peers >= _LONG_LIST and len(held) == len(found) > 1:
+        return True
     other = next(item_pages(pages, (name for name in sorted(pages) if name != item.name)), None)
     return not other or 2 * sum(_named_values(item, other, found)) <= len(found)
 

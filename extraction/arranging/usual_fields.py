@@ -1,6 +1,6 @@
 """The fields of item pages that hold no example: what has a caption or markup of its own, and varies."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,9 +9,11 @@ from extraction.arranging.item_page import ItemPage, Place
 from extraction.arranging.locating import shape_of, value_words
 from extraction.arranging.stretches import Block
 from extraction.arranging.teaching import Sample, locator_of
+from extraction.pages import Page
 from extraction.pages.layout import Layout
 from extraction.records.candidates import candidate_lists
 from extraction.records.entries import lay_out
+from extraction.records.keyed import is_data
 from extraction.records.outline import Outline
 from extraction.records.regions import other_lists
 from extraction.types import MAX_COLUMNS
@@ -29,6 +31,8 @@ Occurrences = list[tuple[Blocks, Block]]
 
 def usual_layout(pages: Sequence[ItemPage]) -> Layout | None:
     """None if the pages seem to be lists."""
+    if not _share_words([page.page for page in pages]):
+        return None
     sample = Sample([page.shown for page in pages])
     fields = _fields(sample)
     captioned = [own for own in fields if own[0][1].of_kind(CAPTION)]
@@ -49,6 +53,13 @@ def usual_layout(pages: Sequence[ItemPage]) -> Layout | None:
         for own in sorted(fields[:MAX_COLUMNS], key=lambda own: own[0][1].first)
     )
     return Layout("items", tuple(locators))
+
+
+def _share_words(pages: Sequence[Page]) -> bool:
+    """Whether nearly all have some of the same lines or captions, as the pages of one template do."""
+    openings = ({page.text[line.start : line.end].partition(":")[0] for line in page.lines} for page in pages)
+    counts = Counter(opening for own in openings for opening in own)
+    return is_data(pages[0]) or any(count >= _USUAL * len(pages) for count in counts.values())
 
 
 def _place(blocks: Blocks, block: Block) -> Place:
