@@ -70,8 +70,17 @@ def read_table(
             if (result := table.sources[source]).records:
                 found += left_out(listing, source, result)
                 found += split_entries(problem.examples.columns, source, result.records, settled)
+    untaught = _untaught_columns(frame) - {column for _, _, column in settled}
     doubted = {
-        cell for n, page in frame.readable.items() for cell in doubted_copies(page, n, table.sources[n])
+        cell
+        for n, page in frame.readable.items()
+        for cell in doubted_copies(page, n, table.sources[n], untaught)
     }
     table, doubted = raise_alerts(table, found, settled), doubted | unfilled_cells(table)
     return Readout(lower_confidence(table, doubted - settled) if doubted else table, places, patterns)
+
+
+def _untaught_columns(frame: Frame) -> set[str]:
+    """None where the columns are known by their names alone, since all are then matched."""
+    columns = zip(frame.text.columns, zip(*frame.text.rows, strict=True), strict=False)
+    return {name for name, values in columns if frame.text.has_values and not any(values)}

@@ -1,25 +1,56 @@
 """The cells that are in doubt because of how their record was put together from other pages."""
 
-from collections import Counter
-from collections.abc import Iterator
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
 
 from extraction.checks.alerts import Address
 from extraction.pages import Page
-from extraction.types import SourceResult
+from extraction.pages.model import Copy
+from extraction.types import Record, SourceResult
+from extraction.values.words import words_of
 
 _USUAL = 0.8
 """A field that this share of the records have may have been missed where it is lacking."""
+_ASIDE = re.compile(r"\([^()]*\)\s*$")
 
 
-def doubted_copies(page: Page, source: int, result: SourceResult) -> Iterator[Address]:
+def doubted_copies(
+    page: Page, source: int, result: SourceResult, untaught: Collection[str]
+) -> Iterator[Address]:
+    """`untaught` are the columns that no example fills, whose fields may not have been copied at all."""
     if not page.layout or page.layout.kind == "data":
         return
     copied = Counter(name for record in result.records for name, own in record.cells.items() if own.location)
+    rests: dict[str, dict[int, set[str]]] = defaultdict(dict)
     for position, record in enumerate(result.records):
         for name, reading in record.cells.items():
-            if (copy := page.copy_at(reading.span.start)) and copy.is_doubtful:
+            if copy := page.copy_at(reading.span.start):
+                rests[name][position] = _rest(page, copy, record)
+            if name in untaught or (copy and copy.is_doubtful):
                 yield source, position, name
         is_bare = not any(page.copy_at(span.start) for span in record.spans)
-        for name in copied.keys() - record.cells.keys():
-            if is_bare or copied[name] >= _USUAL * len(result.records):
+        for name in (copied.keys() | (record.blanks.keys() & untaught)) - record.cells.keys():
+            if is_bare or name in untaught or copied[name] >= _USUAL * len(result.records):
                 yield source, position, name
+    for name, own in rests.items():
+        yield from ((source, position, name) for position in _with_more_words(own))
+
+
+def _rest(page: Page, copy: Copy, record: Record) -> set[str]:
+    """The words of a field that are in no cell."""
+    pieces, passed = [], copy.start
+    for span in sorted((cell.span for cell in record.cells.values()), key=lambda span: span.start):
+        if copy.start <= span.start <= copy.end:
+            pieces.append(page.text[passed : span.start])
+            passed = max(passed, span.end)
+    pieces.append(_ASIDE.sub("", page.text[passed : copy.end]))
+    return {word for word in words_of(" ".join(pieces)) if not word.isdecimal()}
+
+
+def _with_more_words(rests: dict[int, set[str]]) -> list[int]:
+    """Where most fields are a value and the template's words, other words may belong to the value."""
+    counts = Counter(word for rest in rests.values() for word in rest)
+    usual = {word for word, count in counts.items() if 2 * count >= len(rests)}
+    odd = [position for position, rest in rests.items() if rest - usual]
+    return odd if 2 * len(odd) < len(rests) else []

@@ -91,6 +91,16 @@ def test_further_names_and_a_varying_aside_are_told_apart():
     assert values_of(table)[2] == ("Dune (Two): Ash", "Cy Quinn and Di Keane")
 
 
+def test_a_value_is_doubted_where_its_field_has_words_that_no_example_explains():
+    titles = [("Emma", ""), ("Kim", ""), ("Dune", ""), ("Brag", " : The Art of Tooting")]
+    pages = (
+        facts(f"{title}<span class=sub>{more} (Cloth)</span>", Pages=300 + len(title))
+        for title, more in titles
+    )
+    table = extract(Examples(("Title", "Pages"), (("Emma", "304"), ("Kim", "303"))), numbered(*pages))
+    assert [row.cells["Title"].confidence >= 0.9 for row in table.rows[2:]] == [True, False]
+
+
 def test_two_fields_that_the_examples_cannot_tell_apart_are_doubted_where_they_differ():
     prices = [("Ash", 10, 10), ("Birch", 12, 12), ("Cedar", 15, 15), ("Elm", 30, 24)]
     pages = (facts(name, Retail=f"${old}.00", Online=f"${new}.00") for name, old, new in prices)
