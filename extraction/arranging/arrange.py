@@ -99,16 +99,16 @@ class _Arranger:
             return None
         # Addresses may be the very things that are wanted.
         if self._rows and all(value in page.text for row in self._rows for value in row):
-            return replace(page, members=())
+            return replace(page, members=(), note="")
         self._sets.add(number)
         lesson = taught_items(members := self._open(number, page.members), self._examples)
-        return _of_set(page.name, members, lesson.layout) if lesson.holds_examples else None
+        return _of_set(page, members, lesson.layout) if lesson.holds_examples else None
 
     def open_untaught_set(self, number: int, page: Page) -> Page | None:
         if not page.members:
             return None
         members = self._open(number, page.members)
-        return _of_set(page.name, members, untaught_items(members, self._known, may_guess=not self._is_saved))
+        return _of_set(page, members, untaught_items(members, self._known, may_guess=not self._is_saved))
 
     def group_items(self) -> None:
         pages = (
@@ -185,8 +185,9 @@ def _rows_of(examples: Examples) -> list[tuple[str, ...]]:
     return sorted(tuple(map(str.strip, row)) for row in examples.rows)[:_MAX_EXAMPLES]
 
 
-def _of_set(name: str, members: Pages, layout: Layout | None) -> Page:
-    return (condense(name, members, layout) if layout else None) or _joined(name, members)
+def _of_set(page: Page, members: Pages, layout: Layout | None) -> Page:
+    read = (condense(page.name, members, layout) if layout else None) or _joined(page.name, members)
+    return replace(read, note=f"{page.note} {read.note}".strip())
 
 
 def _joined(name: str, members: Pages) -> Page:

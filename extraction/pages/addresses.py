@@ -6,22 +6,32 @@ from extraction.types import MAX_ITEM_PAGES, SourceError
 
 # As a spreadsheet saves one column: perhaps in quotes, and with the separators of empty columns.
 _ADDRESS = re.compile(r"""[\s,;]*["']?(https?://[^\s"]+?)["']?[\s,;]*""", re.IGNORECASE)
-_EMPTY = re.compile(r"""[\s,;"]*|\s*#.*|sep=.""")
+_EMPTY = re.compile(r"""[\s,;"]*|\s*#.*|sep=.|```\w*""")
 _MAX_HEAD = 2
 """A title and a header may stand above them."""
+_ADDRESSES_TO_A_STRAY = 4
 
 
-def addresses_in(text: str) -> tuple[str, ...]:
-    """Each once, in order. Nothing unless there are several, and all lines but the first few have one."""
-    lines = (line for line in text.splitlines() if not _EMPTY.fullmatch(line))
+def addresses_in(text: str) -> tuple[tuple[str, ...], str]:
+    """Each once, in order, and a note on the other lines. Nothing unless nearly all lines are addresses."""
     found: dict[str, None] = {}
-    for number, line in enumerate(lines):
+    head, strays = 0, []
+    for number, line in enumerate(text.splitlines(), 1):
         if address := _ADDRESS.fullmatch(line):
             found[address[1]] = None
-        elif found or number >= _MAX_HEAD:
-            return ()
+        elif _EMPTY.fullmatch(line):
+            continue
+        elif found:
+            strays.append(number)
+        elif (head := head + 1) > _MAX_HEAD:
+            break
+    if len(found) < max(2, _ADDRESSES_TO_A_STRAY * len(strays)):
+        return (), ""
     if len(found) > MAX_ITEM_PAGES:
         raise SourceError(
             f"It has {len(found):,} addresses; the limit is {MAX_ITEM_PAGES:,}. Split it in two."
         )
-    return tuple(found) if len(found) > 1 else ()
+    if not strays:
+        return tuple(found), ""
+    others = f" and {len(strays) - 1:,} more" * (len(strays) > 1)
+    return tuple(found), f"No address was found on line {strays[0]:,}{others}."

@@ -45,7 +45,8 @@ def parse(snapshot: Snapshot) -> Page:
         writer.write(markup)
         writer.close()
         page = writer.finish(snapshot.name, snapshot.url)
-        return replace(page, fetched_at=snapshot.fetched_at, members=addresses_in(markup))
+        members, note = addresses_in(markup)
+        return replace(page, fetched_at=snapshot.fetched_at, members=members, note=note)
     root = build_tree(markup, snapshot.content_type)
     # A page that was pasted in place of a failed fetch is still named by its address.
     url = snapshot.url or (

@@ -192,7 +192,7 @@ def test_a_set_of_list_pages_is_one_list_in_the_order_of_their_numbers(tmp_path)
 def test_a_file_of_addresses_is_fetched_behind_the_guard(tmp_path):
     with Site() as site:
         urls = [site.page(f"/{name}", body) for name, body in PAGES.items()]
-        (file := tmp_path / "urls.txt").write_text("\n".join([*urls, site.url("/gone")]))
+        (file := tmp_path / "urls.txt").write_text("\n".join([*urls, "ttp://typo", site.url("/gone")]))
         examples = Examples(
             (*COLUMNS, "Page"), tuple((*row, url) for row, url in zip(ROWS[:3], urls, strict=False))
         )
@@ -203,6 +203,7 @@ def test_a_file_of_addresses_is_fetched_behind_the_guard(tmp_path):
         table = extract(examples, [file], allowed_networks=LOOPBACK, host_interval=0)
     assert values_of(table) == [(*row, url) for row, url in zip(ROWS, urls, strict=True)]
     assert [page.name for page in table.sources[0].failed_pages] == [site.url("/gone")]
+    assert table.notes[0] == f"{file}: No address was found on line 10."
     assert len(site.paths) == len(set(site.paths))
 
 
@@ -221,11 +222,11 @@ def test_addresses_that_are_themselves_the_examples_are_not_fetched(tmp_path):
     ],
 )
 def test_addresses_are_read_as_people_save_them(text):
-    assert addresses_in(text) == ("http://a.example/1", "HTTP://a.example/2,3")
+    assert addresses_in(text) == (("http://a.example/1", "HTTP://a.example/2,3"), "")
 
 
 def test_a_text_with_other_lines_is_no_file_of_addresses():
-    assert not addresses_in("http://a.example/1\nAsh, 1815\nhttp://a.example/2")
+    assert addresses_in("http://a.example/1\nAsh, 1815\nhttp://a.example/2") == ((), "")
 
 
 @pytest.mark.parametrize(
