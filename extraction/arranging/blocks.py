@@ -11,7 +11,7 @@ from extraction.pages.model import FIELD, HEADINGS, OBJECT, Element, Page
 from extraction.values.words import words_of
 
 CAPTION, PATH, RANK = "caption", "path", "rank"
-CUES = ("after", "opens", "closes")
+CUES = ("after", "opens", "closes", "form")
 MARKUP = (PATH, "has")
 SEVERAL_LINES = "lines several"
 
@@ -107,12 +107,19 @@ class Blocks:
         if 0 < len((caption := wording(self.stretches.own_caption(block))).split()) <= LABEL_TOKENS:
             yield f"{CAPTION} {caption}"
         words = page.words[block.first : block.last]
+        if len(words) <= LABEL_TOKENS and "9" in (form := _form(self.text(block))):
+            yield f"form {form} {self._path(block.element)[1]}"
         for size in range(1, min(len(words), 4)):
             ends = {"opens": wording(" ".join(words[:size])), "closes": wording(" ".join(words[-size:]))}
             yield from (f"{kind} {own}" for kind, own in ends.items() if own)
 
     def _short(self, line: Block) -> str:
         return wording(self.text(line)) if line.last - line.first <= LABEL_TOKENS else ""
+
+
+def _form(text: str) -> str:
+    """Equal for “$1,299.00” and “$5”, and for “May 4, 2020” and “June 14, 1999”."""
+    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+(?:[.,]\d+)*", "9", "".join(text.split())))
 
 
 def _ancestors(page: Page, index: int, count: int) -> Iterator[int]:

@@ -48,6 +48,10 @@ def locate(blocks: Blocks, locator: Locator) -> Found | None:
 
 def _verdict(blocks: Blocks, block: Block, locator: Locator, score: float) -> bool | None:
     """Whether the block is surely the field. None if it is not the field."""
+    # After an empty cell, the next caption stands where the value would.
+    is_marked_alike = not block.of_kind(PATH).isdisjoint(locator.weights)
+    if blocks.text(block).endswith(":") or (blocks.stretches.is_label(block) and not is_marked_alike):
+        return None
     if not block.traits.isdisjoint(locator.captions):
         return score >= _SURE_SCORE if score >= _LEAST_SCORE else None
     if not block.traits.isdisjoint(locator.others):
@@ -56,7 +60,7 @@ def _verdict(blocks: Blocks, block: Block, locator: Locator, score: float) -> bo
     has_shape = shape_of(blocks.text(block)) in locator.shapes
     if not block.traits.isdisjoint(locator.landmarks):
         return not locator.captions or (has_shape and not is_renamed)
-    if locator.captions or score < _LEAST_UNNAMED_SCORE or block.of_kind(PATH).isdisjoint(locator.weights):
+    if locator.captions or score < _LEAST_UNNAMED_SCORE or not is_marked_alike:
         return None
     if locator.landmarks or locator.cues:
         is_worded = any(not cue.startswith("after") for cue in block.traits.intersection(locator.cues))

@@ -59,7 +59,9 @@ def taught_items(pages: Pages, examples: Examples | None) -> Lesson:
         return Lesson(bool(taught))
     sample = sample_of(pages, (page for page, _ in taught))
     layout = Layout("items", tuple(teach(examples.columns, taught, sample)))
-    return Lesson(True, layout if _share_fitting(layout, sample) > 0.5 else None)
+    others = [page for page in sample if all(page is not own for own, _ in taught)] or sample
+    fitting = sum(is_item(fields_of(page, layout.locators), layout.locators) for page in others)
+    return Lesson(True, layout if 2 * fitting >= len(others) and _share_fitting(layout, sample) else None)
 
 
 def untaught_items(pages: Pages, known: Sequence[Layout], *, may_guess: bool) -> Layout | None:

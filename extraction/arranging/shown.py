@@ -85,19 +85,23 @@ def shown_list(page: Page, rows: Rows) -> ShownList | None:
         others = [m.first for own in row_matches if own.values == values for m in own.anchors[:_MAX_HOLDERS]]
         near = np.concatenate((near, np.searchsorted(bounds[:, 0], others, side="right") - 1)).astype(int)
         held = {n: _columns_in(page, records[n].parts, values) for n in sorted(set(near[near >= 0].tolist()))}
-        best = max(held, key=lambda n: sum(specificity(values[c]) for c in held[n]), default=None)
+        best = max(
+            held, key=lambda n: sum(specificity(values[c]) * q for c, q in held[n].items()), default=None
+        )
         if best is not None and held[best]:
             stated = (c for c, value in enumerate(row) if value.strip() and c not in held[best])
             lacking = [column for column in stated if not _is_unseen_on(page, row[column].strip())]
-            holders.append(Holder(row, best, [c for c, v in enumerate(values) if v], held[best], lacking))
+            holders.append(
+                Holder(row, best, [c for c, v in enumerate(values) if v], list(held[best]), lacking)
+            )
     return ShownList(records, holders) if holders else None
 
 
-def _columns_in(page: Page, parts: Parts, values: Sequence[str]) -> list[int]:
+def _columns_in(page: Page, parts: Parts, values: Sequence[str]) -> dict[int, float]:
+    """Each with the quality of its best match."""
     entry = lay_out(page, parts)
-    return [
-        c for c, value in enumerate(values) if value and any(m.is_whole for m in find_in_entry(entry, value))
-    ]
+    matches = ((column, find_in_entry(entry, value)) for column, value in enumerate(values) if value)
+    return {c: max(m.quality for m in own) for c, own in matches if any(m.is_whole for m in own)}
 
 
 def describe(page: Page, records: Sequence[Chosen]) -> tuple[tuple[str, tuple[str, ...]], ...]:

@@ -176,10 +176,33 @@ class Stretches:
         return is_whole and (element.tag in _LABEL_TAGS or bool(_LABEL_CLASS.search(element.classes)))
 
     def label(self, block: Block) -> str:
-        """Its key, its column's header, or the line before it if that is set as a caption."""
+        """Its key, its column's header, or a line beside it that is set as a caption."""
+        element = self.page.elements[block.element]
+        return element.name if element.tag == FIELD else self._label_before(block) or self._label_after(block)
+
+    def _label_after(self, block: Block) -> str:
+        """As under the figures of a row of boxes."""
+        number = self.line_of(block.first)
+        if not (0 <= number < len(self.lines) - 1 and self.lines[number][1:3] == block[1:3]):
+            return ""
+        pair = self.lines[number], self.lines[number + 1]
+        return (
+            self.text(pair[1]) if self._is_figure(*pair) and self._figures[self._setting(pair[1])] > 1 else ""
+        )
+
+    @cached_property
+    def _figures(self) -> Counter[tuple[str, str]]:
+        return Counter(self._setting(pair[1]) for pair in pairwise(self.lines) if self._is_figure(*pair))
+
+    def _is_figure(self, line: Block, after: Block) -> bool:
+        box = self.page.elements[line.element]
+        while box.last < after.last:
+            box = self.page.elements[box.parent]
+        is_pair = (box.first, box.last) == (line.first, after.last) and line.last - line.first <= LABEL_TOKENS
+        return is_pair and not self._may_name(line) and self._may_name(after)
+
+    def _label_before(self, block: Block) -> str:
         page = self.page
-        if page.elements[block.element].tag == FIELD:
-            return page.elements[block.element].name
         number = self.line_of(block.first)
         if block.first == block.last or number < 1 or self.lines[number].first != block.first:
             return ""

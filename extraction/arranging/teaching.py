@@ -12,6 +12,7 @@ from extraction.arranging.locating import Found, locate, shape_of, value_words
 from extraction.arranging.stretches import Block
 from extraction.pages.layout import Locator
 from extraction.pages.model import HEADINGS
+from extraction.values.words import words_of
 
 _MAX_SEEDS = 12
 _MAX_OTHERS = 60
@@ -61,7 +62,7 @@ def teach(columns: Sequence[str], taught: Sequence[Taught], sample: Sequence[Ite
     samples: dict[bool, Sample] = {}
     chosen: list[_Contender] = []
     for column, name in enumerate(columns):
-        stated, best = [(page, row[column]) for page, row in taught if row[column].strip()], None
+        stated, best = [(page, row[column], row) for page, row in taught if row[column].strip()], None
         for in_data in (False, True) if stated else ():
             if in_data not in samples:
                 samples[in_data] = Sample([own for page in sample if (own := page.blocks(in_data=in_data))])
@@ -83,15 +84,15 @@ def teach(columns: Sequence[str], taught: Sequence[Taught], sample: Sequence[Ite
 
 def _best(
     name: str,
-    stated: Sequence[tuple[ItemPage, str]],
+    stated: Sequence[tuple[ItemPage, str, Sequence[str]]],
     taught: Sequence[Taught],
     sample: Sample,
     *,
     in_data: bool,
 ) -> _Contender | None:
     held = [
-        (blocks, places)
-        for page, value in stated
+        (blocks, _apart(blocks, places, value, row))
+        for page, value, row in stated
         if (blocks := page.blocks(in_data=in_data)) and (places := page.places(value, in_data=in_data))
     ]
     contenders = []
@@ -115,6 +116,14 @@ def _best(
         return None
     best = max(contenders, key=lambda each: each.rank)
     return best._replace(locator=replace(best.locator, twin=_twin(name, best, contenders, taught)))
+
+
+def _apart(blocks: Blocks, places: list[Place], value: str, row: Sequence[str]) -> list[Place]:
+    """No two cells share words, so a brand is better read from anywhere but the name that it opens."""
+    longer = [other for other in row if other != value and set(words_of(value)) < set(words_of(other))]
+    texts = [(place, " ".join(blocks.text(place.block).split())) for place in places]
+    inside = [p for p, text in texts if any(o in text and value not in text.replace(o, "") for o in longer)]
+    return [place for place in places if place not in inside] or places
 
 
 def _alike(held: Sequence[tuple[Blocks, list[Place]]], sample: Sample) -> Iterator[tuple[Place, ...]]:
@@ -147,13 +156,15 @@ def locator_of(places: Sequence[tuple[Blocks, Place]], sample: Sample) -> Locato
     near = {trait for trait in weights if kind_of(trait) == PATH}
     beside: list[tuple[Blocks, Block | None]] = [(blocks, place.block) for blocks, place in places]
     beside += [(blocks, None) for blocks in sample.pages if any(map(blocks.counts.__getitem__, captions))]
+    is_classed = any(kind_of(trait) == "has" and sample.is_alone(trait) for trait in shared)
     others = {
         trait
         for blocks, own_block in beside
         for block in blocks.all
         if not block.traits.isdisjoint(near) and block.traits.isdisjoint(captions)
         if not (own_block and block.overlaps(own_block))
-        for trait in block.of_kind(CAPTION)
+        for trait in block.of_kind(CAPTION, "has")
+        if kind_of(trait) == CAPTION or (is_classed and trait not in shares and sample.is_alone(trait))
     }
     total = sum(weights.values()) or 1.0
     return Locator(

@@ -23,10 +23,12 @@ def doubted_copies(
         return
     copied = Counter(name for record in result.records for name, own in record.cells.items() if own.location)
     rests: dict[str, dict[int, set[str]]] = defaultdict(dict)
+    leads: dict[str, dict[int, tuple[str, ...]]] = defaultdict(dict)
     for position, record in enumerate(result.records):
         for name, reading in record.cells.items():
             if copy := page.copy_at(reading.span.start):
                 rests[name][position] = _rest(page, copy, record)
+                leads[name][position] = words_of(page.text[copy.start : reading.span.start])[-1:]
             if name in untaught or (copy and copy.is_doubtful):
                 yield source, position, name
         is_bare = not any(page.copy_at(span.start) for span in record.spans)
@@ -34,7 +36,9 @@ def doubted_copies(
             if is_bare or name in untaught or copied[name] >= _USUAL * len(result.records):
                 yield source, position, name
     for name, own in rests.items():
-        yield from ((source, position, name) for position in _with_more_words(own))
+        yield from (
+            (source, position, name) for position in (*_with_more_words(own), *_led_otherwise(leads[name]))
+        )
 
 
 def _rest(page: Page, copy: Copy, record: Record) -> set[str]:
@@ -54,3 +58,12 @@ def _with_more_words(rests: dict[int, set[str]]) -> list[int]:
     usual = {word for word, count in counts.items() if 2 * count >= len(rests)}
     odd = [position for position, rest in rests.items() if rest - usual]
     return odd if 2 * len(odd) < len(rests) else []
+
+
+def _led_otherwise(leads: dict[int, tuple[str, ...]]) -> list[int]:
+    """Where nearly every value follows the same word, one that follows another may have lost its start."""
+    ((usual, count),) = Counter(leads.values()).most_common(1)
+    is_regular = count >= _USUAL * len(leads)
+    return [
+        position for position, own in leads.items() if is_regular and own and own[0][:3] != "".join(usual)[:3]
+    ]

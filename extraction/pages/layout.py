@@ -22,7 +22,7 @@ class Locator:
     landmarks: tuple[str, ...] = ()
     """The traits of its markup that no other block of a page has."""
     others: tuple[str, ...] = ()
-    """The captions of the other fields that are marked up as it is."""
+    """The captions and the classes of the other fields that are marked up as it is."""
     shapes: tuple[str, ...] = ()
     """Whether its text had digits, letters or both."""
     is_in_data: bool = False

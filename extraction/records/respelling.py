@@ -59,7 +59,16 @@ def _places(row: Sequence[str], pages: Sequence[Page]) -> Iterator[_Place]:
         found = [own for value in texts if (own := find_letters(page, value))]
         if found or not texts:
             tokens = {token for own in found for match in own for token in range(match.first, match.last)}
-            yield _Place(page, min(found, key=len, default=[]), tokens)
+            yield _Place(page, _with_whole_records(page, min(found, key=len, default=[])), tokens)
+
+
+def _with_whole_records(page: Page, matches: list[Match]) -> list[Match]:
+    """The fields that a record borrows from a linked page stand far from it, and are near all the same."""
+    firsts, added = [match.first for match in matches], []
+    for parts in (parts for own in page.lists if own.borrowed_fields for parts in own.records):
+        if any(bisect_left(firsts, part.first) < bisect_left(firsts, part.last) for part in parts):
+            added += [Match(part.first, part.last, 1.0) for part in parts]
+    return sorted(matches + added)
 
 
 def _column(values: Sequence[str], places: Sequence[list[_Place]], *, has_unit_column: bool) -> Sequence[str]:

@@ -246,3 +246,30 @@ def test_a_zip_file_that_cannot_be_a_source_says_why(tmp_path, body, message):
 def test_too_many_addresses_are_refused():
     with pytest.raises(SourceError, match="the limit is 5,000"):
         addresses_in("\n".join(f"http://a.example/{n}" for n in range(MAX_ITEM_PAGES + 1)))
+
+
+def test_a_caption_may_stand_under_its_figure():
+    def page(name, **figures):
+        boxes = "".join(f"<div><div>{n}</div><div>{caption}</div></div>" for caption, n in figures.items())
+        return f"<h1>{name}</h1><section>{boxes}</section>"
+
+    pages = [
+        page(name, Beds=n + 2, Fee=f"${n}50", Tax=f"${n}17")
+        for n, name in enumerate(("Ash", "Elm", "Oak"), 1)
+    ]
+    examples = Examples(("Name", "Beds", "Fee"), (("Ash", "3", "$150"), ("Elm", "4", "$250")))
+    table = extract(examples, numbered(*pages, page("Yew", Beds=9, Tax="$917")))
+    assert values_of(table)[2:] == [("Oak", "5", "$350"), ("Yew", "9", "")]
+
+
+def test_an_empty_cell_does_not_take_the_next_caption():
+    cases = [("Ash v. Elm", "Holt"), ("Oak v. Fir", "Ruiz"), ("Yew v. Box", "")]
+    row = "<h1>{}</h1><table><tr><td><b>Judge:</b><td>{}<td><b>Type:</b><td>Civil</table>"
+    table = extract(Examples(("Case", "Judge"), tuple(cases[:2])), numbered(*(row.format(*c) for c in cases)))
+    assert values_of(table) == cases
+
+
+def test_a_value_that_opens_another_is_read_where_it_stands_alone():
+    rows = [(f"{brand} {model}", brand) for brand in ("Sonar", "Nikka") for model in ("Alder", "Birch")]
+    pages = (f"<h1>{name}</h1><p class=maker>More from <a href=/b>{brand}</a></p>" for name, brand in rows)
+    assert values_of(extract(Examples(("Name", "Brand"), tuple(rows[1:3])), numbered(*pages))) == rows

@@ -138,3 +138,14 @@ def test_a_saved_site_with_its_index_gives_each_thing_once(tmp_path):
 def test_details_need_an_example():
     with pytest.raises(InputError, match="needs an example row"):
         read(None, [Snapshot("a", b"<li>Ash<li>Birch")])
+
+
+def test_examples_stay_whole_and_with_their_own_records_in_a_long_list_of_like_names(site):
+    rows = [
+        (f"{letter}xo College", f"{700 + n} Harbor Ave") for n, letter in enumerate("ABCDEFGHIJKLMNOPQRST")
+    ]
+    for n, (name, street) in enumerate(rows):
+        site.page(f"/c/{n}", f"<h1>{name}</h1><p class=at>{street}<br>Austin, TX</p>")
+    links = "".join(f'<li><a href="/c/{n}">{name}</a>' for n, (name, _) in enumerate(rows))
+    url = site.page("/", f"<p>{'Welcome to the register. ' * 40}</p><ul>{links}</ul>")
+    assert values_of(read(Examples(("Name", "Street"), tuple(rows[:3])), [url])) == rows
