@@ -14,6 +14,8 @@ CAPTION, PATH, RANK = "caption", "path", "rank"
 CUES = ("after", "opens", "closes", "form")
 MARKUP = (PATH, "has")
 SEVERAL_LINES = "lines several"
+CONTINUED = "lines continued"
+"""A line that is marked up alike, and has no caption, follows it."""
 
 _STEPS = 4
 _ANCESTORS = 8
@@ -86,6 +88,13 @@ class Blocks:
             if self.page.lines[self.page.tokens.lines[token]].block == block.element:
                 inner.update(above for above in _ancestors(self.page, index, _STEPS) if above > block.element)
         yield from (f"has {name}" for index in inner for name in _names(elements[index]))
+        # Utility classes name nothing, so what a block opens with and what it follows must tell it apart.
+        place = self._path(block.element)[2]
+        opener = self.page.tokens.elements[block.first] if block.first < block.last else block.element
+        if opener != block.element and opener in inner:
+            yield f"has {self._steps[opener]} in {place}"
+        if (line := self.stretches.line_of(block.first) - 1) >= 0:
+            yield f"follows {self._steps[self.stretches.lines[line].element]} in {place}"
 
     def _words(self, block: Block) -> Iterator[str]:
         page, lines, at = self.page, self.stretches.lines, self.stretches.line_of(block.first)
@@ -97,6 +106,8 @@ class Blocks:
         after = self.stretches.line_of(block.last - 1) + 1
         if after < len(lines) and (following := self._short(lines[after])):
             yield f"before {following}"
+        if after < len(lines) and self._continues(block, lines[after]):
+            yield CONTINUED
         if place := bisect_left(self._headings, block.first + 1, key=lambda heading: heading.last):
             heading = self._headings[place - 1]
             yield f"under {wording(page.text[heading.start : heading.end][:80])}"
@@ -112,6 +123,11 @@ class Blocks:
         for size in range(1, min(len(words), 4)):
             ends = {"opens": wording(" ".join(words[:size])), "closes": wording(" ".join(words[-size:]))}
             yield from (f"{kind} {own}" for kind, own in ends.items() if own)
+
+    def _continues(self, block: Block, line: Block) -> bool:
+        own, other = (self.page.elements[each.element] for each in (block, line))
+        is_alike = own.parent == other.parent and self._steps[block.element] == self._steps[line.element]
+        return is_alike and not (self.stretches.own_caption(line) or self.stretches.is_label(line))
 
     def _short(self, line: Block) -> str:
         return wording(self.text(line)) if line.last - line.first <= LABEL_TOKENS else ""

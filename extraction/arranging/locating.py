@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from extraction.arranging.blocks import CAPTION, PATH, RANK, Blocks, wording
+from extraction.arranging.blocks import CAPTION, CONTINUED, PATH, RANK, Blocks, wording
 from extraction.arranging.stretches import Block
 from extraction.pages.layout import Locator
 
@@ -43,7 +43,8 @@ def locate(blocks: Blocks, locator: Locator) -> Found | None:
         and blocks.text(block) != blocks.text(best)
         for named, own, _, block in ranked
     )
-    return Found(best, not is_sure or has_rival or _differs_from_twin(blocks, best, locator))
+    may_go_on = CONTINUED in best.traits and CONTINUED not in locator.weights
+    return Found(best, not is_sure or may_go_on or has_rival or _differs_from_twin(blocks, best, locator))
 
 
 def _verdict(blocks: Blocks, block: Block, locator: Locator, score: float) -> bool | None:

@@ -81,7 +81,14 @@ class Stretches:
             if not size and (index in linked or element.attributes or element.start < element.end):
                 yield whole
             elif size and element.is_block and element.tag not in (ARRAY, OBJECT):
-                found[whole[1:3]] = whole  # of those that hold the same, the innermost
+                # Of those that hold the same, the innermost; but a list of one may have more on other pages.
+                known = found.get(whole[1:3])
+                if (
+                    not known
+                    or page.elements[known.element].tag not in ("ul", "ol")
+                    or self.own_caption(known)
+                ):
+                    found[whole[1:3]] = whole
         for number, line in enumerate(self.lines):
             for block in (line, *(self._captioned_pieces(number) or self._marked_pieces(number))):
                 found.setdefault(block[1:3], block)

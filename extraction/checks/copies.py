@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from extraction.checks.alerts import Address
 from extraction.pages import Page
 from extraction.pages.model import Copy
-from extraction.types import Record, SourceResult
+from extraction.types import Record, SourceResult, Span
 from extraction.values.words import words_of
 
 _USUAL = 0.8
@@ -22,6 +22,7 @@ def doubted_copies(
     if not page.layout or page.layout.kind == "data":
         return
     copied = Counter(name for record in result.records for name, own in record.cells.items() if own.location)
+    homes = _fields_of_one_column(page, result.records)
     rests: dict[str, dict[int, set[str]]] = defaultdict(dict)
     leads: dict[str, dict[int, tuple[str, ...]]] = defaultdict(dict)
     for position, record in enumerate(result.records):
@@ -31,14 +32,34 @@ def doubted_copies(
                 leads[name][position] = words_of(page.text[copy.start : reading.span.start])[-1:]
             if name in untaught or (copy and copy.is_doubtful):
                 yield source, position, name
-        is_bare = not any(page.copy_at(span.start) for span in record.spans)
+        own = {_field_at(page, span) for span in record.spans if page.copy_at(span.start)}
         for name in (copied.keys() | (record.blanks.keys() & untaught)) - record.cells.keys():
-            if is_bare or name in untaught or copied[name] >= _USUAL * len(result.records):
+            if (
+                not own
+                or own & homes[name]
+                or name in untaught
+                or copied[name] >= _USUAL * len(result.records)
+            ):
                 yield source, position, name
     for name, own in rests.items():
         yield from (
             (source, position, name) for position in (*_with_more_words(own), *_led_otherwise(leads[name]))
         )
+
+
+def _field_at(page: Page, span: Span) -> str:
+    return page.elements[page.field_of(page.token_at(span.start))].style
+
+
+def _fields_of_one_column(page: Page, records: Sequence[Record]) -> dict[str, set[str]]:
+    """By column, the fields that were copied for it alone. A record that has one should have its value."""
+    columns, homes = defaultdict(set), defaultdict(set)
+    for name, reading in (cell for record in records for cell in record.cells.items()):
+        if page.copy_at(reading.span.start):
+            columns[_field_at(page, reading.span)].add(name)
+    for field, (name, *others) in columns.items():
+        homes[name] |= set() if others else {field}
+    return homes
 
 
 def _rest(page: Page, copy: Copy, record: Record) -> set[str]:

@@ -273,3 +273,15 @@ def test_a_value_that_opens_another_is_read_where_it_stands_alone():
     rows = [(f"{brand} {model}", brand) for brand in ("Sonar", "Nikka") for model in ("Alder", "Birch")]
     pages = (f"<h1>{name}</h1><p class=maker>More from <a href=/b>{brand}</a></p>" for name, brand in rows)
     assert values_of(extract(Examples(("Name", "Brand"), tuple(rows[1:3])), numbered(*pages))) == rows
+
+
+@pytest.mark.parametrize(
+    ("around", "each", "is_whole"),
+    [("<h3>Seats</h3><ul>{}</ul>", "<li>{}", True), ("<dl><dt>Seats{}</dl>", "<dd>{}", False)],
+)
+def test_a_field_with_more_entries_than_in_any_example_is_whole_or_doubted(around, each, is_whole):
+    people = [("Ann Holt", ["Health"]), ("Bo Ruiz", ["Sport"]), ("Cy Quinn", ["Finance", "Culture"])]
+    pages = (f"<h1>{name}</h1>" + around.format("".join(map(each.format, seats))) for name, seats in people)
+    examples = Examples(("Name", "Seats"), (("Ann Holt", "Health"), ("Bo Ruiz", "Sport")))
+    seats = extract(examples, numbered(*pages)).rows[2].cells["Seats"]
+    assert seats.value == "Finance Culture" if is_whole else seats.confidence < 0.9
