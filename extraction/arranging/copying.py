@@ -31,6 +31,7 @@ class Field(NamedTuple):
     is_data: bool = False
     is_doubtful: bool = False
     column: str = ""
+    is_unnamed: bool = False
 
 
 class Copier:
@@ -107,18 +108,8 @@ class Copier:
         ]
         number = next((box.page for box in page.boxes_in(field.block.span)), 0)
         offset = start - copied.start + copied.offset if (copied := page.copy_at(start)) else start
-        self._copies.append(
-            Copy(
-                start + shift,
-                end + shift,
-                sheet,
-                offset,
-                field.is_data,
-                number,
-                field.is_doubtful,
-                field.column,
-            )
-        )
+        facts = field.is_data, number, field.is_doubtful, field.column, field.is_unnamed
+        self._copies.append(Copy(start + shift, end + shift, sheet, offset, *facts))
         self._pieces.append(page.text[start:end] + "\n")
         self._length += end - start + 1
         return Part(first + moved, last + moved, KEYED + field.key)

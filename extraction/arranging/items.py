@@ -40,21 +40,13 @@ def sample_of(pages: Pages, known: Iterable[ItemPage] = ()) -> list[ItemPage]:
 
 def fields_of(page: ItemPage, locators: Sequence[Locator]) -> list[Field]:
     """In the locators' order, so that every record has the same."""
-    fields = [
-        Field(
-            blocks.page,
-            at.block,
-            str(number),
-            locator.name,
-            locator.is_in_data,
-            at.is_doubtful,
-            locator.column,
-        )
-        for number, locator in enumerate(locators)
-        if (blocks := page.blocks(in_data=locator.is_in_data)) and (at := locate(blocks, locator))
-    ]
+    fields = []
+    for number, own in enumerate(locators):
+        if (blocks := page.blocks(in_data=own.is_in_data)) and (at := locate(blocks, own)):
+            facts = own.is_in_data, at.is_doubtful, own.column, not (own.captions or own.landmarks)
+            fields.append(Field(blocks.page, at.block, str(number), own.name, *facts))
     blocks_found = [field.block for field in fields]
-    return [own._replace(is_doubtful=True) if blocks_found.count(own.block) > 1 else own for own in fields]
+    return [f._replace(is_doubtful=True) if blocks_found.count(f.block) > 1 else f for f in fields]
 
 
 def is_item(fields: Sequence[Field], locators: Sequence[Locator]) -> bool:

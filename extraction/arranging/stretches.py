@@ -74,7 +74,7 @@ class Stretches:
 
     def __iter__(self) -> Iterator[Block]:
         """Those without tokens are images, bare links, symbols and values in attributes."""
-        page, found = self.page, {}
+        page, found = self.page, dict[tuple[int, ...], Block]()
         linked = {link.element for link in page.links}
         for index, element in enumerate(page.elements[1:], 1):
             whole, size = self._whole(index), element.last - element.first

@@ -21,30 +21,42 @@ def doubted_copies(
     """`untaught` are the columns that no example fills, whose fields may not have been copied at all."""
     if not page.layout or page.layout.kind == "data":
         return
-    copied = Counter(name for record in result.records for name, own in record.cells.items() if own.location)
-    homes = _fields_of_one_column(page, result.records)
+    doubted = (
+        *_doubted_values(page, result.records, untaught),
+        *_doubted_blanks(page, result.records, untaught),
+    )
+    yield from ((source, position, name) for position, name in doubted)
+
+
+def _doubted_values(
+    page: Page, records: Sequence[Record], untaught: Collection[str]
+) -> Iterator[tuple[int, str]]:
     rests: dict[str, dict[int, set[str]]] = defaultdict(dict)
     leads: dict[str, dict[int, tuple[str, ...]]] = defaultdict(dict)
-    for position, record in enumerate(result.records):
+    for position, record in enumerate(records):
         for name, reading in record.cells.items():
             if copy := page.copy_at(reading.span.start):
                 rests[name][position] = _rest(page, copy, record)
                 leads[name][position] = words_of(page.text[copy.start : reading.span.start])[-1:]
             if name in untaught or (copy and copy.is_doubtful):
-                yield source, position, name
-        own = {_field_at(page, span) for span in record.spans if page.copy_at(span.start)}
-        for name in (copied.keys() | (record.blanks.keys() & untaught)) - record.cells.keys():
-            if (
-                not own
-                or own & homes[name]
-                or name in untaught
-                or copied[name] >= _USUAL * len(result.records)
-            ):
-                yield source, position, name
+                yield position, name
     for name, own in rests.items():
-        yield from (
-            (source, position, name) for position in (*_with_more_words(own), *_led_otherwise(leads[name]))
-        )
+        yield from ((position, name) for position in (*_with_more_words(own), *_led_otherwise(leads[name])))
+
+
+def _doubted_blanks(
+    page: Page, records: Sequence[Record], untaught: Collection[str]
+) -> Iterator[tuple[int, str]]:
+    cells = (cell for record in records for cell in record.cells.items())
+    copies = [(name, copy) for name, own in cells if (copy := page.copy_at(own.span.start))]
+    copied, homes = Counter(name for name, _ in copies), _fields_of_one_column(page, records)
+    unsure = {*untaught, *(name for name, copy in copies if copy.is_unnamed)}
+    unsure |= {name for name, count in copied.items() if count >= _USUAL * len(records)}
+    for position, record in enumerate(records):
+        fields = {_field_at(page, span) for span in record.spans if page.copy_at(span.start)}
+        for name in (copied.keys() | (record.blanks.keys() & untaught)) - record.cells.keys():
+            if not fields or name in unsure or homes.get(name, set()) & fields:
+                yield position, name
 
 
 def _field_at(page: Page, span: Span) -> str:
@@ -53,7 +65,8 @@ def _field_at(page: Page, span: Span) -> str:
 
 def _fields_of_one_column(page: Page, records: Sequence[Record]) -> dict[str, set[str]]:
     """By column, the fields that were copied for it alone. A record that has one should have its value."""
-    columns, homes = defaultdict(set), defaultdict(set)
+    columns: dict[str, set[str]] = defaultdict(set)
+    homes: dict[str, set[str]] = defaultdict(set)
     for name, reading in (cell for record in records for cell in record.cells.items()):
         if page.copy_at(reading.span.start):
             columns[_field_at(page, reading.span)].add(name)

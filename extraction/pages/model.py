@@ -197,6 +197,8 @@ class Copy(NamedTuple):
     """Whether another place on that page may be the right one."""
     column: str = ""
     """As a locator's."""
+    is_unnamed: bool = False
+    """Whether no caption or markup names its field, so that a page may have it unnoticed."""
 
     def origin_of(self, span: Span) -> Span:
         return Span(*(offset - self.start + self.offset for offset in (span.start, min(span.end, self.end))))

@@ -285,3 +285,11 @@ def test_a_field_with_more_entries_than_in_any_example_is_whole_or_doubted(aroun
     examples = Examples(("Name", "Seats"), (("Ann Holt", "Health"), ("Bo Ruiz", "Sport")))
     seats = extract(examples, numbered(*pages)).rows[2].cells["Seats"]
     assert seats.value == "Finance Culture" if is_whole else seats.confidence < 0.9
+
+
+def test_a_field_that_nothing_names_is_never_surely_absent():
+    rows = [("Ash", "4 May 1901"), ("Elm", "9 June 1902"), ("Oak", ""), ("Yew", ""), ("Fir", "")]
+    pages = (f"<h1>{name}</h1><p>Welcome</p><p>{day}</p><p>Thank you</p>" for name, day in rows)
+    table = extract(Examples(("Name", "Born"), tuple(rows[:2])), numbered(*pages))
+    assert values_of(table) == rows
+    assert table.rows[2].blanks["Born"] < 0.9
