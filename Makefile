@@ -8,9 +8,9 @@ INSTALLED := .venv/.installed
 run: $(INSTALLED)
 	@$(BIN)/webextract serve $(ARGS)
 
-# More processes than two cores, since many tests wait for servers.
+# More processes than two cores, since many tests wait for servers. In the folders' order, those start early.
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses=4 --dist=loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses=4 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
