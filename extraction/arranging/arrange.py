@@ -25,9 +25,8 @@ _MAX_EXAMPLES = 12
 
 
 class Offer(NamedTuple):
-    """Reading so many linked pages would fill these columns of the source at this position."""
+    """Reading so many linked pages would fill these columns of a source."""
 
-    source: int
     columns: list[str]
     addresses: list[str]
 
@@ -67,7 +66,7 @@ def offers(
             lead = linked.find_lead(page, shown, partial(open_pages, number))
             if isinstance(lead, linked.Lead):
                 names = [examples.columns[column] for column in lead.columns]
-                yield Offer(number, names, list(dict.fromkeys(filter(None, lead.addresses))))
+                yield Offer(names, list(dict.fromkeys(filter(None, lead.addresses))))
 
 
 class _Arranger:

@@ -107,7 +107,7 @@ class Copier:
             link._replace(element=places[link.element]) for link in links if link.element in places
         ]
         number = next((box.page for box in page.boxes_in(field.block.span)), 0)
-        offset = start - copied.start + copied.offset if (copied := page.copy_at(start)) else start
+        offset = copied.origin_of(field.block.span).start if (copied := page.copy_at(start)) else start
         facts = field.is_data, number, field.is_doubtful, field.column, field.is_unnamed
         self._copies.append(Copy(start + shift, end + shift, sheet, offset, *facts))
         self._pieces.append(page.text[start:end] + "\n")

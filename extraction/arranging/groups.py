@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from extraction.arranging.mentions import with_mentions
 from extraction.corrections import ChooseFormat, ChooseRegion, Correction, Join, Separate, Teach
 from extraction.loading.joining import page_of
 from extraction.pages import Page
 from extraction.types import (
-    Alternative,
-    Cell,
     Extraction,
     FailedSource,
     Mention,
@@ -20,7 +19,6 @@ from extraction.types import (
 )
 
 Entry = TypeVar("Entry", Record, RejectedRecord)
-Voted = TypeVar("Voted", Cell, Alternative)
 Places = dict[tuple[int, int], tuple[int, int]]
 
 
@@ -62,21 +60,12 @@ class Groups:
         for position, result in enumerate(table.sources):
             sources |= self._split(position, result, used, rejected)
 
-        def moved(voted: Voted) -> Voted:
-            places = ((own, used[own.source, own.record]) for own in voted.mentions)
-            return replace(
-                voted, mentions=tuple(Mention(*at, m.span, m.place, m.location) for m, at in places)
-            )
+        def moved(mention: Mention) -> Mention:
+            source, record = used[mention.source, mention.record]
+            return replace(mention, source=source, record=record)
 
         rows = tuple(
-            replace(
-                row,
-                records=tuple(used[place] for place in row.records),
-                cells={
-                    name: replace(moved(cell), alternatives=tuple(map(moved, cell.alternatives)))
-                    for name, cell in row.cells.items()
-                },
-            )
+            replace(with_mentions(row, moved), records=tuple(used[place] for place in row.records))
             for row in table.rows
         )
         asked = ((q, (rejected if q.is_rejected else used)[q.source, q.record]) for q in table.questions)

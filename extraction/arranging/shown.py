@@ -68,17 +68,15 @@ def _is_unseen_on(page: Page, value: str) -> bool:
 
 def shown_list(page: Page, rows: Rows) -> ShownList | None:
     """The list that holds the examples, as far as the page has their values."""
-    found = [
-        tuple(v * bool(words_of(v) and find_on_page(page, v, forgive_typos=True)) for v in row)
-        for row in rows
-    ]
+    matches = {v: find_on_page(page, v, forgive_typos=True) for row in rows for v in row if words_of(v)}
+    found = [tuple(value * bool(matches.get(value)) for value in row) for row in rows]
     outline = Outline(page)
     row_matches = match_rows(outline, [values for values in found if any(values)], [])
     records = choose_records(outline, partial(lists_holding, outline, row_matches))
     bounds = np.array([own_bounds(record.parts) for record in records]).reshape(-1, 2)
     holders = []
     for row, values in zip(rows, found, strict=True):
-        rarest = min((find_on_page(page, v, forgive_typos=True) for v in values if v), key=len, default=[])
+        rarest = min((matches[value] for value in values if value), key=len, default=[])
         near = (
             np.searchsorted(bounds[:, 0], [match.first for match in rarest[:_MAX_HOLDERS]], side="right") - 1
         )

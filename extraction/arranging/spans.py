@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from extraction.arranging.mentions import with_mentions
 from extraction.pages import Page
 from extraction.types import (
-    Alternative,
-    Cell,
     Extraction,
     FailedSource,
     Mention,
@@ -20,7 +19,6 @@ from extraction.types import (
 
 Entry = TypeVar("Entry", Record, RejectedRecord)
 Placed = TypeVar("Placed", Reading, Mention)
-Voted = TypeVar("Voted", Cell, Alternative)
 
 
 def in_own_pages(pages: Sequence[Page | FailedSource], table: Extraction) -> Extraction:
@@ -31,20 +29,10 @@ def in_own_pages(pages: Sequence[Page | FailedSource], table: Extraction) -> Ext
         if isinstance(page, Page) and page.layout and page.layout.kind != "data"
     }
 
-    def moved(voted: Voted) -> Voted:
-        mentions = (_placed(arranged[m.source], m) if m.source in arranged else m for m in voted.mentions)
-        return replace(voted, mentions=tuple(mentions))
+    def moved(mention: Mention) -> Mention:
+        return _placed(arranged[mention.source], mention) if mention.source in arranged else mention
 
-    rows = (
-        replace(
-            row,
-            cells={
-                name: replace(moved(cell), alternatives=tuple(map(moved, cell.alternatives)))
-                for name, cell in row.cells.items()
-            },
-        )
-        for row in table.rows
-    )
+    rows = (with_mentions(row, moved) for row in table.rows)
     sources = (_source(arranged[n], own) if n in arranged else own for n, own in enumerate(table.sources))
     return replace(table, rows=tuple(rows), sources=tuple(sources)) if arranged else table
 

@@ -77,8 +77,7 @@ class _Walk:
         twin = self._twin_of(snapshot, cache)
         with self._lease.writing():
             if twin:
-                validators = {"etag": snapshot.etag, "last_modified": snapshot.last_modified}
-                Snapshot.objects.filter(pk=twin.pk).update(**validators, page=cache)
+                twin.renew(snapshot, cache)
             self._ids.append((twin or Snapshot.store(self._origin.project_id, snapshot, cache)).pk)
             Source.objects.filter(pk=self._origin.pk).update(fetched_ids=self._ids)
             if self._trail.next_url:

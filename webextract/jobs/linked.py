@@ -37,8 +37,7 @@ def _fetch(lease: Lease, fetcher: Fetcher, address: str, old: LinkedPage | None)
     with lease.writing():
         # Its bytes may differ while it reads the same, as by a token in a form.
         if stored and (bytes(stored.page or b"") == cache or bytes(stored.body) == snapshot.body):
-            validators = {"etag": snapshot.etag, "last_modified": snapshot.last_modified}
-            Snapshot.objects.filter(pk=stored.pk).update(**validators, page=cache)
+            stored.renew(snapshot, cache)
         else:
             stored = Snapshot.store(run.project_id, snapshot, cache)
         linked_pages.note_outcome(run, address, old, stored.pk, "")

@@ -19,7 +19,7 @@ from webextract.jobs.leases import LeaseLostError
 from webextract.projects import linked_pages
 from webextract.projects.applying import model_of
 from webextract.projects.models import LinkedPage, Run, RunSource, Snapshot
-from webextract.projects.paging import parsed
+from webextract.projects.paging import parsed, parsed_item
 
 _LEAST_SECONDS_A_PAGE = 0.3
 
@@ -89,7 +89,7 @@ class RunPages:
         if not (page := self._linked.get(name)) or not page.snapshot_id:
             raise SourceError(page.error if page else "It was not fetched.")
         try:
-            return linked_pages.parsed_item(page.snapshot_id, name)
+            return parsed_item(page.snapshot_id, name)
         except Snapshot.DoesNotExist:
             raise LeaseLostError from None
 

@@ -1,14 +1,10 @@
 """Which linked pages a run reads, and which it must first fetch. Callers that change some hold the lock."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from django.db.models import Q, QuerySet
 
-from extraction.loading.item_pages import read_item
-from extraction.pages import Page, load_page
-from webextract.projects.models import LinkedPage, Project, Run, Snapshot
-from webextract.projects.paging import cache_of
+from webextract.projects.models import LinkedPage, Project, Run
 
 _NAMED_STALE = 5
 
@@ -60,12 +56,3 @@ def stale_notes(run: Run) -> list[str]:
     notes = [f"{page.address} is read from an earlier copy. {page.error}" for page in stale[:_NAMED_STALE]]
     rest = len(stale) - _NAMED_STALE
     return notes + [f"{rest:,} more linked pages are read from an earlier copy."] * (rest > 0)
-
-
-def parsed_item(snapshot_id: int, address: str) -> Page:
-    """From the cache, unless that is empty or of another version of the engine. Raises SourceError."""
-    snapshot = Snapshot.objects.defer("body").get(pk=snapshot_id)
-    if not (snapshot.page and (page := load_page(bytes(snapshot.page)))):
-        page = read_item(snapshot.for_engine(address))
-        Snapshot.objects.filter(pk=snapshot_id).update(page=cache_of(page))
-    return replace(page, fetched_at=snapshot.fetched_at)

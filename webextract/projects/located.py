@@ -13,6 +13,7 @@ from extraction.pages import Page
 from extraction.pages.data.documents import data_page
 from webextract.projects import linked_pages
 from webextract.projects.models import Record, RunSource, Snapshot
+from webextract.projects.paging import parsed_item
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Located:
     def _page(self) -> Page:
         if self.snapshot.content_type == ZIP:
             return read_item(self._content)
-        return linked_pages.parsed_item(self.snapshot.pk, self.name)
+        return parsed_item(self.snapshot.pk, self.name)
 
     def text(self) -> str:
         """Which `span` points into. Raises SourceError, as `picture` does."""

@@ -1,9 +1,13 @@
 """The pages that make a source."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from extraction import types
+from extraction.loading.item_pages import read_item
 from extraction.loading.reading import read_page
 from extraction.pages import Page, dump_page, load_page
 from extraction.types import MAX_PAGES
@@ -20,10 +24,20 @@ class FetchOptions(BaseModel):
 
 
 def parsed(snapshot: Snapshot, name: str, position: int = 0) -> Page:
-    """From the cache, unless that is empty or of another version of the engine. Raises SourceError."""
+    """One of a source's own pages. Raises SourceError."""
+    return _cached(snapshot, name, partial(read_page, is_next=position > 0))
+
+
+def parsed_item(snapshot_id: int, address: str) -> Page:
+    """An item page or a linked page. Raises SourceError."""
+    return _cached(Snapshot.objects.defer("body").get(pk=snapshot_id), address, read_item)
+
+
+def _cached(snapshot: Snapshot, name: str, read: Callable[[types.Snapshot], Page]) -> Page:
+    """From the cache, unless that is empty or of another version of the engine."""
     if snapshot.page and (page := load_page(bytes(snapshot.page))):
         return replace(page, fetched_at=snapshot.fetched_at)
-    page = read_page(snapshot.for_engine(name), is_next=position > 0)
+    page = read(snapshot.for_engine(name))
     Snapshot.objects.filter(pk=snapshot.pk).update(page=cache_of(page))
     return page
 

@@ -63,7 +63,7 @@ def places_of(page: Page, source: SourceResult) -> list[list[Place]]:
                 if element in held:
                     sides.setdefault(held[element], "inside")
         copied = [span for span in record.spans if page.is_copied(span)]
-        for owner in {page.elements[page.field_of(_tokens_in(page, s).first)].parent for s in copied}:
+        for owner in {page.elements[page.field_of(page.token_at(s.start))].parent for s in copied}:
             sides |= dict.fromkeys(owned[owner], "inside")
         found.append(dict(sorted(sides.items())))
     return [
@@ -104,7 +104,7 @@ def _own_ranges(page: Page, source: SourceResult) -> dict[tuple[Span, ...], _Ran
 
 
 def _tokens_in(page: Page, span: Span) -> _Range:
-    first = min(bisect_right(page.tokens, span.start, key=lambda token: token.end), len(page.tokens) - 1)
+    first = page.token_at(span.start)
     return _Range(first, max(bisect_left(page.tokens, span.end, key=lambda token: token.start), first + 1))
 
 

@@ -165,6 +165,11 @@ class Snapshot(models.Model):
             page=page,
         )
 
+    def renew(self, fetched: types.Snapshot, page: bytes) -> None:
+        """For a later fetch that reads the same, so that the next one asks with its headers."""
+        validators = {"etag": fetched.etag, "last_modified": fetched.last_modified}
+        Snapshot.objects.filter(pk=self.pk).update(**validators, page=page)
+
     @classmethod
     def bytes_of(cls, owner_id: int) -> int:
         return cls.bytes_in(cls.objects.filter(project__owner=owner_id))
