@@ -15,6 +15,8 @@ class Reread:
     """A stretch of the record's text, or empty if the record has no value for the column."""
     occurrence: int = 0
     """Which of the places where the record's text has it."""
+    teaches: bool = True
+    """Without this it changes only its own record."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Confirm:
     record: RecordRef
     values: tuple[tuple[str, str], ...]
     """Column and value; an empty value confirms an empty cell."""
+    teaches: bool = True
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class Reject:
     """The record is not one of the wanted things."""
 
     record: RecordRef
+    teaches: bool = True
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ class Correction(models.Model):
     rows = AnyJSONField(default=list, help_text="[{column id: text}]: those by which the source is read.")
     source = AnyTextField(blank=True, help_text="The name of the source that it is about, if of no record.")
     region = AnyTextField(blank=True)
+    teaches = models.BooleanField(default=True, help_text="Without this it changes only its own records.")
     tab = models.CharField(max_length=40, blank=True, help_text="Names the browser tab that made it.")
     created_at = models.DateTimeField(default=timezone.now)
 

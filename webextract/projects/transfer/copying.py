@@ -127,6 +127,7 @@ class CorrectionData(_Data):
     values: dict[int, str] = {}
     """By the column's position. One that has been removed has a negative number."""
     occurrences: dict[int, Count] = {}
+    teaches: bool = True
     rows: Items[dict[int, Text]] = Field(default=[], max_length=MAX_EXAMPLES)
     source: str = ""
     region: str = ""
