@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 from extraction.rules.patterns import Pattern
-from extraction.rules.scanner import Scanner
+from extraction.rules.scanner import Scanner, fold_name
 
 ANY_NUMBER = 10**6
 _MAX_DEPTH = 20
@@ -110,6 +110,8 @@ class Grammar(Generic[T]):
         if label := self._label_at(self.scanner.position):
             self.scanner.take()
             return label
+        if name := self.scanner.spelled_out(self.columns):
+            raise self.scanner.error(f"Put the name “{name}” in quotes.", self.scanner.next)
         self.scanner.note(f"“{column}”" for column in self.columns)
         raise self.scanner.unexpected()
 
@@ -131,8 +133,8 @@ class Grammar(Generic[T]):
 
     def _label_at(self, position: int) -> int:
         piece = self.scanner.pieces[position]
-        name = " ".join(piece.text.casefold().split())
+        name = fold_name(piece.text)
         if self.current_field and (piece.kind, name) == ("word", "field"):
             return self.current_field
-        names = [" ".join(column.casefold().split()) for column in self.columns]
+        names = list(map(fold_name, self.columns))
         return names.index(name) + 1 if name in names and piece.kind in ("word", "text") else 0

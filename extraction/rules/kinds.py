@@ -4,7 +4,7 @@ Each gives its meaning as clauses, where a false clause is one violation. That i
 needs. The common kinds also count their violations directly, which is quicker.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from math import inf
 
@@ -32,10 +32,29 @@ class Rule:
     """Per violation: infinite for a hard rule, None for one to be learned."""
     source: str = ""
     """If given, the rule holds only on the sources whose name contains this."""
+    is_exact: bool = False
+    """Whether `source` is the whole name."""
+    wording: tuple[str, ...] = ()
+    """The statement's pieces, without their quotes and letter case."""
 
     @property
     def is_hard(self) -> bool:
         return self.penalty == inf
+
+    def holds_on(self, source_name: str, members: Iterable[str] = ()) -> bool:
+        """Item pages that are read as one source are its `members`, and each one's name stands for it."""
+        if self.is_exact:
+            return self.source.split() in (name.split() for name in (source_name, *members))
+        return self.source.casefold() in source_name.casefold()
+
+    def repeats(self, other: "Rule") -> bool:
+        """Whether both say the same thing, as firmly and of the same sources, however it is spelled."""
+        is_same_statement = self.wording == other.wording or self.statement == other.statement
+        return is_same_statement and self._prefix == other._prefix
+
+    @property
+    def _prefix(self) -> tuple[float | None, bool, str]:
+        return self.penalty, self.is_exact, self.source if self.is_exact else self.source.casefold()
 
 
 @dataclass(frozen=True)

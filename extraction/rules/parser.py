@@ -5,7 +5,7 @@ from math import inf
 
 from extraction.rules.grammar import ANY_NUMBER, Grammar
 from extraction.rules.kinds import Cuts, End, Order, Presence, Rule, Several, Statement, Values, Words
-from extraction.rules.scanner import RuleError, Scanner
+from extraction.rules.scanner import RuleError, Scanner, fold_name
 from extraction.rules.value_tests import VALUE_TESTS
 from extraction.rules.word_tests import WordParser, letters_of
 
@@ -41,15 +41,17 @@ class _Parser(Grammar[Statement]):
             penalty = self.number(whole=False) if piece.text[:1].isdecimal() else None
             if penalty is not None and not 0 < penalty <= MAX_PENALTY:
                 raise scanner.error(f"A penalty is above 0 and at most {MAX_PENALTY}.", piece)
+        is_exact = False
         if has_prefix and scanner.accept("on"):
-            source = self.text()
+            is_exact, source = bool(scanner.accept("exactly")), self.text()
         if has_prefix and (strength or source):
             scanner.expect(":")
-        statement = self.formula()
+        start, statement = scanner.position, self.formula()
         if scanner.next.kind != "end":
             scanner.note(["the end of the line"])
             raise scanner.unexpected()
-        return Rule(scanner.text, scanner.line, statement, penalty, source)
+        wording = tuple(p.text if p.kind == "pattern" else fold_name(p.text) for p in scanner.pieces[start:])
+        return Rule(scanner.text, scanner.line, statement, penalty, source, is_exact, wording)
 
     def count(self, parts: Sequence[Statement], bounds: tuple[int, int] | None) -> Statement:
         return Several(tuple(parts), bounds)

@@ -33,11 +33,16 @@ def quote(text: str) -> str:
     return '"' + " ".join(text.split()).replace('"', '""') + '"'
 
 
+def fold_name(name: str) -> str:
+    """What two spellings of one column's name have in common."""
+    return " ".join(name.casefold().split())
+
+
 class Scanner:
     """Remembers what was tried at the furthest place reached, to say what could have stood there."""
 
     def __init__(self, text: str, line: int) -> None:
-        self.line, self.position = line, 0
+        self.line, self.position, self._whole = line, 0, text
         self.pieces: list[Piece] = []
         self._tried: dict[int, list[str]] = {}
         end = 0
@@ -85,14 +90,21 @@ class Scanner:
     def unexpected(self) -> RuleError:
         furthest = max(self._tried)
         piece, options = self.pieces[furthest], list(dict.fromkeys(self._tried[furthest]))
-        if near := get_close_matches(f"“{piece.text.casefold()}”", options, 1, 0.75):
-            hint = f"Did you mean {near[0]}?"
+        folded = {fold_name(option): option for option in options}
+        if near := get_close_matches(f"“{fold_name(piece.text)}”", folded, 1, 0.75):
+            hint = f"Did you mean {folded[near[0]]}?"
         else:
             hint = f"Expected {' or '.join(options[:14])}{' or the like' * (len(options) > 14)}."
         found = (
             "The rule ends too soon." if piece.kind == "end" else f"“{piece.text[:40]}” makes no sense here."
         )
         return self.error(f"{found} {hint}", piece)
+
+    def spelled_out(self, names: Iterable[str]) -> str:
+        """The longest of these with which the rest of the line starts, in however many pieces."""
+        rest = fold_name(self._whole[self.next.column - 1 :])
+        found = (name for name in names if re.match(rf"{re.escape(fold_name(name))}(?!\w)", rest))
+        return max(found, key=len, default="")
 
     def error(self, hint: str, piece: Piece) -> RuleError:
         return RuleError(self.line, piece.column, hint)

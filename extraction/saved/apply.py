@@ -3,22 +3,23 @@
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from extraction.arranging.groups import Groups
-from extraction.arrays import Floats
+from extraction.arrays import Floats, spread_evenly
 from extraction.checks.alerts import lower_confidence, settled_cells
 from extraction.checks.notes import matching_notes
 from extraction.corrections import ChooseRegion, Correction
+from extraction.crf.chain import Layout, Scores
 from extraction.crf.features import Coded, features_of
 from extraction.crf.model import Weights, score_effects
 from extraction.crf.templates import GAP_TEMPLATES, TOKEN_TEMPLATES, Template
 from extraction.labels.corrections import pin_corrections
 from extraction.labels.fields import Fields
-from extraction.labels.slot_fields import ColumnSlots, read_slots
+from extraction.labels.label import labels_of
+from extraction.labels.slot_fields import ColumnSlots, SlotFields, read_slots
 from extraction.options import Options
 from extraction.pages import Page
 from extraction.reading import Group, read_table
@@ -28,6 +29,7 @@ from extraction.resolve.addresses.columns import host_of
 from extraction.resolve.assembly import Frame, empty_pages
 from extraction.resolve.guesses import doubted
 from extraction.rules import parse_rules
+from extraction.rules.decoder import Potentials
 from extraction.saved.list_guide import SavedListGuide, StyleFit
 from extraction.saved.model import SavedModel, Site
 from extraction.training.decoding import best_fields, decode
@@ -41,6 +43,10 @@ _USUAL_LIKENESS = 0.85
 _UNSURE = 0.8
 _LEAST_JUDGED = 4
 _UNLIKE_TRUST = 0.35
+_OUTSIDE_SLOT = 5.0
+"""What a word outside a column's slot costs it, in log-odds. A nearly hard rule outweighs it."""
+_PENALTY_SAMPLE = 100
+"""As many records as a run learns a penalty from, so that the two are on one scale."""
 
 
 class _Match(NamedTuple):
@@ -144,8 +150,6 @@ def _decode(model: SavedModel, problem: Problem, matches: Sequence[_Match]) -> t
         [c.likeness >= m.site.lists[c.style].least_likeness for m in matches for c in m.listing.choices]
     )
     is_alike[[record for record, _ in problem.corrections]] = True
-    rulebook = Rulebook(problem)
-    rulebook.findings.penalties = [inf if penalty is None else penalty for penalty in model.penalties]
     nothing: ColumnSlots = [[]] * (labels - 1)
     slots = read_slots(
         problem, [m.site.slots if m.site.slots and m.has_headers else nothing for m in matches]
@@ -156,10 +160,35 @@ def _decode(model: SavedModel, problem: Problem, matches: Sequence[_Match]) -> t
         fields,
         probabilities=np.where(is_alike[:, None], fields.probabilities, fields.probabilities * _UNLIKE_TRUST),
     )
-    fields = rulebook.enforce(fields, partial(chain_potentials, layout, scores))
+    rulebook = _rulebook(model, problem, fields)
+    fields = rulebook.enforce(fields, partial(_potentials, layout, scores, slots))
     trust = np.array([np.multiply(m.site.trust, min(m.likeness / _USUAL_LIKENESS, 1)) for m in matches])
     trusted = Fields(fields.spans, fields.probabilities * trust[layout.sources].clip(0.5))
     return Outcome(trusted, findings=rulebook.findings, slots=slots), fields.certainty
+
+
+def _rulebook(model: SavedModel, problem: Problem, fields: Fields) -> Rulebook:
+    """A penalty that neither the model nor its rule gives is learned from the surest records at hand."""
+    rulebook, pairs = Rulebook(problem), zip(problem.options.rules, model.penalties, strict=True)
+    if any(rule.penalty is None and saved is None for rule, saved in pairs):
+        sure = spread_evenly(np.flatnonzero(fields.certainty >= _UNSURE).tolist())[:_PENALTY_SAMPLE]
+        rulebook.learn_penalties(
+            {r: labels_of(fields.spans[r].tolist(), len(problem.entries[r])) for r in sure}
+        )
+    penalties = zip(model.penalties, rulebook.findings.penalties, strict=True)
+    rulebook.findings.penalties = [own if saved is None else saved for saved, own in penalties]
+    return rulebook
+
+
+def _potentials(layout: Layout, scores: Scores, slots: SlotFields, record: int) -> Potentials:
+    """What a rule takes from one column must not swell another that has its slot."""
+    potentials = chain_potentials(layout, scores, record)
+    token = potentials.token.copy()
+    for column in np.flatnonzero(slots.is_settled[record]):
+        first, last = slots.spans[record, column]
+        token[:first, column + 1] -= _OUTSIDE_SLOT
+        token[last:, column + 1] -= _OUTSIDE_SLOT
+    return potentials._replace(token=token)
 
 
 def _look_up(

@@ -1,7 +1,7 @@
 """A saved model. Its fields are the keys of the model file, so a change to them needs a new version."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -9,12 +9,14 @@ from pydantic import Field
 
 from extraction.arrays import frozen
 from extraction.labels.slot_fields import ColumnSlots
+from extraction.options import Options, for_text_columns
 from extraction.pages.layout import Layout
 from extraction.records.delimiter_stats import DelimiterStats
 from extraction.records.looks import Look
 from extraction.records.slots import Template
 from extraction.resolve.addresses.columns import AddressColumn
 from extraction.resolve.addresses.patterns import Pattern
+from extraction.rules import parse_rules
 from extraction.types import MAX_SOURCES, Examples
 
 Weight = Annotated[float, Field(ge=-1000, le=1000)]
@@ -92,9 +94,20 @@ class SavedModel:
     key: tuple[str, ...]
     rules: str
     penalties: list[Weight | None]
-    """By rule; None for a hard one."""
+    """By rule; None for one whose penalty the run did not settle: a hard one, or one added since."""
     sites: Annotated[list[Site], Field(min_length=1, max_length=MAX_SOURCES)]
 
     @property
     def layouts(self) -> list[Layout]:
         return [site.layout for site in self.sites if site.layout]
+
+    def with_rules(self, rules: str) -> "SavedModel":
+        """A rule that it had keeps the penalty that was learned for it. Raises InputError."""
+        if rules == self.rules:
+            return self
+        known = list(zip(parse_rules(self.rules, self.text.columns), self.penalties, strict=True))
+        penalties = [
+            next((penalty for old, penalty in known if rule.repeats(old)), None)
+            for rule in for_text_columns(Options(), rules, self.text).rules
+        ]
+        return replace(self, rules=rules, penalties=penalties)

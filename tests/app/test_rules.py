@@ -3,8 +3,9 @@
 import pytest
 from pydantic import ValidationError
 
+from tests.support import shop
 from tests.support.novels import EXAMPLES, NOVELS
-from webextract.projects.models import Cell, Record
+from webextract.projects.models import Cell, Project, Record
 from webextract.projects.runs import last_table
 from webextract.projects.transfer.copying import ProjectData, describe, duplicate
 from webextract.web.rule_form import KINDS
@@ -59,7 +60,7 @@ def test_the_form_writes_every_kind_of_rule(project, add):
         == {}
     )
     lines = project.rules.splitlines()
-    assert lines[-2:] == ['soft: "Year" is a year', 'soft 2.5 on "/list": "Year" is a year']
+    assert lines[-2:] == ['soft: "Year" is a year', 'soft 2.5 on exactly "/list": "Year" is a year']
     assert {'"Year" is one of "a ""b""", "c"', r'"Year" matches /a\/b/'} < set(lines)
 
 
@@ -89,6 +90,44 @@ def test_a_suggestion_is_accepted_once(project, send, view):
     assert text not in [
         each.parent.input["value"] for each in view(project, "rules/").select("[value=accept]")
     ]
+
+
+def test_a_rule_is_not_added_again_in_another_spelling(project, add, send, view):
+    assert '"Year" is a year' in view(project, "rules/").select_one("#rules").text
+    send("write", text="year is a year")
+    assert '"Year" is a year' not in view(project, "rules/").select_one("#rules").text
+    assert "already" in add("year")["error"]
+    answer = send("write", text='year is a year\n\n"Year" is a year', was=project.rules)
+    assert (answer["line"], project.rules) == (3, "year is a year")
+
+
+def test_no_way_of_saving_takes_a_rule_about_links_images_or_sections(client, create, site, view, work):
+    examples = [[*row, site.url(f"/pictures/{n}.jpg")] for n, row in enumerate(shop.EXAMPLES)]
+    project = create([shop.serve_cards(site)], [*shop.COLUMNS, "Picture"], examples)
+    work()
+    url = project.get_absolute_url()
+    client.post(f"{url}columns/{project.columns.first().pk}/link/", {"act": "add"})
+    client.post(f"{url}section-column/", {"act": "add"})
+    for name in ("Product link", "Picture", "Section"):
+        text, cause = f'maker requires "{name}"', f"“{name}” holds links"
+        for act in ({"act": "write"}, {"act": "accept"}, {"act": "add", "kind": "always", "column": name}):
+            answer = client.post(f"{url}rules/change/", act | {"text": text, "firmness": "hard"}).json()
+            assert cause in answer["error"]
+        answer = client.patch(f"/api/projects/{project.pk}", {"rules": text}, "application/json")
+        assert (answer.status_code, cause in answer.json()["detail"]) == (422, True)
+    assert Project.objects.get().rules == ""
+
+    # As an earlier release could store them.
+    Project.objects.update(rules="picture appears\nprice appears\nsection appears")
+    marked = [rule.code.text for rule in view(project, "rules/").select(".rules li") if rule.select(".cause")]
+    assert marked == ["picture appears", "section appears"]
+    assert duplicate(project).rules.startswith("picture")
+    assert [client.post(f"{url}rules/change/", {"act": "remove", "text": t}).json() for t in marked] == [
+        {},
+        {},
+    ]
+    work()
+    assert last_table(project).rules == "price appears"
 
 
 def test_records_that_break_rules_are_listed_and_markup_stays_text(project, send, work, view):

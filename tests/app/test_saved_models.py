@@ -75,6 +75,32 @@ def test_the_model_stays_through_edits_corrections_and_copies(client, edit, pupi
         assert rows(project) == [[*MORE[0][:2], "1"], *MORE[1:]]
 
 
+def test_rules_apply_to_the_models_reading_in_a_copy_too(client, pupil, rows, work):
+    def write(text):
+        pupil.refresh_from_db()
+        client.post(f"/projects/{pupil.pk}/rules/change/", {"act": "write", "text": text, "was": pupil.rules})
+        work()
+
+    write("price matches /[0-9]{2}[.][0-9]+/\nsoft: product comes before maker\nsoft 0.1: maker has 1 word")
+    client.post(f"/projects/{pupil.pk}/duplicate/")
+    work()
+    for project in (pupil, Project.objects.latest("pk")):
+        table = project.runs.first()
+        assert table.is_applied
+        assert rows(project) == [[*row[:2], "" if row[2] == "140.00" else row[2]] for row in MORE]
+        hard, learned, given = table.rule_reports
+        assert (hard["changed"], given["penalty"], len(given["violations"])) == (1, 0.1, len(MORE))
+        assert 2 < learned["penalty"] < 4
+    write("")
+    assert (pupil.runs.first().is_applied, rows(pupil)) == (True, MORE)
+
+
+def test_a_model_that_a_rule_set_aside_in_an_earlier_release_stays_so(client, pupil):
+    Project.objects.filter(pk=pupil.pk).update(rules="price appears")
+    client.post(f"/projects/{pupil.pk}/rules/change/", {"act": "accept", "text": "maker appears"})
+    assert (pupil.runs.first().cause, pupil.runs.first().is_applied) == ("rules", False)
+
+
 def test_with_other_examples_the_project_is_trained(edit, pupil, rows, work):
     edit(pupil, columns=COLUMNS, examples=MORE[:3])
     work()

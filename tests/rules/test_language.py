@@ -16,6 +16,8 @@ COLUMNS = ("title", "author", "first year")
     ("line", "column", "hint"),
     [
         ("auther always appears", 1, "Did you mean “author”?"),
+        ("first year is a year", 1, "Put the name “first year” in quotes."),
+        ("title requires First  Year", 16, "Put the name “first year” in quotes."),
         ("title allways appears", 7, "“always appears”"),
         ("title comes before", 19, "ends too soon"),
         ("title comes before author, titel", 28, "Did you mean “title”?"),
@@ -35,6 +37,37 @@ def test_a_mistake_gets_its_line_column_and_a_hint(line, column, hint):
         parse_rules(f"# mine\n\n{line}", COLUMNS)
     assert (raised.value.line, raised.value.column) == (3, column)
     assert hint in raised.value.hint
+
+
+@pytest.mark.parametrize("typed", ["Prise", "PRISE", '"prise"'])
+def test_a_near_name_is_offered_whatever_its_letter_case(typed):
+    with pytest.raises(RuleError, match=r"Did you mean “(Price|PRICE)”"):
+        parse_rules(f"{typed} is a price", ["Product", "PRICE" if typed.islower() else "Price"])
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        ("title is a year", 'hard: "Title"  IS a year # again', True),
+        ("title appears", "title always appears", True),
+        ("title comes before author", "author comes after title", True),
+        ('soft 2 on "A.org": title is a year', 'soft 2.0 on "a.org": title is a year', True),
+        ("title is a year", "author is a year", False),
+        ("title is a year", "soft: title is a year", False),
+        ('on "a": title appears', 'on exactly "a": title appears', False),
+        (r"title matches /\d/", r"title matches /\D/", False),
+    ],
+)
+def test_a_rule_is_known_again_in_another_spelling(one, other, is_same):
+    first, second = parse_rules(f"{one}\n{other}", COLUMNS)
+    assert first.repeats(second) == second.repeats(first) == is_same
+
+
+def test_a_source_is_named_by_a_part_of_its_name_or_exactly():
+    names = ["page 1", "page  1", "page 10", "Page 1", "my page 1"]
+    part, exact = parse_rules('on "page 1": title appears\non exactly "page 1": title appears', COLUMNS)
+    assert list(filter(part.holds_on, names)) == ["page 1", "page 10", "Page 1", "my page 1"]
+    assert list(filter(exact.holds_on, names)) == ["page 1", "page  1"]
 
 
 def test_strength_source_case_and_comments_are_read():

@@ -116,6 +116,15 @@ def test_corrections_hold_for_their_records(model):
     assert values(table.rows) == [("Housekeeping", "Robinson", "1980"), *NEW[2:]]
 
 
+def test_a_learned_penalty_stays_with_its_rule_among_new_ones():
+    taught = read_model(teach(rules="soft: year is a year\ntitle appears"))
+    changed = taught.with_rules('soft 3: author appears\nsoft: "Year" is a year\nyear appears')
+    reports = apply_model(changed, [read_page(page(CLUB, NEW[:2]))]).rules
+    assert [report.penalty for report in reports] == [3, taught.penalties[0], None]
+    with pytest.raises(InputError, match="column of links"):
+        taught.with_rules('"title link" appears')
+
+
 def test_rules_are_saved():
     table = apply(teach(rules="title has at most 3 words"), [page(CLUB, NEW)])
     assert table.rules[0].changed == 1

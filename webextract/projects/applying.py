@@ -5,13 +5,13 @@ from typing import Any
 
 from django.db import transaction
 
-from extraction.saved.file import read_model
+from extraction.saved.file import read_model, write_model
 from extraction.saved.model import SavedModel
 from extraction.types import InputError
 from webextract.projects.editing import Draft, example_rows, save_project
 from webextract.projects.fields import storable
 from webextract.projects.models import AppliedModel, Project, Run
-from webextract.projects.rules import set_rules
+from webextract.projects.rules import set_rules, tidy
 
 
 @transaction.atomic
@@ -34,7 +34,7 @@ def attach_model(project: Project, body: bytes) -> None:
 
 
 def applies_model(project: Project) -> bool:
-    """With other columns, examples or rules than the model's, the project is trained like any other."""
+    """With other columns or examples than the model's, the project is trained like any other."""
     inputs = AppliedModel.objects.filter(project=project).values_list("inputs", flat=True).first()
     return inputs is not None and inputs == _inputs_of(project)
 
@@ -45,9 +45,15 @@ def model_body(project_id: int) -> bytes:
     )
 
 
+def model_file_of(table: Run) -> bytes:
+    """With the table's rules, so that it reads more pages as it read these."""
+    saved = read_model(body := model_body(table.project_id))
+    return body if tidy(saved.rules) == table.rules else write_model(saved.with_rules(table.rules))
+
+
 def model_of(run: Run) -> SavedModel:
-    """The key and the types can change without training, so they are the run's."""
-    model = read_model(model_body(run.project_id))
+    """The key, the types and the rules can change without training, so they are the run's."""
+    model = read_model(model_body(run.project_id)).with_rules(run.rules)
     return replace(model, key=run.chosen_key, examples=replace(model.examples, types=run.chosen_types))
 
 

@@ -87,7 +87,7 @@ class RuleForm(forms.Form):
         if "penalty" in given:
             prefix.append(f"{given['penalty']:f}")
         if given["source"]:
-            prefix.append(f"on {quote(given['source'])}")
+            prefix.append(f"on exactly {quote(given['source'])}")
         statement = KINDS[given["kind"]].template.format_map(spelled)
         return f"{' '.join(prefix)}: {statement}" if prefix else statement
 

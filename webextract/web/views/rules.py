@@ -1,13 +1,15 @@
 """The Rules tab. As with corrections, a refusal is an ordinary answer: `{"error": …}`."""
 
-import math
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
 
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from extraction.rules import RuleError
+from extraction.rules import Rule, RuleError, parse_rules
 from extraction.types import InputError
 from webextract.jobs.scheduling import start_run
 from webextract.projects import rules
@@ -25,28 +27,34 @@ def rule_list(request: HttpRequest, project_id: int) -> HttpResponse:
     records = Record.objects.filter(source__run=table).select_related("source")
     records = records.order_by("source__position", "position")
     reports = {report["text"]: report for report in table.rule_reports} if table else {}
+    unusable = {error.line: error.hint for error in rules.unusable_rules(project, project.rules)}
     items = []
     for rule in rules.rules_of(project):
         report = reports.get(rule.text)
         broken = records.filter(pk__in=report["violations"][:SHOWN_RECORDS] if report else [])
-        items.append((rule, rule.penalty == math.inf, report, broken))
-    taken = {rule.text for rule, *_ in items}
+        items.append((rule, report, broken, unusable.get(rule.line)))
     flagged = records.exclude(flag="")
     context = {
         "overview": overview,
         "items": items,
-        "suggestions": [each for each in table.suggestions if each["text"] not in taken] if table else [],
+        "suggestions": _new_suggestions(project, table, [rule for rule, *_ in items]) if table else [],
         "flagged": flagged[:SHOWN_RECORDS],
         "flagged_count": flagged.count(),
         "kinds": KINDS,
-        "columns": [
-            column.name
-            for column in project.columns.filter(link_of=None, is_section=False)
-            if not table or str(column.pk) not in table.address_columns
-        ],
+        "columns": rules.text_column_names(project),
         "source_names": project.sources.values_list("name", flat=True),
     }
     return render(request, "rules/list.html", context)
+
+
+def _new_suggestions(project: Project, table: Run, taken: Sequence[Rule]) -> list[dict[str, Any]]:
+    """Without those that are rules already, or name a column that has been renamed since."""
+    columns, found = rules.column_names(project), []
+    for suggestion in table.suggestions:
+        with suppress(RuleError):
+            (rule,) = parse_rules(suggestion["text"], columns)
+            found += [] if any(map(rule.repeats, taken)) else [suggestion]
+    return found
 
 
 @require_POST
@@ -78,6 +86,6 @@ def _apply(project: Project, data: QueryDict) -> None:
         case "write":
             if rules.tidy(data.get("was", "")) != project.rules:
                 raise InputError("The rules changed while you typed. Copy your text, and reload the page.")
-            rules.set_rules(project, text)
+            rules.set_rules(project, text, may_repeat=False)
         case _:
             raise InputError("Say whether to add, accept, remove or write rules.")
