@@ -70,7 +70,7 @@ def study(trial: Trial) -> Study:
         start = time.process_time()
         outcome = train(problem)
         seconds[name] = time.process_time() - start
-        read, _ = read_records(problem, outcome, {n: set() for n in listings})
+        read, _ = read_records(problem, outcome, {n: set() for n in listings}, {})
         sources = tuple(read.get(number, SourceResult("")) for number in range(len(trial.pages)))
         f1[name] = mean(trial.score.score(trial.task, trial.seeds, as_scored(Extraction((), (), sources)))[0])
     kinds = {"segments": base.cliques, "positions": token_cliques(base.cliques), "unigrams": unigrams.cliques}

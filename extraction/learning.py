@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from extraction.checks.advice import advise
 from extraction.corrections import Correction, Teach
-from extraction.labels.corrections import pin_corrections
+from extraction.labels.corrections import ByRow, pin_corrections, within
 from extraction.labels.matching.matches import Matches
 from extraction.labels.untaught import is_read_well, untaught_sources
 from extraction.options import Options
@@ -16,7 +16,7 @@ from extraction.records.scope import Scope
 from extraction.resolve.addresses.reader import Patterns
 from extraction.resolve.assembly import Frame
 from extraction.resolve.guesses import as_guess
-from extraction.resolve.sources import OTHER_THINGS, unread
+from extraction.resolve.sources import OTHER_THINGS, Rows, rows_of, unread
 from extraction.saved.answers import AnswerFolder
 from extraction.saved.cache import RunCache
 from extraction.training.problem import Problem
@@ -61,14 +61,16 @@ class Learner:
         groups, start = [], 0
         for plan, own in zip(plans, listings, strict=True):
             problem = plan.cache.problem(plan.examples, own, self.options)
-            problem, outcome = problem.with_corrections(pinned.within(start, len(problem.entries))), None
-            start += len(problem.entries)
+            size = len(problem.entries)
+            problem, outcome = problem.with_corrections(within(pinned.teaching, start, size)), None
+            said, start = within(pinned.by_row, start, size), start + size
             if own and problem.labels:
                 self._report_training(problem, is_shared=plan is plans[0])
                 outcome = plan.cache.train(problem)
             excluded = {number: scope.excluded for number, scope in plan.scopes.items() if scope.listing}
             guesses = {n: partial(as_guess, matching=plan.matching) for n in excluded if plan.matching}
-            groups.append(Group(problem, outcome, excluded, plan.example_numbers, guesses))
+            apart = _read_apart(problem, said, plan.cache) if outcome else {}
+            groups.append(Group(problem, outcome, excluded, plan.example_numbers, guesses, apart))
 
         if is_final:
             self.report("merge", MERGING)
@@ -81,7 +83,8 @@ class Learner:
         ]
         for rank, (group, outcome, placed) in enumerate(trained):
             positions, numbers = list(group.excluded), group.example_numbers
-            table = advise(table, group.problem, outcome, placed, positions, numbers, is_first=not rank)
+            unasked = {record: place for record, place in placed.items() if record not in group.apart}
+            table = advise(table, group.problem, outcome, unasked, positions, numbers, is_first=not rank)
         return Learned(table, groups, patterns)
 
     def _report_training(self, problem: Problem, *, is_shared: bool) -> None:
@@ -144,6 +147,13 @@ class Learner:
             if scopes.chosen
             else None
         )
+
+
+def _read_apart(problem: Problem, said: ByRow, cache: RunCache) -> Rows:
+    """A record whose correction is kept to itself reads as if that taught; the others, as if it weren't."""
+    records = {record for (record, row), own in said.items() if own != problem.corrections.get((record, row))}
+    corrected = problem.with_corrections(said)
+    return rows_of(corrected, cache.train(corrected), records) if records else {}
 
 
 def match_untaught(

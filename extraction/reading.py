@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 from typing import NamedTuple
 
 from extraction.checks.alerts import Suspicion, lower_confidence, raise_alerts, settled_cells, unfilled_cells
@@ -14,7 +15,7 @@ from extraction.labels.corrections import PinnedCorrections
 from extraction.resolve.addresses.reader import Patterns
 from extraction.resolve.assembly import Frame, assemble
 from extraction.resolve.sections import with_sections
-from extraction.resolve.sources import Places, read_records, unread
+from extraction.resolve.sources import Places, Rows, read_records, unread
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
 from extraction.types import Extraction, SourceResult
@@ -31,6 +32,8 @@ class Group(NamedTuple):
     """The user's position of each example. They are checked if it is given."""
     guesses: Mapping[int, Callable[[SourceResult], SourceResult]] = {}
     """By position, what marks a matched source's result as a guess."""
+    apart: Rows = MappingProxyType({})
+    """The records with corrections that teach nothing. `problem` and `outcome` don't know of those."""
 
 
 class Readout(NamedTuple):
@@ -50,8 +53,8 @@ def read_table(
     """Patterns of addresses are learned unless they are given. `refusals` has the refused sources."""
     results = {number: unread(page) for number, page in frame.readable.items()} | dict(refusals or {})
     places = []
-    for problem, outcome, excluded, _, guesses in groups:
-        read, own = read_records(problem, outcome, excluded) if outcome else ({}, {})
+    for problem, outcome, excluded, _, guesses, apart in groups:
+        read, own = read_records(problem, outcome, excluded, apart) if outcome else ({}, {})
         places.append(own)
         for number, listing in zip(read, problem.listings, strict=False):
             result = with_sections(read[number], listing, frame.section) if frame.section else read[number]
@@ -64,7 +67,7 @@ def read_table(
     ]
     table = replace(table, notes=notes, rules=tuple(map(sum_of_reports, zip(*reports, strict=True))))
     settled, found = settled_cells(table, corrections.found), list[Suspicion]()
-    for (problem, _, excluded, numbers, _), own in zip(groups, places, strict=True):
+    for (problem, _, excluded, numbers, *_), own in zip(groups, places, strict=True):
         found += check_examples(table, problem, own, numbers, settled) if numbers else ()
         for source, listing in zip(excluded, problem.listings, strict=True):
             if (result := table.sources[source]).records:

@@ -48,17 +48,23 @@ class RecordCorrection:
     is_rejected: bool = False
 
 
+ByRow = dict[tuple[int, int], RecordCorrection]
+"""By record, numbered through all listings, and row within it."""
+
+
 @dataclass
 class PinnedCorrections:
-    by_row: dict[tuple[int, int], RecordCorrection] = field(default_factory=dict)
-    """By record, numbered through all listings, and row within it."""
+    by_row: ByRow = field(default_factory=dict)
+    teaching: ByRow = field(default_factory=dict)
+    """The same without the corrections that are kept to their own record."""
     found: list[Correction] = field(default_factory=list)
     """The corrections, with refs to the records as they now read."""
     lost: list[int] = field(default_factory=list)
 
-    def within(self, start: int, size: int) -> dict[tuple[int, int], RecordCorrection]:
-        """`by_row` for so many records from one on, numbered from there."""
-        return {(n - start, row): own for (n, row), own in self.by_row.items() if 0 <= n - start < size}
+
+def within(by_row: ByRow, start: int, size: int) -> ByRow:
+    """For so many records from one on, numbered from there."""
+    return {(n - start, row): own for (n, row), own in by_row.items() if 0 <= n - start < size}
 
 
 @dataclass(frozen=True)
@@ -104,16 +110,19 @@ def pin_corrections(
             if not isinstance(correction, ChooseRegion | ChooseFormat | Teach):
                 record, ref = locate(correction.record)
                 correction = replace(correction, record=ref)
-                if ref.row:
-                    pinned.by_row.setdefault((record, ref.row), RecordCorrection())
+                teaches = not isinstance(correction, Reread | Confirm | Reject) or correction.teaches
+                holders = [pinned.by_row, pinned.teaching] if teaches else [pinned.by_row]
+                for by_row in holders if ref.row else ():
+                    by_row.setdefault((record, ref.row), RecordCorrection())
                 if isinstance(correction, Join | Separate):
                     correction = replace(correction, other=locate(correction.other)[1])
                 elif isinstance(correction, Confirm | Reject) or (
                     isinstance(correction, Reread) and correction.column not in address_columns
                 ):
-                    said = pinned.by_row.get((record, ref.row), RecordCorrection())
-                    _note(said, correction, entries[record], {name: n for n, name in enumerate(columns)})
-                    pinned.by_row[record, ref.row] = said
+                    for by_row in holders:
+                        said = by_row.get((record, ref.row), RecordCorrection())
+                        _note(said, correction, entries[record], {name: n for n, name in enumerate(columns)})
+                        by_row[record, ref.row] = said
         except LookupError:
             pinned.lost.append(number)
         pinned.found.append(correction)

@@ -1,7 +1,7 @@
 """What each source gave: its records, used or rejected, its sections, and the questions to ask of it."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from extraction.pages import Page
@@ -26,21 +26,24 @@ _EXCLUDED = "You excluded its section."
 Places = dict[int, tuple[int, int, bool]]
 """By record: its source's position, its place there, and whether that is among the rejected ones."""
 
+Rows = Mapping[int, Sequence[Record | RejectedRecord]]
+"""By record."""
+
 
 def read_records(
-    problem: Problem, outcome: Outcome, excluded: Mapping[int, set[str]]
+    problem: Problem, outcome: Outcome, excluded: Mapping[int, set[str]], apart: Rows
 ) -> tuple[dict[int, SourceResult], Places]:
-    """Each source's records, by its position."""
+    """Each source's records, by its position. `apart` has those that were read by themselves."""
     reader, results = RecordReader(problem, outcome), {}
     places: Places = {}
     for source, (position, left_out) in enumerate(excluded.items()):
         listing = problem.listings[source]
         used: list[Record] = []
         rejected: list[RejectedRecord] = []
-        for number, record in _amended(problem, reader, source, left_out):
+        for number, record in _included(reader, source, left_out, apart):
             if isinstance(record, Record):
                 places.setdefault(number, (position, len(used), False))
-                flag = outcome.findings.flags.get(number)
+                flag = None if number in apart else outcome.findings.flags.get(number)
                 used.append(replace(record, flag=flag) if flag else record)
             else:
                 if record.reason != _EXCLUDED:
@@ -64,18 +67,28 @@ def unread(page: Page, reason: str = "") -> SourceResult:
     return SourceResult(page.name, error=(reason or NO_LIST) + hint + length_hint(page), needs_example=True)
 
 
-def _amended(
-    problem: Problem, reader: RecordReader, source: int, excluded: set[str]
+def rows_of(problem: Problem, outcome: Outcome, records: Collection[int]) -> Rows:
+    reader, sources = RecordReader(problem, outcome), sorted({int(problem.sources[n]) for n in records})
+    return {n: rows for source in sources for n, rows in _amended(reader, source) if n in records}
+
+
+def _included(
+    reader: RecordReader, source: int, excluded: set[str], apart: Rows
 ) -> Iterator[tuple[int, Record | RejectedRecord]]:
-    listing, records = problem.listings[source], problem.records_of[source]
-    for number, rows, ref, section in zip(
-        records, reader.read(source), listing.refs, listing.sections, strict=True
-    ):
+    sections = reader.problem.listings[source].sections
+    for (number, rows), section in zip(_amended(reader, source), sections, strict=True):
         if section in excluded:
-            yield number, RejectedRecord(rows[0].text, rows[0].spans, _EXCLUDED, ref)
-            continue
-        for row, read in enumerate(rows):
-            record = replace(read, ref=replace(ref, row=row))
+            yield number, RejectedRecord(rows[0].text, rows[0].spans, _EXCLUDED, rows[0].ref)
+        else:
+            yield from ((number, row) for row in apart.get(number, rows))
+
+
+def _amended(reader: RecordReader, source: int) -> Iterator[tuple[int, list[Record | RejectedRecord]]]:
+    problem = reader.problem
+    listing, records = problem.listings[source], problem.records_of[source]
+    for number, read, ref in zip(records, reader.read(source), listing.refs, strict=True):
+        rows = [replace(own, ref=replace(ref, row=row)) for row, own in enumerate(read)]
+        for row, record in enumerate(rows):
             if answer := problem.corrections.get((number, row)):
-                record = amend_record(record, answer, listing.page, problem.examples.columns)
-            yield number, record
+                rows[row] = amend_record(record, answer, listing.page, problem.examples.columns)
+        yield number, rows

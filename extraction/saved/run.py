@@ -29,8 +29,8 @@ class FinishedRun:
         if not self.table.rows:
             raise InputError("A run that made no table has no model to save.")
         sites = [
-            teach_site(problem, outcome, source, result, self.patterns[position])
-            for problem, outcome, positions, *_ in self.groups
+            teach_site(problem, outcome, source, result, self.patterns[position], apart)
+            for problem, outcome, positions, *_, apart in self.groups
             for source, position in enumerate(positions)
             if outcome and (result := self.results[position]).records
         ]

@@ -5,7 +5,7 @@ alone, so the site's CRF is fitted to that reading, as if the user had labelled 
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import islice
 
 import numpy as np
@@ -36,14 +36,22 @@ _FOLLOWED = 0.95
 
 
 def teach_site(
-    problem: Problem, outcome: Outcome, source: int, result: SourceResult, patterns: Patterns
+    problem: Problem,
+    outcome: Outcome,
+    source: int,
+    result: SourceResult,
+    patterns: Patterns,
+    apart: Container[int],
 ) -> Site:
+    """The records in `apart` have corrections that are to teach nothing."""
     listing, records, fields = problem.listings[source], problem.records_of[source], outcome.fields
     used_refs = {record.ref for record in result.records}
     is_used = np.array([ref in used_refs for ref in listing.refs])
     excluded = sorted(r.name for r in result.regions if r.kind == "section" and not r.included)
     chains = build_chains([features_of(listing)], len(problem.examples.columns))
-    wanted = [n for n, section in enumerate(listing.sections) if section not in excluded]
+    wanted = [
+        n for n, section in enumerate(listing.sections) if section not in excluded and records[n] not in apart
+    ]
     weights, _ = fit(
         chains, _labels(problem, fields, records, wanted, is_used), share=True, iterations=_ITERATIONS
     )

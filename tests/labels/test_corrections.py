@@ -36,6 +36,29 @@ def test_one_reread_value_teaches_the_records_written_like_it():
     assert values(after.sources[0].records) == [*BOOKS[:8], *noted]
 
 
+@pytest.mark.parametrize("method", ["auto", "base"])
+def test_a_correction_that_does_not_teach_changes_only_its_own_record(method):
+    noted = [(f"{title} [abridged]", author, year) for title, author, year in BOOKS[8:]]
+    run = partial(corrected, [bullets([*BOOKS[:8], *noted], "{} – {}, {}"), grid(BOOKS)], method=method)
+    first = run()
+    before, record = first.sources[0].records, ref(first, BOOKS[9][0])
+    title = BOOKS[9][0] if "abridged" in before[9].cells["title"].value else noted[1][0]
+    for said in (
+        partial(Reread, record, "title", title),
+        partial(Confirm, record, tuple(zip(COLUMNS, (title, *BOOKS[9][1:]), strict=True))),
+        partial(Reject, record),
+    ):
+        kept, taught = run(said(teaches=False)), run(said())
+        own, others = (
+            [[r for r in table.sources[0].records if (r.ref == record) == is_own] for table in (kept, taught)]
+            for is_own in (True, False)
+        )
+        assert own[0] == own[1] != [before[9]]
+        assert others[0] == [*before[:9], *before[10:]]
+        assert others[0] != others[1] or said.func is Reject
+        assert kept.sources[1].records == first.sources[1].records
+
+
 def test_one_odd_record_does_not_turn_its_whole_source_around():
     pages = [
         bullets([*BOOKS, ("Beowulf", "England", "1000")], "{1}, {0}, {2}").replace(

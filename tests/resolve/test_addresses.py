@@ -154,6 +154,12 @@ def test_a_reread_address_teaches_its_source_and_one_that_has_gone_is_lost():
     said = [Reread(record.ref, "url", CLUB + "/gone"), Reread(record.ref, "url", CLUB + "/more/7")]
     result = table(pages, SHOP + "/book/{}", corrections=said)
     assert (urls(result.sources[1].records), result.lost_corrections) == (numbered(CLUB + "/more/{}"), (0,))
+    kept = table(
+        pages, SHOP + "/book/{}", corrections=[Reread(record.ref, "url", CLUB + "/more/7", teaches=False)]
+    )
+    expected = urls(table(pages, SHOP + "/book/{}").sources[1].records)
+    assert urls(kept.sources[1].records) == [*expected[:7], CLUB + "/more/7", *expected[8:]]
+    assert expected[0] != CLUB + "/more/0"
 
 
 def test_rules_hold_for_text_and_are_refused_for_addresses():

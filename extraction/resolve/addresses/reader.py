@@ -35,6 +35,7 @@ class AddressReader:
             n: c for n, c in enumerate(corrections) if isinstance(c, Reread) and c.column in names
         }
         self.said = {(c.record, c.column): c.value.strip() for c in self.rereads.values()}
+        self.taught = {(c.record, c.column): c.value.strip() for c in self.rereads.values() if c.teaches}
 
     def learn(self) -> dict[int, Patterns]:
         patterns: dict[int, Patterns] = {number: {} for number in self.results}
@@ -67,7 +68,7 @@ class AddressReader:
         for value in column.examples[:_MAX_EXAMPLES]:
             typed[plain_address(value)[-4:]].append(value)
         for record, places in zip(self.results[number].records, self.places[number], strict=True):
-            answer = self.said.get((record.ref, column.name))
+            answer = self.taught.get((record.ref, column.name))
             said += [(place, places) for place in places if place.address == answer][:1]
             pairs = [
                 (place, value)
