@@ -1,15 +1,17 @@
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from bs4 import BeautifulSoup
 from django.urls import resolve
-from playwright.sync_api import sync_playwright
 
 from extraction.fetch import parse_networks
 from tests.support import market as stalls
 from tests.support import shop
+from tests.support.browser import chromium
 from tests.support.novels import csv_rows, form_fields, serve_both
-from tests.support.processes import environment, find_program, webextract_server
+from tests.support.processes import environment, wait_for, webextract_server
 from tests.support.site import LOOPBACK, Site
 from webextract.celery import app
 from webextract.jobs.models import Job
@@ -84,23 +86,34 @@ def evidence(view):
 
 @pytest.fixture(scope="module")
 def browser():
-    program = find_program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+    """It cannot outlive the module: Django refuses queries beside Playwright's event loop."""
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture(scope="session")
-def migrated(tmp_path_factory):
-    """A data folder to copy, since a first start takes seconds."""
-    with webextract_server(environment(folder := tmp_path_factory.mktemp("migrated"))):
-        return folder
+def shared_server(migrated, tmp_path_factory):
+    folder = shutil.copytree(migrated, tmp_path_factory.mktemp("data"), dirs_exist_ok=True)
+    with webextract_server(environment(folder)) as process:
+        process.database = folder / "webextract.sqlite3"
+        yield process
 
 
 @pytest.fixture(scope="module")
-def server(browser, migrated, tmp_path_factory):
-    folder = shutil.copytree(migrated, tmp_path_factory.mktemp("data"), dirs_exist_ok=True)
-    with webextract_server(environment(folder)) as process:
-        yield process
+def server(browser, migrated, shared_server):
+    """Each module finds its database as new."""
+    with (
+        closing(sqlite3.connect(migrated / shared_server.database.name)) as new,
+        closing(sqlite3.connect(shared_server.database, timeout=60, isolation_level=None)) as used,
+    ):
+        # Ids start again, so a job that is still running would take a new one for its own.
+        def is_idle():
+            used.execute("UPDATE jobs_job SET state = 'ended' WHERE state <> 'running'")
+            return not used.execute("SELECT 1 FROM jobs_job WHERE state <> 'ended'").fetchall()
+
+        wait_for(is_idle, "the last module's jobs to end")
+        new.backup(used)
+    return shared_server
 
 
 @pytest.fixture

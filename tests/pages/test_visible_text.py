@@ -1,11 +1,9 @@
 """A page's text is what Chromium shows, whether it is read as served or as rendered."""
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-from extraction.fetch import browser_problem
-from extraction.fetch.chromium import find_chromium
 from extraction.fetch.rendering.tab import SCRIPT
+from tests.support.browser import chromium
 from tests.support.pages import page_of
 
 ROWS = "<ul><li>Emma<li>Kim</ul>"
@@ -41,10 +39,8 @@ STYLED = {
 
 @pytest.fixture(scope="module")
 def tab():
-    if problem := browser_problem():
-        pytest.skip(problem)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium()).new_page(offline=True)
+    with chromium() as browser:
+        yield browser.new_page(offline=True)
 
 
 def shown_words(tab, html):

@@ -1,12 +1,14 @@
 """What a user does in Chromium, and sees there."""
 
+from contextlib import contextmanager
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
+from extraction.fetch.rendering.features import DISABLE_FEATURES
 from tests.support.novels import csv_rows
-from tests.support.processes import PATIENCE_SECONDS
+from tests.support.processes import PATIENCE_SECONDS, find_program
 
 PATIENCE = PATIENCE_SECONDS * 1000
 expect.set_options(timeout=30_000)
@@ -24,6 +26,13 @@ _ENDS_OF = """(box, text) => {
   const start = box.textContent.indexOf(text);
   return [pointAt(start + 1), pointAt(start + text.length - 2)];
 }"""
+
+
+@contextmanager
+def chromium():
+    program = find_program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=[DISABLE_FEATURES])
 
 
 def paste(page, label, text):
