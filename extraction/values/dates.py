@@ -33,6 +33,8 @@ _IDEOGRAPHIC = re.compile(r"(?:(\d{4}) ?[年년] ?)?(\d{1,2}) ?[月월] ?(?:(\d{
 _THAI_MARKS = re.compile(r"(?<=[ก-๎])\.")
 _RANGE = re.compile(r"\d ?[–—&+] ?|\d - \d|\d-\d\d?\b(?!-)|\d, ?\d\d?\b")
 _CAPTION = re.compile(r"(?:(?:posted|published|updated|added):? )?(?:about )?", re.IGNORECASE)
+BARE_AGE = re.compile(r"[(\[·•|\s]*\d+ ?[a-z]+[.,)\]·•|\s]*", re.IGNORECASE)
+"""Such as "3d" and "25 mins", which lack their "ago". With any other mark, as in "$317/mo", it is no age."""
 _JOINERS = frozenset({
     "st", "nd", "rd", "th", "of", "the", "on", "at", "t", "er", "o", "º", "e", "de", "del", "le", "a", "as",
     "las", "den", "am", "um", "om", "kl", "alle", "ore", "r", "г", "года", "року", "в", "о",
@@ -152,6 +154,8 @@ def parse_relative(text: str, languages: tuple[str, ...], now: datetime) -> Pars
     words = folded_words(text) if len(text) <= _LONGEST and not re.search(r"[+<>]|\d[.,]\d", text) else ()
     counts = [int(word) for word in words if word.isdecimal()]
     phrase, found = tuple(COUNT if word.isdecimal() else word for word in words), {}
+    if len(phrase) == 2 and phrase[0] == COUNT and phrase[1].isascii() and not BARE_AGE.fullmatch(text):
+        return {}
     for language in languages if words and max(counts, default=0) < 1000 else ():
         if meaning := relative_phrases(language).get(phrase):
             period, step = meaning

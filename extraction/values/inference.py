@@ -7,11 +7,11 @@ from datetime import datetime
 from decimal import Decimal
 
 from extraction.types import ValueType
-from extraction.values.dates import TIME, parse_date, parse_relative, parse_time
+from extraction.values.dates import BARE_AGE, TIME, parse_date, parse_relative, parse_time
 from extraction.values.locales import LANGUAGES
 from extraction.values.numbers import parse_number
 from extraction.values.parse import Context, parse
-from extraction.values.typed import Typed
+from extraction.values.typed import Parses, Typed
 from extraction.values.units import is_known
 from extraction.values.words import folded_words
 
@@ -20,6 +20,8 @@ _LEAST_SHARE, _LEAST_WITH_EXAMPLES = 0.8, 0.5
 _SAMPLE = 60
 _MIXED_SHARE = 0.2
 """So many values with a currency make numbers money, and so many with a time make dates dates with times."""
+_PLAIN_DATES_SHARE = 0.1
+"""Fewer dates than this among lengths of time are strays."""
 _CODE_DIGITS = 8
 """From this width on, unbroken digits that always fill it are an identifier."""
 _MAX_UNKNOWN_UNITS = 2
@@ -83,14 +85,25 @@ def _typed(values: Sequence[str], context: Context) -> list[Typed | None]:
         return [next(iter(parse(text, "link").values()), None) for text in values]
     languages = languages_for(values, context)
     found = (
-        parse(text, "link")
-        or parse_time(text)
-        or parse_date(text, languages)
-        or parse_relative(text, languages, _ANY_DAY)
-        or number
-        for text, number in zip(values, numbers, strict=True)
+        parse(text, "link") or parse_time(text) or date or number
+        for text, date, number in zip(values, _dates(values, languages), numbers, strict=True)
     )
     return [next(iter(own.values()), None) for own in found]
+
+
+def _dates(values: Sequence[str], languages: tuple[str, ...]) -> list[Parses]:
+    """A length of time, such as "25 mins", is an age only among values that are plainly dates."""
+    dates = [parse_date(text, languages) or parse_relative(text, languages, _ANY_DAY) for text in values]
+    plain = [
+        parse_date(text, languages) if _is_length(text) else own
+        for text, own in zip(values, dates, strict=True)
+    ]
+    return dates if sum(map(bool, plain)) >= _PLAIN_DATES_SHARE * len(values) else plain
+
+
+def _is_length(text: str) -> bool:
+    """Feeds and job boards write ages as "3d" and "2w", and hardly anyone writes a duration so."""
+    return bool(BARE_AGE.fullmatch(text)) and not re.search(r"\d(?:d|w|mo)\b", text)
 
 
 def _are_codes(values: Sequence[str]) -> bool:

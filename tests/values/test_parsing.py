@@ -71,6 +71,7 @@ def test_a_time_is_on_the_24_hour_clock(text, form):
     ("text", "form"),
     [
         ("3 days ago", "2031-06-12"),
+        ("3 d", "2031-06-12"),
         ("vor 3 Tagen", "2031-06-12"),
         ("Posted about 1 week ago", "2031-06-08"),
         ("Yesterday at 14:30", "2031-06-14"),
@@ -91,6 +92,7 @@ def test_a_rounded_number_is_approximate():
         *(("number", text) for text in ("007", "31-4100", "<5", "4th", "1.2.3", "12/5", "03/10")),
         *(("money", text) for text in ("$10 - $20", "From $12", "$12+", "Free")),
         *(("date", text) for text in ("Feb 30, 2031", "Jan 4-6, 2031", "May", "30+ days ago")),
+        *(("date", text) for text in ("$317/mo", "5%/y", "40/h")),
         *(("time", text) for text in ("25:00", "6:30-8:00 PM")),
     ],
 )
