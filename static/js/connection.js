@@ -1,5 +1,7 @@
 // Requests in the background. One that fails is told to the user, since it would otherwise show nothing.
 
+import { csrfToken } from "./submitting.js";
+
 const toast = document.querySelector("#toast");
 
 export function showProblem(message) {
@@ -17,8 +19,9 @@ export function explanationIn(html) {
 
 /** The response, or null once the user has been told why there is none. */
 export async function request(url, options) {
+  const headers = { "X-CSRFToken": csrfToken(), "X-Requested-With": "fetch" };
   try {
-    const response = await fetch(url, options);
+    const response = await fetch(url, { ...options, headers: { ...options?.headers, ...headers } });
     if (response.ok) return response;
     showProblem(explanationIn(await response.text()));
   } catch {
@@ -30,6 +33,6 @@ export async function request(url, options) {
 toast.addEventListener("click", () => showProblem(""));
 document.addEventListener("htmx:sendError", () => showProblem(UNREACHABLE));
 document.addEventListener("htmx:responseError", (event) => showProblem(explanationIn(event.detail.xhr.responseText)));
-document.addEventListener("htmx:afterRequest", (event) => {
-  if (event.detail.successful && toast.textContent === UNREACHABLE) showProblem("");
+document.addEventListener("htmx:afterRequest", ({ detail: { successful, requestConfig } }) => {
+  if (successful && (toast.textContent === UNREACHABLE || requestConfig.verb === "post")) showProblem("");
 });

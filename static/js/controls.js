@@ -17,8 +17,31 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("change", ({ target }) => {
   if ("submits" in target.dataset) target.form.requestSubmit();
-  if (target.dataset.enables) document.getElementById(target.dataset.enables).disabled = !target.checked;
 });
+
+// The fieldset itself is not disabled, since a part whose markup has changed is renewed, box and all.
+document.addEventListener("formdata", ({ target, formData }) => {
+  for (const box of target.querySelectorAll("[data-enables]:not(:checked)")) {
+    for (const { name } of document.getElementById(box.dataset.enables).elements) formData.delete(name);
+  }
+}, true);
+
+// Back then leads to what was found.
+document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
+  if (detail.successful && "setsAddress" in target.dataset) history.replaceState(null, "", detail.xhr.responseURL);
+});
+
+// A form's error may be far from the field that sent it, or from the top of the page that answered.
+const ERROR = "main .cause[role=alert]:not([hidden])";
+const reveal = (error) => error?.scrollIntoView({ block: "nearest" });
+reveal(document.querySelector(ERROR));
+document.addEventListener("htmx:afterSettle", ({ target, detail }) => {
+  if (detail.requestConfig?.verb === "post") reveal(target.querySelector(ERROR));
+});
+new MutationObserver((changes) => reveal(changes.findLast(({ target }) => target.matches(ERROR))?.target)).observe(
+  document.body,
+  { subtree: true, childList: true, attributeFilter: ["hidden"] },
+);
 
 document.addEventListener("input", ({ target }) => {
   if (target.dataset.checks) document.getElementById(target.dataset.checks).checked = true;
@@ -41,6 +64,15 @@ document.addEventListener("click", async (event) => {
   if (!button) return;
   const box = document.getElementById(button.dataset.copies);
   box.select();
-  await navigator.clipboard.writeText(box.value);
-  button.querySelector("span").textContent = "Copied";
+  button.querySelector("span").textContent = (await copySelected(box)) ? "Copied" : "Selected: now copy it";
 });
+
+/** A server without TLS gets no clipboard API, and a browser may refuse its use. */
+async function copySelected(box) {
+  try {
+    await navigator.clipboard.writeText(box.value);
+    return true;
+  } catch {
+    return document.execCommand("copy");
+  }
+}

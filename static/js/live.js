@@ -8,6 +8,7 @@ const hasTyping = (part) => [...part.querySelectorAll("textarea")].some((box) =>
 let turn = 0;
 let isWaiting = false;
 let isRequested = false;
+let isBehindMenu = false;
 
 /** With `byUser`, the parts marked data-live="on-request" are renewed too. */
 export async function renew({ byUser = false } = {}) {
@@ -35,7 +36,9 @@ function swapIn(page) {
   const focused = document.activeElement;
   for (const part of document.querySelectorAll("[data-live]")) {
     const fresh = page.getElementById(part.id);
-    const isHeld = (part.dataset.live === "on-request" && !isRequested) || part.querySelector(".menu[open]");
+    const hasOpenMenu = Boolean(part.querySelector(".menu[open]"));
+    const isHeld = (part.dataset.live === "on-request" && !isRequested) || hasOpenMenu;
+    isBehindMenu ||= hasOpenMenu;
     if (!fresh || isHeld || fresh.isEqualNode(part)) continue;
     for (const details of part.querySelectorAll("details[id][open]")) page.getElementById(details.id)?.setAttribute("open", "");
     if (hasTyping(part)) {
@@ -53,6 +56,13 @@ function swapIn(page) {
 }
 
 document.addEventListener("run-ended", () => isWaiting || renew());
+
+// A part with an open menu is held, but for the live parts within it, and catches up when the menu closes.
+document.addEventListener("toggle", ({ target }) => {
+  if (!isBehindMenu || !target.matches(".menu:not([open])")) return;
+  isBehindMenu = false;
+  renew();
+}, true);
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-follow]");

@@ -74,6 +74,21 @@ def test_a_new_password_needs_the_old_one_and_signs_other_browsers_out(ada):
     assert ada.get("/").status_code == 302
 
 
+def test_a_sign_in_voids_the_old_csrf_token_and_no_other_site_can_use_the_new_one(ada):
+    browser = Client(enforce_csrf_checks=True)
+    old = browser.get("/sign-in/").cookies["webextract_csrf"].value
+    browser.post("/sign-in/", {"username": "ada", "password": PASSWORD, "csrfmiddlewaretoken": old})
+    new = browser.cookies["webextract_csrf"].value
+    tries = [(old, "http://testserver"), (new, "http://other.test"), (new, "http://testserver")]
+    answers = [browser.post("/account/", headers={"X-CSRFToken": t, "Origin": o}) for t, o in tries]
+    assert [answer.status_code for answer in answers] == [403, 403, 200]
+
+
+@pytest.mark.parametrize("header", [{"HX-Request": "true"}, {"X-Requested-With": "fetch"}])
+def test_a_signed_out_pages_script_is_not_led_away_from_its_form(header):
+    assert "from another tab" in Client().get("/", headers=header).text
+
+
 def test_another_sites_page_cannot_use_the_session(ada):
     assert ada.post("/api/projects", headers={"Sec-Fetch-Site": "cross-site"}).status_code == 403
 

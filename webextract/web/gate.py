@@ -105,6 +105,16 @@ def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:
         cause = "Send a token from your account page, as “Authorization: Bearer TOKEN”."
         return refuse(request, 401, "Sign in", cause, {"WWW-Authenticate": "Bearer"})
     # A page's script would follow a redirect, and take the form for its answer.
-    if request.method not in _READING or request.headers.get("Sec-Fetch-Mode", "navigate") != "navigate":
+    if _is_from_script(request):
         return refuse(request, 403, "Sign in", "You are signed out. Sign in from another tab, and try again.")
+    if request.method not in _READING:
+        cause = "You are signed out. Sign in from another tab, then go back to the form and send it again."
+        return refuse(request, 403, "Sign in", cause)
     return redirect_to_login(request.get_full_path())
+
+
+def _is_from_script(request: HttpRequest) -> bool:
+    """Browsers send Sec-Fetch-Mode only over TLS and to loopback."""
+    headers = request.headers
+    is_marked = "HX-Request" in headers or headers.get("X-Requested-With") == "fetch"
+    return is_marked or headers.get("Sec-Fetch-Mode", "navigate") != "navigate"

@@ -27,5 +27,5 @@ def share_project(request: HttpRequest, project_id: int) -> HttpResponse:
                     share(project, username, may_edit=role == "edit")
             return redirect("share", project_id)
         except InputError as error:
-            context |= {"error": error, "username": username}
+            context |= {"error": error, "username": username, "role": role}
     return render(request, "accounts/share.html", context)
