@@ -13,6 +13,8 @@ from webextract.tuning import tune_process
 
 tune_process()
 os.environ["DJANGO_SETTINGS_MODULE"] = "webextract.settings"
+# Celery would load every view for Django's checks, and then ignore what they find.
+os.environ["CELERY_SKIP_CHECKS"] = "1"
 
 # The sweeper sends lost messages again, so kombu need neither acknowledge them in Redis nor put them back.
 # Either crashes the worker if Redis has gone meanwhile.

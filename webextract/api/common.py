@@ -31,8 +31,10 @@ class Out(BaseModel):
 
 
 class Page(Out, Generic[Item]):
-    count: int
-    """Of all pages."""
+    # Pydantic would search every loaded module for the source of each Page[…], which slows every start.
+    model_config = ConfigDict(use_attribute_docstrings=False)
+
+    count: int = Field(description="Of all pages.")
     items: list[Item]
 
 
