@@ -4,12 +4,17 @@ INSTALLED := .venv/.installed
 
 .PHONY: run test lint
 
+# Each process that a test starts would compile the changed modules again.
+unexport PYTHONDONTWRITEBYTECODE
+
 # Options go in ARGS: make run ARGS="--port 8080"
 run: $(INSTALLED)
 	@$(BIN)/webextract serve $(ARGS)
 
 # More processes than two cores, since many tests wait for servers. In the folders' order, those start early.
+# The kernels come first, or every process would compile them at the same time.
 test: $(INSTALLED)
+	$(BIN)/webextract compile
 	$(BIN)/pytest --numprocesses=4 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(INSTALLED)

@@ -120,7 +120,10 @@ def server(browser, migrated, shared_server):
 def page(browser, server):
     """At the empty form. In any tab, a console error or a request to another host fails the test."""
     permissions, problems = ["clipboard-read", "clipboard-write"], []
-    with browser.new_context(base_url=server.url, permissions=permissions) as context:
+    # A spinner would be drawn sixty times a second, without a graphics card.
+    with browser.new_context(
+        base_url=server.url, permissions=permissions, reduced_motion="reduce"
+    ) as context:
         context.on("console", lambda message: message.type == "error" and problems.append(message.text))
         context.on("weberror", lambda error: problems.append(error.error.message))
         context.on("request", lambda sent: sent.url.startswith(server.url) or problems.append(sent.url))

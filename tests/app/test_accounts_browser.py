@@ -19,7 +19,7 @@ def visit(browser):
         )
 
         def visit():
-            page = browser.new_page(base_url=installation.url)
+            page = browser.new_page(base_url=installation.url, reduced_motion="reduce")
             page.goto("/")
             return page
 

@@ -62,9 +62,9 @@ def database(request):
             yield {"WEBEXTRACT_DATABASE_URL": url}
 
 
-def test_two_processes_never_get_the_same_turn(database, tmp_path):
-    env = environment(tmp_path, DJANGO_SETTINGS_MODULE="webextract.settings", **database)
-    subprocess.run([sys.executable, "-m", "django", "migrate", "-v0"], env=env, check=True)
+def test_two_processes_never_get_the_same_turn(database, data_dir):
+    env = environment(data_dir, DJANGO_SETTINGS_MODULE="webextract.settings", **database)
+    subprocess.run([sys.executable, "-m", "django", "migrate", "--skip-checks", "-v0"], env=env, check=True)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "env": env}
     command = [sys.executable, "-c", TAKE_TURNS]
     with subprocess.Popen(command, **pipes) as one, subprocess.Popen(command, **pipes) as other:

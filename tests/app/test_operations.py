@@ -24,14 +24,14 @@ def command(env, *arguments, status=0, module="webextract", **options):
 
 
 @pytest.mark.parametrize("kind", ["SQLite", "PostgreSQL"])
-def test_a_backup_of_a_running_server_is_restored_elsewhere(site, tmp_path, kind):
+def test_a_backup_of_a_running_server_is_restored_elsewhere(site, data_dir, tmp_path, kind):
     def database():
         return postgresql_server() if kind == "PostgreSQL" else nullcontext("")
 
     file = tmp_path / "backup"
     with (
         database() as url,
-        webextract_server(env := environment(tmp_path / "old", WEBEXTRACT_DATABASE_URL=url)) as old,
+        webextract_server(env := environment(data_dir, WEBEXTRACT_DATABASE_URL=url)) as old,
     ):
         visitor = Visitor(old.url)
         project = visitor.post("/projects/new/", form_fields(serve_both(site)))
@@ -48,8 +48,8 @@ def test_a_backup_of_a_running_server_is_restored_elsewhere(site, tmp_path, kind
             assert visitor.finished_table(visitor.post(project + "duplicate/")) == TABLE
 
 
-def test_an_embedded_installations_projects_move_to_a_server(site, tmp_path):
-    with webextract_server(env := environment(tmp_path / "laptop")) as laptop:
+def test_an_embedded_installations_projects_move_to_a_server(site, data_dir, tmp_path):
+    with webextract_server(env := environment(data_dir)) as laptop:
         visitor = Visitor(laptop.url)
         visitor.finished_table(visitor.post("/projects/new/", form_fields(serve_both(site))))
     command(env, "export-projects", tmp_path / "files")
@@ -80,8 +80,8 @@ def test_accounts_need_a_secret(tmp_path):
     assert "WEBEXTRACT_SECRET_KEY cannot be used" in command(env, "--port", "0", status=1)
 
 
-def test_behind_a_proxy_it_insists_on_tls_and_on_its_own_name(tmp_path):
-    with webextract_server(environment(tmp_path, WEBEXTRACT_URL="https://extract.test", **SECRET)) as server:
+def test_behind_a_proxy_it_insists_on_tls_and_on_its_own_name(data_dir):
+    with webextract_server(environment(data_dir, WEBEXTRACT_URL="https://extract.test", **SECRET)) as server:
 
         def get(path, scheme="https", host="extract.test"):
             connection = HTTPConnection(server.url.removeprefix("http://"))
@@ -95,30 +95,30 @@ def test_behind_a_proxy_it_insists_on_tls_and_on_its_own_name(tmp_path):
         assert get("/health?only=database", "http", "web:8000").status == 200
 
 
-def with_endless_training(tmp_path, **variables):
+def with_endless_training(data_dir, **variables):
     """Makes one project's training endless, in the worker's own process."""
-    (tmp_path / "sitecustomize.py").write_text(
+    (data_dir / "sitecustomize.py").write_text(
         "import sys\n"
         "if 'webextract.jobs.supervisor' in sys.orig_argv:\n"
         "    import extraction.saved.cache as p\n"
         "    train = p.train\n"
-        f"    spin = lambda: open({str(tmp_path / 'training')!r}, 'w') and all(iter(lambda: 1, 0))\n"
+        f"    spin = lambda: open({str(data_dir / 'training')!r}, 'w') and all(iter(lambda: 1, 0))\n"
         "    p.train = lambda x, y: spin() if 'Endless' in x.examples.columns else train(x, y)\n"
     )
-    return environment(tmp_path, WEBEXTRACT_LEASE_SECONDS="6", **variables) | {"PYTHONPATH": str(tmp_path)}
+    return environment(data_dir, WEBEXTRACT_LEASE_SECONDS="6", **variables) | {"PYTHONPATH": str(data_dir)}
 
 
-def test_a_cancelled_job_frees_the_worker_before_its_next_stage(site, tmp_path):
-    with webextract_server(with_endless_training(tmp_path)) as server:
+def test_a_cancelled_job_frees_the_worker_before_its_next_stage(site, data_dir):
+    with webextract_server(with_endless_training(data_dir)) as server:
         visitor, urls = Visitor(server.url), serve_both(site)
         endless = visitor.post("/projects/new/", form_fields(urls, ["Endless", "Author", "Year"]))
-        wait_for((tmp_path / "training").exists, "training")
+        wait_for((data_dir / "training").exists, "training")
         visitor.post(endless + "cancel/")
         assert visitor.finished_table(visitor.post("/projects/new/", form_fields(urls))) == TABLE
 
 
-def test_a_job_past_its_time_fails_by_name_and_frees_the_worker(site, tmp_path):
-    with webextract_server(with_endless_training(tmp_path, WEBEXTRACT_JOB_SECONDS="6")) as server:
+def test_a_job_past_its_time_fails_by_name_and_frees_the_worker(site, data_dir):
+    with webextract_server(with_endless_training(data_dir, WEBEXTRACT_JOB_SECONDS="6")) as server:
         visitor, urls = Visitor(server.url), serve_both(site)
         endless = visitor.post("/projects/new/", form_fields(urls, ["Endless", "Author", "Year"]))
         wait_for(lambda: b"over 6 seconds, which is the limit" in visitor.get(endless), "the limit")

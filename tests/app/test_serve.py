@@ -17,8 +17,8 @@ from webextract.settings import _postgresql
 
 
 @pytest.fixture
-def server(tmp_path):
-    with webextract_server(environment(tmp_path / "new folder")) as process:
+def server(data_dir):
+    with webextract_server(environment(data_dir)) as process:
         yield process
 
 
@@ -36,13 +36,14 @@ def worker_of(server, other_than=None):
     return wait_for(children, "a worker").pop()
 
 
-def test_sources_are_fetched_side_by_side(server, site):
+def test_a_first_start_makes_its_folder_and_fetches_sources_side_by_side(site, tmp_path):
     urls = serve_both(site)
     both_asked = threading.Barrier(2, timeout=10)
     for path, answer in list(site.routes.items()):
         site.route(path, lambda handler, answer=answer: (both_asked.wait(), answer(handler)))
-    visitor = Visitor(server.url)
-    assert visitor.finished_table(visitor.post("/projects/new/", form_fields(urls))) == [COLUMNS, *NOVELS]
+    with webextract_server(environment(tmp_path / "new folder")) as server:
+        visitor = Visitor(server.url)
+        assert visitor.finished_table(visitor.post("/projects/new/", form_fields(urls))) == [COLUMNS, *NOVELS]
 
 
 def test_a_killed_worker_is_replaced(server, site):
@@ -63,22 +64,22 @@ def test_the_worker_ends_with_the_server(server, how, status):
     wait_for(lambda: worker not in live_processes(), "the worker to end")
 
 
-def refusal(tmp_path, *arguments, **variables):
+def refusal(data_dir, *arguments, **variables):
     command = [sys.executable, "-m", "webextract", "--port", "0", *arguments]
     result = subprocess.run(
-        command, env=environment(tmp_path, **variables), capture_output=True, text=True, timeout=60
+        command, env=environment(data_dir, **variables), capture_output=True, text=True, timeout=60
     )
     assert result.returncode != 0
     assert "Traceback" not in result.stderr
     return result.stderr
 
 
-def test_other_machines_are_not_served(tmp_path):
-    assert "serves only this machine" in refusal(tmp_path, "--host", "0.0.0.0")
+def test_other_machines_are_not_served(data_dir):
+    assert "serves only this machine" in refusal(data_dir, "--host", "0.0.0.0")
 
 
-def test_a_port_in_use_is_named(site, tmp_path):
-    assert f"Cannot listen on port {site.port}" in refusal(tmp_path, "--port", str(site.port))
+def test_a_port_in_use_is_named(site, data_dir):
+    assert f"Cannot listen on port {site.port}" in refusal(data_dir, "--port", str(site.port))
 
 
 @pytest.mark.parametrize("name", ["ALLOWED_NETWORKS", "BROKER_URL", "DATABASE_URL", "DATA_DIR"])
@@ -110,7 +111,7 @@ def test_the_web_process_loads_no_kernels(tmp_path):
     assert not {"numba", "scipy", "extraction.pipeline"} & set(modules.split())
 
 
-def test_the_embedded_worker_refreshes_on_schedule(site, tmp_path):
-    env = environment(tmp_path)
+def test_the_embedded_worker_refreshes_on_schedule(site, data_dir):
+    env = environment(data_dir)
     with webextract_server(env) as server:
         assert_schedule_fires_once(Visitor(server.url), site, env)

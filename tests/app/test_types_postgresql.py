@@ -24,9 +24,9 @@ def test_a_migrated_table_sorts_and_filters_in_a_danish_database(tmp_path):
             visitor = Visitor(server.url)
             project = visitor.post("/projects/new/", form_fields([], COLUMNS, EXAMPLES, paste=as_page(goods)))
             assert visitor.finished_table(project) == [COLUMNS, *goods]
-            migrate = [sys.executable, "-m", "django", "migrate", "--settings=webextract.settings", "-v0"]
+            migrate = [sys.executable, "-m", "django", "migrate", "--settings=webextract.settings"]
             for target in (["projects", "0010"], []):
-                subprocess.run([*migrate, *target], env=env, check=True)
+                subprocess.run([*migrate, "--skip-checks", "-v0", *target], env=env, check=True)
 
             def column(position, query):
                 return [row[position] for row in csv_rows(visitor.get(f"{project}table.csv?{query}"))[1:]]
