@@ -521,3 +521,5 @@ class Extraction:
     """The likeliest first."""
     proposal: Proposal | None = None
     """Where the columns came from, if none were given."""
+    overruled_corrections: tuple[tuple[int, str], ...] = ()
+    """Positions of the corrections that gave way to another, each with the column concerned, if any."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from extraction.corrections import Confirm, Correction, Join, Override, Reread, Separate
 from extraction.labels.corrections import RecordCorrection
 from extraction.pages import Page
+from extraction.resolve.acceptance import Accept
 from extraction.types import Alternative, Cell, Reading, Record, RecordRef, RejectedRecord, Row, SourceResult
 
 BY_USER = "You rejected it."
@@ -46,38 +47,28 @@ def amend_rows(
     sources: Sequence[SourceResult],
     columns: Sequence[str],
     corrections: Sequence[Correction],
-) -> tuple[tuple[Row, ...], list[int]]:
-    """The rows, and the positions of the corrections that found no row."""
+) -> tuple[Row, ...]:
     row_of = {sources[s].records[r].ref: number for number, row in enumerate(rows) for s, r in row.records}
-    amended, lost = list(rows), []
-    for position, correction in enumerate(corrections):
-        if (
-            isinstance(correction, Join | Separate)
-            and not {correction.record, correction.other} <= row_of.keys()
-        ):
-            lost.append(position)
-        if isinstance(correction, Reread) and correction.record in row_of:
+    amended = list(rows)
+    for said in corrections:
+        if not isinstance(said, Reread | Override | Confirm) or said.record not in row_of:
+            continue
+        number = row_of[said.record]
+        read = rows[number]
+        if not isinstance(said, Reread):
+            for column, value in settled_values(said, columns).items():
+                cell = _settle(read.cells.get(column), value) if value or column in read.cells else None
+                amended[number] = _with(amended[number], columns, column, cell, None if value else 1.0)
+        elif not isinstance(said, Accept):
             # It is later than whatever has settled this cell so far, so the cell is again as read.
-            number, column = row_of[correction.record], correction.column
-            read_row = rows[number]
-            amended[number] = _with(
-                amended[number], columns, column, read_row.cells.get(column), read_row.blanks.get(column)
-            )
-        if not isinstance(correction, Override | Confirm):
-            continue
-        said = (
-            correction.values if isinstance(correction, Confirm) else ((correction.column, correction.value),)
-        )
-        values = {column: value for column, value in said if column in columns}
-        if correction.record not in row_of or not values:
-            lost.append(position)
-            continue
-        number = row_of[correction.record]
-        for column, value in values.items():
-            read = rows[number].cells.get(column)
-            cell = _settle(read, value) if value or read else None
-            amended[number] = _with(amended[number], columns, column, cell, None if value else 1.0)
-    return tuple(amended), lost
+            cell, blank = read.cells.get(said.column), read.blanks.get(said.column)
+            amended[number] = _with(amended[number], columns, said.column, cell, blank)
+    return tuple(amended)
+
+
+def settled_values(said: Override | Confirm, columns: Sequence[str]) -> dict[str, str]:
+    pairs = said.values if isinstance(said, Confirm) else ((said.column, said.value),)
+    return {column: value for column, value in pairs if column in columns}
 
 
 def _with(row: Row, columns: Sequence[str], column: str, cell: Cell | None, blank: float | None) -> Row:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
 
-from extraction.corrections import ChooseFormat, ChooseRegion, Correction
 from extraction.labels.corrections import PinnedCorrections
 from extraction.loading.joining import page_of
 from extraction.pages import Page
@@ -15,6 +14,7 @@ from extraction.resolve.addresses.reader import AddressReader, Patterns
 from extraction.resolve.amendments import amend_rows
 from extraction.resolve.locations import with_locations
 from extraction.resolve.merge import merge
+from extraction.resolve.standing import Standing
 from extraction.resolve.typed_columns import column_types, format_notes, with_typed_edits, with_typed_readings
 from extraction.types import (
     MAX_RUN_WORDS,
@@ -123,8 +123,11 @@ def assemble(
             if {pair.row, pair.other} <= kept.keys()
         )
         sources = [replace(source, records=_in_order(source.records, frame.columns)) for source in sources]
-    rows, lost = amend_rows(rows, sources, frame.columns, pinned.found)
-    lost += _lost_choices(sources, pinned.found)
+    unfound = {*pinned.lost, *reader.lost()}
+    rows = amend_rows(
+        rows, sources, frame.columns, [c for n, c in enumerate(pinned.found) if n not in unfound]
+    )
+    standing = Standing(pinned.found, rows, sources, frame.columns, unfound)
     table = Extraction(
         frame.columns,
         with_typed_edits(rows, types, sources),
@@ -135,22 +138,13 @@ def assemble(
         + tuple(note for source in sources for note in _failure_notes(source))
         + _column_notes(frame, rows)
         + (*format_notes(sources),),
-        lost_corrections=tuple(sorted({*lost, *pinned.lost, *reader.lost()})),
+        lost_corrections=tuple(sorted(standing.lost)),
+        overruled_corrections=tuple(standing.overruled()),
         address_columns={column.name: column.kind for column in frame.addresses},
         types=types,
         duplicates=duplicates,
     )
     return table, patterns
-
-
-def _lost_choices(sources: Sequence[SourceResult], corrections: Sequence[Correction]) -> Iterator[int]:
-    regions = {(source.name, region.name) for source in sources for region in source.regions}
-    chosen = {(s.name, name) for s in sources for name, own in s.formats.items() if own.is_chosen}
-    for number, each in enumerate(corrections):
-        if (isinstance(each, ChooseRegion) and (each.source, each.name) not in regions) or (
-            isinstance(each, ChooseFormat) and (each.source, each.column) not in chosen
-        ):
-            yield number
 
 
 def _in_order(holders: Sequence[Holder], columns: Sequence[str]) -> tuple[Holder, ...]:

@@ -10,7 +10,7 @@ from extraction.resolve.address_votes import AddressElection, page_address
 from extraction.resolve.addresses.columns import AddressColumn, plain_address
 from extraction.resolve.amendments import links_of
 from extraction.resolve.votes import Ballot, Election, find_witnesses
-from extraction.types import Duplicate, Examples, Mention, Reading, Record, Row, SourceResult
+from extraction.types import Cell, Duplicate, Examples, Mention, Reading, Record, Row, SourceResult
 from extraction.values.compare import Value
 
 _MAX_DUPLICATES = 200
@@ -45,7 +45,9 @@ def merge(
     if not places:
         return Merged((), tuple(key), ())
     records = [sources[source].records[record] for source, record in places]
-    values = [tuple(_value(r.cells.get(c), is_address=c in address_names) for c in columns) for r in records]
+    values = [
+        tuple(value_of(r.cells.get(c), is_address=c in address_names) for c in columns) for r in records
+    ]
     listed = Listed(values, [source for source, _ in places])
     key_columns = tuple(map(columns.index, key)) or infer_key(listed)
     said = list(links_of(corrections, {record.ref: number for number, record in enumerate(records)}))
@@ -90,8 +92,8 @@ def _texts(records: Sequence[Record], column: str) -> list[str]:
     return [record.cells[column].value if column in record.cells else "" for record in records]
 
 
-def _value(reading: Reading | None, *, is_address: bool = False) -> Value:
-    if not reading:
+def value_of(reading: Reading | Cell | None, *, is_address: bool = False) -> Value:
+    if not (reading and reading.value):
         return _NO_VALUE
     typed = f"//{plain_address(reading.value)}" if is_address else reading.typed
     return Value(reading.value, typed, reading.unit, reading.is_approximate)
@@ -107,7 +109,7 @@ def _row(
         readings = [(place, record.cells[column]) for place, record in members if column in record.cells]
         if readings:
             ballots = [
-                Ballot(_value(r), r.confidence, Mention(*at, r.span, r.place, r.location))
+                Ballot(value_of(r), r.confidence, Mention(*at, r.span, r.place, r.location))
                 for at, r in readings
             ]
             cells[column] = election.decide(ballots, trust)

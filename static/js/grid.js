@@ -5,6 +5,8 @@ import { parseCells } from "./clipboard.js";
 const table = document.querySelector("#grid");
 const message = document.querySelector("#grid-message");
 const promoteButton = document.querySelector("#promote-row");
+const demoteButton = document.querySelector("#demote-row");
+const namesNote = document.querySelector("#names-note");
 const maxColumns = Number(table.dataset.maxColumns);
 const maxRows = Number(table.dataset.maxRows);
 
@@ -12,7 +14,13 @@ const width = () => table.rows[0].cells.length - 1;
 const height = () => table.rows.length;
 const inputsOf = (row) => [...row.querySelectorAll("[type=text]")];
 const inputAt = (row, column) => table.rows[row]?.cells[column]?.querySelector("[type=text]");
+const valuesOf = (row) => inputsOf(row).map((input) => input.value);
+const idInputs = () => [...table.querySelectorAll("[name=column_id]")];
+const headings = () => valuesOf(table.rows[0]).map((name, column) => ({ name, id: idInputs()[column].value }));
 const isBlank = (row) => inputsOf(row).every((input) => !input.value.trim());
+
+/** The headings that the last paste or file wrote over, while the user can still ask for them back. */
+let replaced = null;
 
 function placeOf(element) {
   const cell = element.closest("th, td");
@@ -59,17 +67,56 @@ function removeColumn(column) {
 
 function fill(rows, top, left) {
   const widest = rows.reduce((most, row) => Math.max(most, row.length), 0);
-  if (!growTo(top + rows.length, left + widest)) return;
+  if (!growTo(top + rows.length, left + widest)) return false;
   rows.forEach((row, down) => row.forEach((value, across) => (inputAt(top + down, left + across).value = value)));
   changed();
+  return true;
 }
 
 /** Puts these rows, the first of which names the columns, in place of all that the grid holds. */
 export function replaceAll(rows) {
+  if (!fits(rows.length, rows[0].length)) return;
+  const before = headings();
   while (height() > 2) removeRow(1);
   while (width() > 1) removeColumn(0);
   clear(table);
-  fill(rows, 0, 0);
+  fillWithNames(rows, 0, before);
+}
+
+/** Fills the grid from its names down, and asks about a first row that may be an example. */
+function fillWithNames(rows, left, before = headings()) {
+  if (!fill(rows, 0, left)) return;
+  forgetRenamed(before);
+  const known = new Set(before.map(({ name }) => name.trim().toLowerCase()).filter(Boolean));
+  if (rows[0].some((name) => known.has(name.toLowerCase()))) return tell("");
+  replaced = before;
+  const isData = (text) => /^\P{L}*\p{Nd}\P{L}*$|^https?:\/\//u.test(text ?? "");
+  if (rows[0].some((name, column) => isData(name) && rows.slice(1).every((row) => !row[column] || isData(row[column])))) demote();
+  else tell("The first row has become the columns’ names.", demoteButton);
+}
+
+// A column that gets another name in a paste may be another column, so its corrections must not just stay in place.
+function forgetRenamed(before) {
+  headings().forEach(({ name }, column) => name === before[column]?.name || (idInputs()[column].value = ""));
+}
+
+/** Makes the names the first example, and gives the columns the headings that they had. */
+function demote() {
+  if (!isBlank(table.rows[height() - 1]) && !growTo(height() + 1, width())) return;
+  table.tBodies[0].prepend(table.rows[height() - 1]);
+  fill([valuesOf(table.rows[0])], 1, 0);
+  columnNames().forEach((input, column) => {
+    input.value = replaced[column]?.name ?? "";
+    idInputs()[column].value = replaced[column]?.id ?? "";
+  });
+  refresh();
+  tell(`The first row is taken as an example.${columnNames().every((input) => input.value) ? "" : " Name the columns above it."}`, promoteButton);
+}
+
+function tell(text, button) {
+  namesNote.textContent = text;
+  demoteButton.hidden = button !== demoteButton;
+  if (button) button.hidden = false;
 }
 
 /** The inputs that name the columns. Each stays with its column when that moves. */
@@ -100,6 +147,7 @@ function moveColumn(column, step) {
 }
 
 function changed() {
+  tell("");
   promoteButton.hidden = !isBlank(table.rows[0]) || isBlank(table.rows[1]);
   document.dispatchEvent(new Event("grid-changed"));
 }
@@ -144,7 +192,9 @@ table.addEventListener("paste", (event) => {
   const rows = parseCells(event.clipboardData.getData("text/plain"));
   if (event.target.type !== "text" || (rows.length === 1 && rows[0].length === 1)) return;
   event.preventDefault();
-  fill(rows, ...placeOf(event.target));
+  const [top, left] = placeOf(event.target);
+  if (top) fill(rows, top, left);
+  else fillWithNames(rows, left);
 });
 
 table.addEventListener("click", (event) => {
@@ -191,10 +241,17 @@ document.querySelector("#add-column").addEventListener("click", () => {
 });
 
 promoteButton.addEventListener("click", () => {
-  fill([inputsOf(table.rows[1]).map((input) => input.value)], 0, 0);
+  const before = headings();
+  fill([valuesOf(table.rows[1])], 0, 0);
+  forgetRenamed(before);
   removeRow(1);
   refresh();
   inputAt(1, 0).focus();
+});
+
+demoteButton.addEventListener("click", () => {
+  demote();
+  inputAt(0, 0).focus();
 });
 
 refresh();

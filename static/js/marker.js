@@ -1,6 +1,7 @@
 // The form in which a record's fields are marked. Each hidden "span" holds "column:start:end" in code points.
 
 import { draw, selected, textOf } from "./selection.js";
+import { mayEdit } from "./shortcuts.js";
 
 const boxOf = (form) => form.querySelector(".markable");
 const itemsOf = (form) => [...form.querySelectorAll(".marker-fields li")];
@@ -70,7 +71,7 @@ document.addEventListener("click", ({ target }) => {
 
 document.addEventListener("keydown", (event) => {
   const form = event.target.closest(".marker");
-  if (!form || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  if (!form || !mayEdit || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   const item = /^[1-9]$/.test(event.key) && itemsOf(form)[event.key - 1];
   if (item) assign(item);
   else if (event.key === "Enter" && event.target === boxOf(form)) form.querySelector(".primary").click();

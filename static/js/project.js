@@ -1,8 +1,9 @@
 // What all the pages of a project do.
 
-import "./acts.js";
+import { settled } from "./acts.js";
+import { showProblem } from "./connection.js";
 import "./marker.js";
-import { shortcutOf } from "./shortcuts.js";
+import { mayEdit, shortcutOf } from "./shortcuts.js";
 
 const learning = document.querySelector("#learning");
 const news = () => learning.querySelector("[data-run]")?.dataset.run;
@@ -25,11 +26,19 @@ addEventListener("pagehide", markSeen);
 document.addEventListener("renewed", hideOldNews);
 hideOldNews();
 
+async function undo() {
+  // Until then, the button is that of the correction before.
+  await settled();
+  const button = document.querySelector("#undo");
+  if (button) button.click();
+  else showProblem("Nothing was undone. U takes back a correction that you have just made, but not an edit. The Corrections tab can undo earlier ones.");
+}
+
 document.addEventListener("keydown", (event) => {
-  const key = shortcutOf(event);
-  if (!/^[a-z]$/.test(key)) return;
-  const button = document.querySelector(key === "u" ? "#undo" : `[data-keys] [data-key=${key}]`);
-  if (!button) return;
+  const key = mayEdit ? shortcutOf(event) : "";
+  const button = /^[a-z]$/.test(key) && document.querySelector(`[data-keys] [data-key=${key}]`);
+  if (key === "u") undo();
+  else if (button) button.click();
+  else return;
   event.preventDefault();
-  button.click();
 });

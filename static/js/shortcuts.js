@@ -1,5 +1,8 @@
 // Single keys, which are left alone while the user types or a dialog is open.
 
+/** A viewer has no buttons that change the project, and so no keys for them. */
+export const mayEdit = !document.body.classList.contains("only-views");
+
 /** The key's name in lower case, or "" where it is no shortcut. Ctrl+Z counts as U. */
 export function shortcutOf(event) {
   const isTyping = event.target.matches("textarea, select, input:not([type=checkbox], [type=range])");

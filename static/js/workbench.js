@@ -1,8 +1,9 @@
 // Moving about the table, and the evidence for the selected cell.
 
+import { waitFor } from "./acts.js";
 import { request } from "./connection.js";
 import "./filters.js";
-import { shortcutOf } from "./shortcuts.js";
+import { mayEdit, shortcutOf } from "./shortcuts.js";
 
 const MOVES = { arrowup: [-1, 0], arrowdown: [1, 0], arrowleft: [0, -1], arrowright: [0, 1], pageup: [-10, 0], pagedown: [10, 0], home: [0, -99], end: [0, 99] };
 const sheet = document.querySelector("#sheet");
@@ -65,8 +66,11 @@ function move([down, across]) {
 }
 
 async function press(key) {
+  if (!mayEdit) return;
   const asked = cell;
-  await open();
+  const opening = open();
+  waitFor(opening);
+  await opening;
   if (asked.isConnected && asked !== cell) return;
   const selector = `[data-key="${key}"], [data-focus-key="${key}"]`;
   const control = body.querySelector(`.own :is(${selector})`) ?? body.querySelector(selector);

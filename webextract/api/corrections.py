@@ -12,7 +12,7 @@ from pydantic import Field, RootModel
 from extraction.types import InputError
 from webextract.api.common import Body, Number, Out, Page, Paging, table_of
 from webextract.api.runs import RunOut, run_out
-from webextract.jobs.scheduling import correct, uncorrect
+from webextract.jobs.scheduling import correct, start_run, uncorrect
 from webextract.projects import corrections
 from webextract.projects.models import Correction, Project, Record, Row, Run
 from webextract.projects.runs import last_table
@@ -24,7 +24,12 @@ Made = tuple[Correction, Run]
 """A correction, and the run whose table it was made on."""
 
 
-class Reread(Body):
+class Teaching(Body):
+    teaches: bool = True
+    """With false it changes only its own records."""
+
+
+class Reread(Teaching):
     """The record was misread. The model learns from this."""
 
     kind: Literal["reread"]
@@ -38,7 +43,7 @@ class Reread(Body):
         return corrections.reread(record, spans), record.source.run
 
 
-class ChooseAddress(Body):
+class ChooseAddress(Teaching):
     """The record's link or image is another of its `addresses`, or none. The model learns from this."""
 
     kind: Literal["address"]
@@ -77,7 +82,7 @@ class KeepAsText(Body):
         return corrections.keep_as_text(row, _column_id(row.run, self.column)), row.run
 
 
-class OnRow(Body):
+class OnRow(Teaching):
     """The row is right, or is to become an example."""
 
     kind: Literal["confirm", "example"]
@@ -88,7 +93,7 @@ class OnRow(Body):
         return corrections.confirm(row) if self.kind == "confirm" else corrections.promote(row), row.run
 
 
-class OnRecord(Body):
+class OnRecord(Teaching):
     """The record was read rightly, is not one of the wanted things, or belongs in a row of its own."""
 
     kind: Literal["accept", "reject", "separate"]
@@ -189,6 +194,12 @@ class CorrectionOut(Out):
     """Those that teach a source, by column name."""
     is_lost: bool
     """In the newest table, its record, column or region was no longer there."""
+    is_overruled: bool
+    """In that table, it gave way to another."""
+    lapsed: list[str]
+    """The columns of `values` whose value that table lacks, for either reason."""
+    teaches: bool
+    """False for one that is kept to its own records, or is of a kind that teaches nothing."""
     created_at: datetime
 
 
@@ -213,7 +224,9 @@ def list_corrections(request: HttpRequest, project_id: int, paging: Query[Paging
         | {
             "subject": each.subject,
             "values": by_name(each.values),
-            "rows": list(map(by_name, each.rows)),
+            "rows": list(map(by_name, each.rows)) if each.kind == Correction.Kind.TEACH else [],
+            "lapsed": [names[id_] for id_ in each.lapsed_columns if id_ in names],
+            "teaches": each.can_teach and each.teaches,
             "is_lost": each.pk in lost,
         }
         for each in page["items"]
@@ -224,11 +237,28 @@ def list_corrections(request: HttpRequest, project_id: int, paging: Query[Paging
 @router.post("/{int:project_id}/corrections", response={201: Corrected})
 @transaction.atomic
 def add_correction(request: HttpRequest, project_id: int, new: NewCorrection) -> Any:
-    """The answer is 409 if the same thing has been corrected since the row or record was made."""
+    """The answer is 409 if the same thing has been corrected since the row or record was made.
+
+    One that repeats a correction in force is not stored again: the answer has that one, and the newest run.
+    """
     project = locked_project(project_id)
     correction, seen = new.root.make(project)
-    run = correct(project, correction, seen=seen)
-    return Status(201, {"correction": correction.pk, "run": project.runs.get(pk=run.pk)})
+    if isinstance(new.root, Teaching) and correction.can_teach:
+        correction.teaches = new.root.teaches
+    try:
+        correct(project, correction, seen=seen)
+    except corrections.RepeatError as repeat:
+        correction = repeat.earlier
+    return Status(201, {"correction": correction.pk, "run": project.runs.first()})
+
+
+@router.patch("/{int:project_id}/corrections/{int:correction_id}", response={202: RunOut})
+@transaction.atomic
+def change_correction(request: HttpRequest, project_id: int, correction_id: int, new: Teaching) -> Any:
+    """Keeps it to its own records, or lets it teach again."""
+    project = locked_project(project_id)
+    corrections.set_teaching([get_object_or_404(project.corrections, pk=correction_id)], teaches=new.teaches)
+    return run_out(start_run(project, cause=Run.Cause.CORRECTION))
 
 
 @router.delete("/{int:project_id}/corrections/{int:correction_id}", response={202: RunOut})

@@ -14,7 +14,7 @@ from webextract.projects.editing import count_revision
 from webextract.projects.engine_corrections import NOT_LEARNED
 from webextract.projects.evidence import fields_of
 from webextract.projects.keys import digest_of
-from webextract.projects.models import Correction, Project, Record, Row, Run, RunSource
+from webextract.projects.models import Cell, Correction, Project, Record, Row, Run, RunSource
 
 MAX_CORRECTIONS = 50_000
 
@@ -27,6 +27,14 @@ class ConflictError(Exception):
     def __init__(self, rival: Correction) -> None:
         super().__init__("This was corrected somewhere else after your table was made.")
         self.rival = rival
+
+
+class RepeatError(Exception):
+    """The project has this very correction, and nothing has been said against it since."""
+
+    def __init__(self, earlier: Correction) -> None:
+        super().__init__("This correction has been made already.")
+        self.earlier = earlier
 
 
 def reread(record: Record, spans: Mapping[int, tuple[int, int]]) -> Correction:
@@ -44,6 +52,10 @@ def reread(record: Record, spans: Mapping[int, tuple[int, int]]) -> Correction:
             raise InputError("That column holds the heading above the record. Set its value in the row.")
         correction.values[str(column_id)] = value
         correction.occurrences[str(column_id)] = _fold(record.text[:start]).count(value) if value else 0
+    read = {id_: reading["value"] for id_, reading in record.cells.items()}
+    unchanged = {id_: value for id_, value in correction.values.items() if value == read.get(id_, "")}
+    if unchanged and unchanged != correction.values:
+        correction.rows = [unchanged]
     return correction
 
 
@@ -79,7 +91,7 @@ def accept(record: Record) -> Correction:
     fields = fields_of(record, record.source.run)
     spans = {field.column_id: (field.start, field.end) for field in fields if field.is_literal}
     correction = reread(record, spans) if spans else Correction(records=[record.ref])
-    correction.kind = Kind.ACCEPT
+    correction.kind, correction.rows = Kind.ACCEPT, []
     # What the text doesn't spell cannot be marked in it. It gets no occurrence, and is confirmed in its row.
     shown = _values(record.row) if record.row else {}
     for field in fields:
@@ -94,7 +106,24 @@ def promote(row: Row) -> Correction:
 
 
 def reject(records: Sequence[Record]) -> Correction:
-    return Correction(kind=Kind.REJECT, records=[record.ref for record in records])
+    """All the records of a row reject the thing itself, whichever source lists it later."""
+    correction = Correction(kind=Kind.REJECT, records=[record.ref for record in records])
+    if (row := records[0].row) and row.records.count() == len(records) and not _has_double(row):
+        # Other sources won't have what the user typed.
+        read = {id_: reading["value"] for record in records for id_, reading in record.cells.items()}
+        read |= {str(cell.column_id): cell.value for cell in row.cells.exclude(origin=Cell.Origin.EDITED)}
+        correction.rows = [{id_: value[:MAX_CELL_LENGTH] for id_, value in read.items()}]
+    return correction
+
+
+def _has_double(row: Row) -> bool:
+    """Whether another row may be the same thing. Rejecting one of two says nothing against the other."""
+    run, others = row.run, row.run.rows.exclude(pk=row.pk)
+    if any(row.pk in pair[:2] for pair in run.duplicates):
+        return True
+    for cell in row.cells.filter(column_id__in=[c["id"] for c in run.columns if c["name"] in run.key]):
+        others = others.filter(cells__column_id=cell.column_id, cells__sort_key=cell.sort_key)
+    return others.exists()
 
 
 def join(row: Row, other: Row) -> Correction:
@@ -152,28 +181,66 @@ def add(project: Project, correction: Correction, *, seen: Run | None, tab: str 
     """The caller holds the project's lock. `seen` made the table that the user was looking at.
 
     Raises ConflictError if a correction of the same thing is missing from that table and came from another
-    tab. With no `seen`, the new one simply holds over any such.
+    tab. With no `seen`, the new one simply holds over any such. Raises RepeatError if it adds nothing.
     """
     if project.corrections.count() >= MAX_CORRECTIONS:
         raise InputError(
             f"The project has {MAX_CORRECTIONS:,} corrections, which is the limit. Undo one first."
         )
-    if seen:
-        known = set(seen.correction_ids)
-        unseen = [each for each in project.corrections.all() if each.pk not in known]
-        own = [each for each in unseen if tab and each.tab == tab]
-        for earlier in own:
-            if correction.kind in (Kind.CONFIRM, Kind.EXAMPLE) and _share_records(correction, earlier):
-                # The user mended a value and vouched for its row before the table had caught up.
-                correction.values |= earlier.values
-        for rival in reversed(unseen):
-            if rival not in own and _clash(correction, rival):
-                raise ConflictError(rival)
+    stored = list(project.corrections.all())
+    known = set(seen.correction_ids) if seen else {each.pk for each in stored}
+    unseen = [each for each in stored if each.pk not in known]
+    for earlier in unseen:
+        if tab and earlier.tab == tab and _share_records(correction, earlier):
+            _catch_up(correction, earlier)
+    if repeated := _repeated(correction, stored):
+        if repeated.teaches == correction.teaches:
+            raise RepeatError(repeated)
+        repeated.delete()
+    for rival in reversed(unseen):
+        if rival is not repeated and not (tab and rival.tab == tab) and _clash(correction, rival):
+            raise ConflictError(rival)
     if correction.kind == Kind.EXAMPLE:
         add_example(project, correction.values)
     correction.project, correction.tab = project, tab
     correction.save()
     return correction
+
+
+def _catch_up(correction: Correction, earlier: Correction) -> None:
+    """The user mended a value, and vouched for its row or its record before the table had caught up."""
+    if correction.kind in (Kind.CONFIRM, Kind.EXAMPLE):
+        correction.values |= earlier.changed_values
+    elif correction.kind in (Kind.ACCEPT, Kind.REREAD) and earlier.kind == Kind.REREAD:
+        for id_ in (earlier.changed_values.keys() & correction.values) - correction.changed_values.keys():
+            correction.values[id_] = earlier.values[id_]
+            correction.occurrences[id_] = earlier.occurrences.get(id_, 0)
+
+
+def _repeated(correction: Correction, stored: Sequence[Correction]) -> Correction | None:
+    if correction.kind == Kind.EXAMPLE:  # the examples say whether it is one
+        return None
+    for earlier in reversed(stored):
+        if _content(earlier) == _content(correction):
+            return None if earlier.is_overruled or earlier.lapsed_columns else earlier
+        if _share_records(correction, earlier) or (correction.source and correction.source == earlier.source):
+            return None
+    return None
+
+
+def _content(said: Correction) -> tuple[object, ...]:
+    """A merge is the same from either side. What a rejection has gathered since is no part of it."""
+    sides = [said.records] if said.kind == Kind.REJECT else [said.records, said.others]
+    digests = [sorted(map(digest_of, refs)) for refs in sides]
+    about = digests if said.kind == Kind.SEPARATE else sorted(digests), said.source, said.region
+    return said.kind, about, said.values, said.occurrences, said.rows if said.kind == Kind.TEACH else []
+
+
+def set_teaching(corrections: Sequence[Correction], *, teaches: bool) -> None:
+    """The caller holds the project's lock, and starts a run."""
+    if not all(each.can_teach for each in corrections):
+        raise InputError("Only a misread, accepted or rejected record, or a confirmed row, can teach.")
+    Correction.objects.filter(pk__in=[each.pk for each in corrections]).update(teaches=teaches)
 
 
 def undo(project: Project, correction: Correction) -> None:
@@ -211,6 +278,8 @@ def _example_cells(project: Project, values: Mapping[str, str]) -> dict[str, str
 
 def _clash(one: Correction, other: Correction) -> bool:
     if one.kind in NOT_LEARNED or other.kind in NOT_LEARNED:
+        return False
+    if {one.kind, other.kind} == {Kind.ACCEPT, Kind.OVERRIDE}:
         return False
     if not (one.records and other.records):
         return (one.source, one.region, *one.values) == (other.source, other.region, *other.values)

@@ -125,18 +125,25 @@ def fetch_again(source: Source, options: FetchOptions) -> None:
     Source.objects.filter(pk=source.pk).update(**changes, is_due=True, fetched_ids=[])
 
 
-def _save_columns(project: Project, draft: Draft) -> list[int]:
+def continued_columns(project: Project, draft: Draft) -> list[Column | None]:
+    """For each of the draft's columns, the stored one whose corrections it keeps."""
     unclaimed = {column.pk: column for column in project.columns.all()}
     claimed = {
         position: unclaimed.pop(column_id)
         for position, column_id in enumerate(draft.column_ids)
         if column_id is not None and column_id in unclaimed
     }
-    # A column that comes back under its old name, as from an examples file, is still that column.
-    by_name = {column.name: column for column in unclaimed.values()}
+    # A column that comes back under its old name is still that column.
+    by_name = {column.name.casefold(): column for column in unclaimed.values()}
+    return [claimed.get(at) or by_name.pop(name.casefold(), None) for at, name in enumerate(draft.columns)]
+
+
+def _save_columns(project: Project, draft: Draft) -> list[int]:
     column_ids = []
-    for position, name in enumerate(draft.columns):
-        column = claimed.get(position) or by_name.get(name) or Column(project=project)
+    for position, (name, stored) in enumerate(
+        zip(draft.columns, continued_columns(project, draft), strict=True)
+    ):
+        column = stored or Column(project=project)
         column.position, column.name, column.is_key = position, name, column.pk in draft.key_column_ids
         column.save()
         column_ids.append(column.pk)

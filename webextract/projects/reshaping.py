@@ -123,8 +123,8 @@ def _more_examples(
 
 
 def _split_answers(project: Project, column: Column, split: Split, parts: Sequence[int]) -> None:
-    """A source that is read by the rows of an answer would otherwise lack both parts."""
-    for answer in project.corrections.filter(kind=Correction.Kind.TEACH):
+    """The rows by which a source is read, or a rejected thing is known, would otherwise lack both parts."""
+    for answer in project.corrections.filter(kind__in=(Correction.Kind.TEACH, Correction.Kind.REJECT)):
         for row in answer.rows:
             row.update(zip(map(str, parts), split.of(row.pop(str(column.pk), "")), strict=True))
         answer.save(update_fields=["rows"])

@@ -9,12 +9,14 @@ from extraction.types import MAX_CELL_LENGTH, FailedSource
 from extraction.values.compare import Value
 from extraction.values.order import search_form, sort_key
 from webextract.projects.bulk import insert
-from webextract.projects.engine_corrections import EngineCorrections
+from webextract.projects.engine_corrections import EngineCorrections, Splits
 from webextract.projects.keys import digest_of
 from webextract.projects.models import Cell, Correction, Record, Row, Run, RunSource
 from webextract.projects.refresh.changes import Changes, compare
 from webextract.projects.review import MAX_QUESTIONS
 from webextract.projects.runs import end_run, fail_source, last_table
+from webextract.projects.side_effects import side_effects
+from webextract.projects.standing import note_standing
 
 OFFERED_RECORDS = 50
 
@@ -29,9 +31,8 @@ def store_extraction(
     corrections: EngineCorrections | None = None,
 ) -> None:
     """Ends the run. `page_texts` has each source's visible text, which the spans point into."""
-    corrections = corrections or EngineCorrections([], [], [])
-    run.lost_correction_ids = corrections.lost_ids(set(extraction.lost_corrections))
-    applied = [each for each in corrections.stored if each.pk not in run.lost_correction_ids]
+    corrections = corrections or EngineCorrections()
+    in_force = note_standing(run, extraction, corrections)
     column_ids = {column["name"]: column["id"] for column in run.columns}
     records = {
         (source.position, record.position): record
@@ -48,16 +49,24 @@ def store_extraction(
     run.key = list(extraction.key)
     run.address_columns = {str(column_ids[name]): kind for name, kind in extraction.address_columns.items()}
     run.types = {str(column_ids[name]): kind for name, kind in extraction.types.items()}
-    changes = compare(last_table(run.project), run, contents)
+    changes = compare(before := last_table(run.project), run, contents)
+    if before and changes.summary:
+        held = [digests for _, digests in contents]
+        changes.summary["beside"] = side_effects(before, run, corrections.stored, held, changes)
 
-    edited = _digests(applied, Correction.Kind.OVERRIDE, Correction.Kind.REREAD)
-    confirmed = _digests(applied, Correction.Kind.CONFIRM)
+    splits = Splits(corrections.stored)
+    reread, typed, confirmed = (
+        {digest_of(vars(ref)) for c in in_force if c.kind == kind for ref in splits.remaining(c, c.records)}
+        for kind in (Correction.Kind.REREAD, Correction.Kind.OVERRIDE, Correction.Kind.CONFIRM)
+    )
     parsed = run.parsed_column_ids
     rows = [_row(run, position, row, changes, column_ids) for position, row in enumerate(extraction.rows)]
-    for stored, (values, digests) in zip(rows, contents, strict=True):
+    for stored, row, (values, digests) in zip(rows, extraction.rows, contents, strict=True):
         stored.has_unparsed = any(v.text and not v.typed for pk, v in values.items() if pk in parsed)
-        stored.is_edited |= not edited.isdisjoint(digests)
-        stored.is_confirmed = not confirmed.isdisjoint(digests)
+        # Where a corrected row has come apart, only one part has the user's values.
+        is_settled = any(cell.origin != "read" for cell in row.cells.values())
+        stored.is_edited |= not reread.isdisjoint(digests) or (is_settled and not typed.isdisjoint(digests))
+        stored.is_confirmed = is_settled and not confirmed.isdisjoint(digests)
     insert(Row, rows)
     row_pairs = list(zip(rows, extraction.rows, strict=True))
     for (stored, row), row_id in zip(row_pairs, run.rows.values_list("pk", flat=True), strict=True):
@@ -196,10 +205,6 @@ def _reading(reading: types.Reading) -> dict[str, object]:
         where = {"page": at.page, "is_data": at.is_data, "page_number": at.page_number}
         stored["location"] = where | {"start": at.span.start, "end": at.span.end}
     return stored | {"place": reading.place} if reading.place else stored
-
-
-def _digests(corrections: Sequence[Correction], *kinds: Correction.Kind) -> set[str]:
-    return {digest_of(ref) for each in corrections if each.kind in kinds for ref in each.records}
 
 
 def _row(run: Run, position: int, row: types.Row, changes: Changes, column_ids: Mapping[str, int]) -> Row:

@@ -43,6 +43,7 @@ def create_run(
         number=project.runs.aggregate(last=Max("number", default=0))["last"] + 1,
         list_number=list_number or (None if frozen["columns"] or cause == Run.Cause.MARK else 1),
         correction_ids=list(project.corrections.values_list("pk", flat=True)),
+        nonteaching_ids=list(project.corrections.filter(teaches=False).values_list("pk", flat=True)),
         cause=cause,
         rules=project.rules,
         **frozen,

@@ -11,6 +11,7 @@ from extraction.types import InputError
 from webextract.projects import corrections
 from webextract.projects.evidence import fields_of
 from webextract.projects.models import Correction, Project, Record, Row, Run, RunSource
+from webextract.web.forms import IdsField
 
 _SPAN = re.compile(r"(\d{1,18}):(\d{1,9}):(\d{1,9})")
 _STALE = "This table has been replaced by newer ones. Load the page again."
@@ -21,7 +22,10 @@ def _id() -> forms.IntegerField:
 
 
 class CorrectionForm(forms.Form):
-    """`span` may come many times, as “column id:start:end”, and `cell-ID` once for each taught row."""
+    """`span` may come many times, as “column id:start:end”, and `cell-ID` once for each taught row.
+
+    The acts `confine` and `spread` make no correction. They say whether those with these `ids` teach.
+    """
 
     act = forms.CharField()
     row = _id()
@@ -29,6 +33,7 @@ class CorrectionForm(forms.Form):
     record = _id()
     source = _id()
     column = _id()
+    ids = IdsField(required=False)
     value = forms.CharField(required=False, strip=False)
     tab = forms.CharField(required=False, max_length=40)
 
@@ -43,9 +48,7 @@ class CorrectionForm(forms.Form):
 
     def correction(self) -> tuple[Correction, Run]:
         """With the run whose result the user was looking at. Raises InputError."""
-        if not self.is_valid():
-            raise InputError("That correction cannot be read. Load the page again.")
-        data: dict[str, Any] = self.cleaned_data
+        data = self._valid_data()
         if data["record"] is not None:
             records = Record.objects.filter(source__run__project=self.project)
             if not (record := records.filter(pk=data["record"]).first()):
@@ -57,6 +60,17 @@ class CorrectionForm(forms.Form):
             return self._of_source(data["act"], source), source.run
         row = self._row(data["row"])
         return self._of_row(data["act"], row), row.run
+
+    def named_corrections(self) -> list[Correction]:
+        """Raises InputError."""
+        if not (found := list(self.project.corrections.filter(pk__in=self._valid_data()["ids"]))):
+            raise InputError("That correction has been undone.")
+        return found
+
+    def _valid_data(self) -> dict[str, Any]:
+        if not self.is_valid():
+            raise InputError("That correction cannot be read. Load the page again.")
+        return self.cleaned_data
 
     def _of_source(self, act: str, source: RunSource) -> Correction:
         data = self.cleaned_data
@@ -112,7 +126,7 @@ class CorrectionForm(forms.Form):
             case "promote":
                 return corrections.promote(row)
             case "reject":
-                return corrections.reject(list(row.records.all()))
+                return corrections.reject(list(row.records.order_by("source__position", "position")))
             case "join":
                 return corrections.join(row, self._row(self.cleaned_data["other"]))
             case "apart":

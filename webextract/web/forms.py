@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 from itertools import count
 from typing import Any
 
@@ -28,9 +29,11 @@ from extraction.types import (
     check_column_limits,
 )
 from webextract.projects.advanced import Advanced, advanced_of
+from webextract.projects.dropping import dropped_by
 from webextract.projects.editing import UNNAMED, Draft
 from webextract.projects.models import MAX_NAME_LENGTH, Project, Run, Source
 from webextract.projects.paging import FetchOptions
+from webextract.web.dropping import drop_warning
 from webextract.web.grid import Grid
 
 ONE_SOURCE = "A ZIP file of pages, or a text file of addresses, counts as one."
@@ -83,6 +86,7 @@ class ProjectForm(forms.Form):
     ) -> None:
         sources = list(project.sources.all()) if project else []
         self.project = project
+        self.drop_warning: dict[str, Any] = {}
         self.stored_sources = [source for source in sources if source.kind != Source.Kind.URL]
         self.stored_columns = list(project.columns.all()) if project else []
         self.uploads = files.getlist("uploads") if files else []
@@ -137,7 +141,16 @@ class ProjectForm(forms.Form):
             )
         self._check_examples()
         self._check_sources()
+        if self.project and not self.errors:
+            self.drop_warning = drop_warning(self.project, dropped_by(self.project, self.draft()), self.data)
         return self.cleaned_data
+
+    def is_valid(self) -> bool:
+        return super().is_valid() and not self.drop_warning
+
+    @cached_property
+    def _read_uploads(self) -> list[Snapshot | FailedSource]:
+        return [_read_upload(upload) for upload in self.uploads]
 
     def draft(self) -> Draft:
         """For a valid form."""
@@ -151,11 +164,11 @@ class ProjectForm(forms.Form):
             name=self.cleaned_data["name"],
             examples=grid.examples() if grid.rows else None,
             bare_columns=names,
-            column_ids=[column.id for column in grid.columns],
+            column_ids=grid.continuing(Grid.of_project(self.project)) if self.project else (),
             key_column_ids=self.cleaned_data["key"],
             urls=self.cleaned_data["urls"],
             fetch_options=dict.fromkeys(self.cleaned_data["urls"], options),
-            new_uploads=[_read_upload(upload) for upload in self.uploads],
+            new_uploads=self._read_uploads,
             new_pastes=self.cleaned_data["pastes"],
             removed_source_ids=self.cleaned_data["remove"],
             advanced=Advanced(**{name: value for name, value in chosen.items() if value != ""}),

@@ -9,6 +9,8 @@ from webextract.projects.editing import example_rows
 from webextract.projects.models import Project
 
 BLANK_SIZE = 3
+_BY_NAME, _BY_EXAMPLES, _BY_ID = 4, 3, 2
+"""The votes for a column's identity. Any two outweigh the third."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,28 @@ class Grid:
             [GridColumn(_fold(self.columns[position].name), self.columns[position].id) for position in used],
             [[row[position] for position in used] for row in rows if any(row)],
         )
+
+    def continuing(self, stored: "Grid") -> list[int | None]:
+        """For each column, the id of the stored one that it continues.
+
+        What is pasted or typed over the grid moves names and examples, but not the ids. So all three vote.
+        """
+        theirs, votes = list(map(stored.values, range(len(stored.columns)))), []
+        for at, new in enumerate(self.columns):
+            own = self.values(at)
+            for old, values in zip(stored.columns, theirs, strict=True):
+                count = _BY_NAME * (new.name.casefold() == old.name.casefold()) + _BY_ID * (new.id == old.id)
+                # One shared value, such as “yes”, may be chance.
+                count += _BY_EXAMPLES * (len(own & values) > max(len(values) / 2, 1))
+                votes.append((count, at, old.id))
+        ids: list[int | None] = [None] * len(self.columns)
+        for count, at, column_id in sorted(votes, key=lambda vote: -vote[0]):
+            if count and ids[at] is None and column_id not in ids:
+                ids[at] = column_id
+        return ids
+
+    def values(self, position: int) -> set[str]:
+        return {row[position].casefold() for row in self.rows} - {""}
 
     def examples(self) -> Examples:
         """Raises InputError."""

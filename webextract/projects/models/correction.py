@@ -29,13 +29,20 @@ class Correction(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="corrections")
     kind = models.CharField(max_length=10, choices=Kind.choices)
     records = AnyJSONField(default=list, help_text="[{source, text, occurrence, row}]: a record or a row's.")
-    others = AnyJSONField(default=list, help_text="The records that these are joined to or parted from.")
+    others = AnyJSONField(
+        default=list, help_text="Those joined to or parted from them, or rejected with them."
+    )
     values = AnyJSONField(default=dict, help_text="{column id: text, or the name of a format}")
     occurrences = AnyJSONField(default=dict, help_text="{column id: which place in the record has the text}")
-    rows = AnyJSONField(default=list, help_text="[{column id: text}]: those by which the source is read.")
+    rows = AnyJSONField(
+        default=list,
+        help_text="[{column id: text}]: a source's, a rejected row, or what a reread left as read.",
+    )
     source = AnyTextField(blank=True, help_text="The name of the source that it is about, if of no record.")
     region = AnyTextField(blank=True)
     teaches = models.BooleanField(default=True, help_text="Without this it changes only its own records.")
+    is_overruled = models.BooleanField(default=False, help_text="In the newest table it gave way to another.")
+    lapsed_columns = models.JSONField(default=list, help_text="The ids of `values` that that table lacks.")
     tab = models.CharField(max_length=40, blank=True, help_text="Names the browser tab that made it.")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -44,6 +51,17 @@ class Correction(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()}: {self.subject}"
+
+    @property
+    def can_teach(self) -> bool:
+        return self.kind in (self.Kind.REREAD, self.Kind.ACCEPT, self.Kind.CONFIRM, self.Kind.REJECT)
+
+    @property
+    def changed_values(self) -> dict[str, str]:
+        """Those that the user gave, as against those that they only agreed with."""
+        if self.kind not in (self.Kind.OVERRIDE, self.Kind.REREAD):
+            return {}
+        return {id_: text for id_, text in self.values.items() if not (self.rows and id_ in self.rows[0])}
 
     @property
     def source_name(self) -> str:

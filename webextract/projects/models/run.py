@@ -57,6 +57,7 @@ class Run(EngineOptions):
     )
     examples = AnyJSONField(help_text="A list of cells for each example, in the order of the columns.")
     correction_ids = models.JSONField(default=list, help_text="The corrections that the project then had.")
+    nonteaching_ids = models.JSONField(default=list, help_text="Those that were kept to their own records.")
     cause = models.CharField(max_length=10, choices=Cause.choices, default=Cause.SAVE)
     list_number = models.PositiveSmallIntegerField(
         null=True, help_text="The page's list whose columns and rows it has yet to take as the project's."

@@ -1,8 +1,9 @@
-"""Moves corrections along with their records when a refreshed page words those anew."""
+"""Keeps corrections with their rows, as records are worded anew, go and come."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from rapidfuzz import fuzz
 
@@ -11,12 +12,14 @@ from webextract.projects.engine_corrections import EngineCorrections
 from webextract.projects.models import Correction, Run, RunSource
 from webextract.projects.refresh.changes import keys_of
 from webextract.projects.refresh.pairing import Values, pair_by_values, words_of_key
+from webextract.projects.refresh.returning import reject_returning
 from webextract.projects.runs import last_table
 
 Kind = Correction.Kind
 
 # What the user vouched for as a whole says nothing of a record that now reads otherwise.
 MOVING_KINDS = (Kind.OVERRIDE, Kind.REREAD, Kind.REJECT, Kind.JOIN, Kind.SEPARATE, Kind.APART)
+ROW_KINDS = (Kind.OVERRIDE, Kind.CONFIRM, Kind.JOIN, Kind.APART)
 STILL_ALIKE = 70
 
 
@@ -31,31 +34,58 @@ def follow_rewording(run: Run, extraction: types.Extraction, translated: EngineC
 
     The caller holds the project's lock.
     """
-    table = last_table(run.project)
-    corrections = [each for each in translated.stored if each.kind in MOVING_KINDS]
-    if table is None or not corrections:
+    table, stored = last_table(run.project), translated.stored
+    if table is None or not any(each.records for each in stored):
         return False
+    lost = {translated.owners[position] for position in extraction.lost_corrections}
+    moves = _reworded(table, run, extraction, stored)
+    moving = [
+        each
+        for each in stored
+        if each.kind in MOVING_KINDS or (each.kind == Kind.CONFIRM and each.pk not in lost)
+    ]
+    moved = [each.pk for each in moving if _move(each, moves)]
+    used = {extraction.sources[s].records[r].ref for row in extraction.rows for s, r in row.records}
+    found = [each.pk for each in stored if each.pk in lost and _put_first(each, used)]
+    return bool(lost.intersection(moved) or found) or reject_returning(
+        table, run, extraction, stored, moves.values()
+    )
+
+
+def _reworded(
+    table: Run, run: Run, extraction: types.Extraction, stored: Sequence[Correction]
+) -> dict[types.RecordRef, types.RecordRef]:
     ids = {column["name"]: column["id"] for column in run.columns}
     keys = [[ids[name] for name in extraction.key], *keys_of(table)]
-    rejected = {
-        types.RecordRef(**ref) for each in corrections if each.kind == Kind.REJECT for ref in each.records
-    }
+    rejections = (each for each in stored if each.kind == Kind.REJECT)
+    rejected = {types.RecordRef(**ref) for each in rejections for ref in (*each.records, *each.others)}
     before = {source.name: source for source in table.sources.all()}
     moves: dict[types.RecordRef, types.RecordRef] = {}
     for source, result in zip(run.sources.all(), extraction.sources, strict=True):
         if (old := before.get(source.name)) and old.snapshot_ids != source.snapshot_ids:
             moves.update(_moves(old, result, ids, keys, rejected))
+    return moves
 
-    lost = {translated.owners[position] for position in extraction.lost_corrections}
-    must_learn = False
-    for correction in corrections:
-        refs = [types.RecordRef(**ref) for ref in (*correction.records, *correction.others)]
-        if not moves.keys().isdisjoint(refs):
-            moved, count = [vars(moves.get(ref, ref)) for ref in refs], len(correction.records)
-            correction.records, correction.others = moved[:count], moved[count:]
-            correction.save(update_fields=["records", "others"])
-            must_learn |= correction.pk in lost
-    return must_learn
+
+def _move(correction: Correction, moves: Mapping[types.RecordRef, types.RecordRef]) -> bool:
+    sides = ([types.RecordRef(**ref) for ref in refs] for refs in (correction.records, correction.others))
+    return _renamed(correction, *([vars(moves.get(ref, ref)) for ref in refs] for refs in sides))
+
+
+def _put_first(correction: Correction, used: Collection[types.RecordRef]) -> bool:
+    """The engine knows a row by its first record. Where that has gone, another takes its place."""
+    sides = correction.records, correction.others
+    in_order = (sorted(refs, key=lambda ref: types.RecordRef(**ref) not in used) for refs in sides)
+    return correction.kind in ROW_KINDS and _renamed(correction, *in_order)
+
+
+def _renamed(correction: Correction, records: list[dict[str, Any]], others: list[dict[str, Any]]) -> bool:
+    """Whether that changed it."""
+    if (records, others) == (correction.records, correction.others):
+        return False
+    correction.records, correction.others = records, others
+    correction.save(update_fields=["records", "others"])
+    return True
 
 
 def _moves(

@@ -37,7 +37,8 @@ def reads_the_same(run: Run, table: Run) -> bool:
 
     def inputs(each: Run) -> tuple[object, ...]:
         sources = [(source.source_id, source.name, source.snapshot_ids) for source in each.sources.all()]
-        return each.columns, each.examples, each.correction_ids, each.rules, advanced_of(each), sources
+        corrections = each.correction_ids, each.nonteaching_ids
+        return each.columns, each.examples, corrections, each.rules, advanced_of(each), sources
 
     has_news = linked_pages.pending(run).exists() or linked_pages.have_changed(run, table)
     return inputs(run) == inputs(table) and not has_news

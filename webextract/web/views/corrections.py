@@ -3,8 +3,6 @@
 A refusal is an ordinary answer, `{"error": …}`, which the page shows beside what the user was doing.
 """
 
-from collections.abc import Mapping
-
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -13,10 +11,11 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST, require_safe
 
 from extraction.types import InputError
-from webextract.jobs.scheduling import correct, uncorrect
-from webextract.projects.corrections import ConflictError
-from webextract.projects.models import Correction, Project
+from webextract.jobs.scheduling import correct, start_run, uncorrect
+from webextract.projects.corrections import ConflictError, RepeatError, set_teaching
+from webextract.projects.models import Correction, Run
 from webextract.web.correction_form import CorrectionForm
+from webextract.web.correction_values import column_names, named_values
 from webextract.web.views.overview import Overview, locked_project
 
 CORRECTIONS_PER_PAGE = 100
@@ -28,13 +27,22 @@ def add(request: HttpRequest, project_id: int) -> HttpResponse:
     project = locked_project(project_id)
     form = CorrectionForm(project, request.POST)
     try:
+        if (act := request.POST.get("act")) in ("confine", "spread"):
+            set_teaching(form.named_corrections(), teaches=act == "spread")
+            start_run(project, cause=Run.Cause.CORRECTION)
+            return JsonResponse({})
         correction, seen = form.correction()
         insists = "overwrite" in request.POST
         correct(project, correction, seen=None if insists else seen, tab=form.cleaned_data["tab"])
     except InputError as error:
         return JsonResponse({"error": str(error)})
+    except RepeatError:
+        pass
     except ConflictError as conflict:
-        context = {"correction": conflict.rival, "values": _named(conflict.rival, _names(project))}
+        context = {
+            "correction": conflict.rival,
+            "values": named_values(conflict.rival, column_names(project)),
+        }
         return JsonResponse({"conflict": render_to_string("corrections/conflict.html", context)})
     return JsonResponse({})
 
@@ -59,17 +67,6 @@ def correction_list(request: HttpRequest, project_id: int) -> HttpResponse:
     learned = set(overview.table.correction_ids) if overview.table else set()
     lost_first = sorted(overview.project.corrections.reverse(), key=lambda each: each.pk not in lost)
     page = Paginator(lost_first, CORRECTIONS_PER_PAGE).get_page(request.GET.get("page"))
-    names = _names(overview.project)
-    items = [(each, _named(each, names), each.pk in lost, each.pk in learned) for each in page]
+    names = column_names(overview.project)
+    items = [(each, named_values(each, names), each.pk in lost, each.pk in learned) for each in page]
     return render(request, "corrections/list.html", {"overview": overview, "page": page, "items": items})
-
-
-def _names(project: Project) -> dict[str, str]:
-    return {str(column.pk): column.name for column in project.columns.all()}
-
-
-def _named(correction: Correction, names: Mapping[str, str]) -> list[tuple[str, str]]:
-    """Its values, or those of its first row, under their columns' present names."""
-    values = correction.rows[0] if correction.rows else correction.values
-    kept = [(name, values[id_]) for id_, name in names.items() if id_ in values]
-    return kept + [("A removed column", text) for id_, text in values.items() if id_ not in names]
