@@ -37,11 +37,6 @@ def dump_page(page: Page) -> bytes:
     return zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 1)
 
 
-def load_text(stored: bytes) -> str:
-    """Of a page of any version."""
-    return str(json.loads(zlib.decompress(stored))["text"])
-
-
 def load_page(stored: bytes) -> Page | None:
     """Return None for a page of another version, which must be read again from its snapshot."""
     data = json.loads(zlib.decompress(stored))

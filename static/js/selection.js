@@ -2,7 +2,7 @@
 // Places count UTF-16 units, as the DOM does.
 
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}";
-const WORD = new RegExp(
+export const WORD = new RegExp(
   `[${UNSPACED}]\\p{M}*|(?:(?![${UNSPACED}])[\\p{L}\\p{M}])+|\\p{N}+|\\p{RI}{2}|\\S(?:\\u200d\\S|[\\p{M}\\p{EMod}])*`,
   "gu",
 );

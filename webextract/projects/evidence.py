@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from extraction.pages.storage import load_text
 from webextract.projects.located import Located
 from webextract.projects.models import Cell, Record, Row, Run, Snapshot
 
 MAX_QUOTES = 120
-PASSAGE_LENGTH = 30_000
 COLOURS = 6
 
 
@@ -63,18 +61,6 @@ class Evidence:
     """The row's records that give no value for the column."""
 
 
-@dataclass(frozen=True)
-class Passage:
-    """A stretch of a snapshot's visible text."""
-
-    before: str
-    marked: str
-    after: str
-    earlier: int | None
-    later: int | None
-    """Where the neighbouring passages start, if there are any."""
-
-
 def fields_of(record: Record, run: Run) -> list[Field]:
     """An address or a section is no stretch of the record's text, so its column has none."""
     fields = []
@@ -106,7 +92,7 @@ def unseen_fields(record: Record, run: Run) -> list[Field]:
 def evidence_for(row: Row, column_id: int, cell: Cell | None) -> Evidence:
     records = list(
         row.records.select_related("source")
-        .defer("source__lists", "source__regions", "source__failed_pages")
+        .defer("source__regions", "source__failed_pages")
         .order_by("source__position", "position")[:MAX_QUOTES]
     )
     pages = {record.pk: pk for record in records for pk in record.source.snapshot_ids[record.page :][:1]}
@@ -117,7 +103,7 @@ def evidence_for(row: Row, column_id: int, cell: Cell | None) -> Evidence:
             list(pieces_of(record, row.run)),
             snapshots.get(pages.get(record.pk)),
             unseen_fields(record, row.run),
-            Located.of(record, located_column(record, str(column_id))),
+            Located.of(record, str(column_id)),
         )
         for record in records
     }
@@ -131,40 +117,3 @@ def evidence_for(row: Row, column_id: int, cell: Cell | None) -> Evidence:
         for rival in (cell.alternatives if cell else ())
     ]
     return Evidence(own, rivals, list(quotes.values()))
-
-
-def located_column(record: Record, wanted: str = "") -> str:
-    """The column whose location stands for the record's, if it is all on another page or in data."""
-    if wanted in record.cells:
-        return wanted
-    is_elsewhere = all("location" in reading for reading in record.cells.values())
-    return next(iter(record.cells), "") if is_elsewhere else ""
-
-
-def passage_at(located: Located) -> Passage:
-    text, span = located.text(), located.span
-    start, end = max(span.start - PASSAGE_LENGTH // 2, 0), span.end + PASSAGE_LENGTH // 2
-    return Passage(text[start : span.start], text[span.start : span.end], text[span.end : end], None, None)
-
-
-def passage_of(snapshot: Snapshot, record: Record | None, start: int) -> Passage | None:
-    """Around a record of this page, or from `start`. None until a run has read it."""
-    if not snapshot.page:
-        return None
-    text = load_text(bytes(snapshot.page))
-    first = last = start
-    if record:
-        # A heading or a linked page that the record draws on comes before its own text.
-        first, own = max(record.excerpts)
-        first -= record.source.sheets[record.page]["start"] if record.source.sheets else 0
-        if not text.startswith(own, first):  # a newer engine has read the page since
-            first, own = (text.find(own), own) if own in text else (first, "")
-        last, start = first + len(own), max(first - PASSAGE_LENGTH // 2, 0)
-    end = max(start + PASSAGE_LENGTH, last)
-    return Passage(
-        text[start:first],
-        text[first:last],
-        text[last:end],
-        max(start - PASSAGE_LENGTH, 0) if start else None,
-        end if end < len(text) else None,
-    )

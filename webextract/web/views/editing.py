@@ -12,7 +12,7 @@ from extraction.types import MAX_COLUMNS, MAX_EXAMPLES, InputError
 from webextract.jobs.scheduling import start_first_run, start_run
 from webextract.projects.applying import applies_model
 from webextract.projects.editing import save_project
-from webextract.projects.models import Project, Run, RunSource
+from webextract.projects.models import Project
 from webextract.projects.runs import last_table
 from webextract.web.forms import ProjectForm
 from webextract.web.gate import account_of
@@ -73,16 +73,5 @@ def _render_form(request: HttpRequest, form: ProjectForm) -> HttpResponse:
     context: dict[str, object] = {"form": form, "project": form.project, "table": table, "limits": LIMITS}
     has_examples = form.project is not None and form.project.examples.exists()
     context["has_examples"], context["is_set_up"] = has_examples, has_examples or table is not None
-    context["is_applied"] = is_applied = form.project is not None and applies_model(form.project)
-    if form.project and not is_applied and ("mark" in request.GET or not context["is_set_up"]):
-        context["markable"] = _markable(form.project, request.GET.get("mark", ""))
+    context["is_applied"] = form.project is not None and applies_model(form.project)
     return render(request, "projects/form.html", context)
-
-
-def _markable(project: Project, position: str) -> list[RunSource]:
-    """The sources whose lists are on offer; the one asked for comes first."""
-    run = project.runs.exclude(
-        state__in=(*Run.ACTIVE_STATES, Run.State.CANCELLED, Run.State.UNCHANGED)
-    ).first()
-    sources = [source for source in run.sources.all() if source.lists] if run else []
-    return sorted(sources, key=lambda source: str(source.position) != position)

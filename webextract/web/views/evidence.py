@@ -6,7 +6,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from extraction.types import SourceError
-from webextract.projects.evidence import evidence_for, fields_of, located_column
+from webextract.projects.evidence import evidence_for, fields_of
 from webextract.projects.located import Located
 from webextract.projects.models import Cell, Record, Row
 from webextract.projects.review import merge_partners
@@ -54,9 +54,9 @@ def record_marker(request: HttpRequest, project_id: int, record_id: int) -> Http
 def picture(request: HttpRequest, project_id: int, record_id: int, column_id: int) -> HttpResponse:
     """Of the PDF's page that has the value."""
     record = get_object_or_404(Record, pk=record_id, source__run__project=project_id)
-    located = Located.of(record, located_column(record, str(column_id)))
+    located = Located.of(record, str(column_id))
     try:
-        image = located.picture() if located else None
+        image = located.stored.picture(located.page_number, located.span) if located else None
     except SourceError as error:
         raise Http404(str(error)) from None
     if not image:

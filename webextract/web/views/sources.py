@@ -7,7 +7,7 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Count
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from pydantic import ValidationError
@@ -16,8 +16,7 @@ from extraction.fetch import browser_problem, snapshot_from_paste
 from extraction.types import MAX_PAGES, MAX_SOURCES, InputError, SourceError
 from webextract.jobs.scheduling import start_run
 from webextract.projects.editing import count_revision, draft_of, fetch_again, replace_page, save_project
-from webextract.projects.evidence import located_column, passage_at, passage_of, pieces_of, unseen_fields
-from webextract.projects.located import Located
+from webextract.projects.evidence import pieces_of, unseen_fields
 from webextract.projects.models import Correction, Project, Record, Run, RunSource, Snapshot, Source
 from webextract.projects.paging import FetchOptions
 from webextract.projects.summaries import overlap_of
@@ -44,11 +43,13 @@ def source_list(request: HttpRequest, project_id: int) -> HttpResponse:
     choices = overview.project.corrections.exclude(region="")
     unlearned = [each for each in choices if each.pk not in overview.report.correction_ids]
     matchable = overview.matchable_sources
+    with_left_out = [source for source, alert in overview.alerts if alert["kind"] == "left out"]
     cards = [
         {
             "source": source,
             "snapshot": snapshots.get(source.snapshot_id or 0),
             "answer": overview.answers.get(source.name),
+            "wants_example": source.snapshot_id and (source.needs_example or source in with_left_out),
             "is_matchable": source in matchable,
             "rejections": [each for each in rejections if each["source_id"] == source.pk],
             "examples": [(text, position in source.examples_found) for position, text in enumerate(examples)],
@@ -93,43 +94,6 @@ def source_records(request: HttpRequest, project_id: int, source_id: int) -> Htt
         ],
     }
     return render(request, "sources/records.html", context)
-
-
-@require_safe
-def source_text(request: HttpRequest, project_id: int, source_id: int) -> HttpResponse:
-    source = get_object_or_404(RunSource, pk=source_id, run__project=project_id)
-    record = source.records.filter(digest=request.GET.get("record", "")[:16].replace("\0", "")).first()
-    column_id = located_column(record, request.GET.get("column", "")) if record else ""
-    if record and (located := Located.of(record, column_id)):
-        try:
-            shown = {
-                "located": located,
-                "passage": passage_at(located),
-                "record": record,
-                "column_id": column_id,
-            }
-        except SourceError as error:
-            raise Http404(str(error)) from None
-        return render(
-            request, "sources/located.html", shown | {"overview": Overview.of(project_id), "source": source}
-        )
-    number = record.page + 1 if record else _number(request, "page") or 1
-    if number > source.page_count:
-        raise Http404
-    snapshot = get_object_or_404(Snapshot.objects.defer("body"), pk=source.snapshot_ids[number - 1])
-    context = {
-        "overview": Overview.of(project_id),
-        "source": source,
-        "snapshot": snapshot,
-        "number": number,
-        "passage": passage_of(snapshot, record, _number(request, "start")),
-    }
-    return render(request, "sources/text.html", context)
-
-
-def _number(request: HttpRequest, name: str) -> int:
-    text = request.GET.get(name, "")[:12]
-    return int(text) if text.isdecimal() else 0
 
 
 @require_POST

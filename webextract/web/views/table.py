@@ -8,7 +8,6 @@ from urllib.parse import urlencode
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from webextract.projects.filters import TableFilter, filtered_rows
@@ -70,7 +69,7 @@ class Line:
 def table(request: HttpRequest, project_id: int) -> HttpResponse:
     overview = Overview.of(project_id)
     if overview.run.state == Run.State.LISTED:
-        return redirect(reverse("edit", args=[project_id], query={"mark": ""}))
+        return redirect("page", project_id)
     context: dict[str, object] = {"overview": overview}
     if run := overview.table:
         wanted = TableFilter.from_query(request.GET)
