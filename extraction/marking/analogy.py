@@ -16,6 +16,7 @@ class Skeleton(NamedTuple):
     symbols: list[Hashable]
     starts: list[int]
     """The token after each gap."""
+    kinds: list[GapKind]
 
     @classmethod
     def of(cls, entry: Entry) -> "Skeleton":
@@ -27,7 +28,7 @@ class Skeleton(NamedTuple):
                 starts.append(token)
                 if token < len(entry):
                     symbols.append((entry.words[token][:1].isdecimal(), entry.roles[token]))
-        return cls(symbols, starts)
+        return cls(symbols, starts, [entry.gaps[start].kind for start in starts])
 
     def likeness(self, other: "Skeleton") -> float:
         return Indel.normalized_similarity(self.symbols, other.symbols)
@@ -51,13 +52,17 @@ def carry_over(example: Skeleton, match: Match, record: Skeleton) -> tuple[int, 
     if not inner:
         return None
 
-    def bound(symbol: int, otherwise: int) -> int:
-        """Where both have the same gap, it bounds the value, whatever more the record has before that."""
-        partner = partners.get(symbol)
-        is_same = partner is not None and example.symbols[symbol] == record.symbols[partner]
-        return record.starts[(partner if partner is not None and is_same else otherwise) // 2]
+    strongest = max([GapKind.STOP, *example.kinds[phrases[0] + 1 : phrases[-1] + 1]])
 
-    first, last = bound(opening, inner[0]), bound(closing, inner[-1] + 1)
+    def bound(symbol: int, nearest: int) -> int:
+        """Where both have the same gap, it bounds the value, unless a stronger one than its own is nearer."""
+        partner = partners.get(symbol, -1)
+        if partner < 0 or example.symbols[symbol] != record.symbols[partner]:
+            return record.starts[nearest]
+        gaps = range(nearest, partner // 2, 1 if partner // 2 > nearest else -1)
+        return record.starts[next((gap for gap in gaps if record.kinds[gap] > strongest), partner // 2)]
+
+    first, last = bound(opening, inner[0] // 2), bound(closing, (inner[-1] + 1) // 2)
     # Within a phrase, the example leaves out so many words.
     first += match.first - example.starts[phrases[0]]
     last -= example.starts[phrases[-1] + 1] - match.last

@@ -84,6 +84,8 @@ def read_like(
         QuickRecord(entry.spans, cells[record], own.get(record))
         for record, entry in enumerate(listing.entries)
         if numbers[record] in shown and cells[record]
+        # The rows that a cell spans have its value in the very same place.
+        if record in own or not record or not cells[record].items() <= cells[record - 1].items()
     ]
     return QuickReading(records, len(kept) - len(shown) + len(records), strays, repeats)
 

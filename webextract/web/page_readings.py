@@ -7,7 +7,6 @@ from django.utils.http import urlencode
 
 from extraction.marking.missed import missed_entries
 from extraction.marking.reading import QuickReading
-from extraction.records.regions import other_lists
 from extraction.types import Span
 from webextract.projects.placed_records import PlacedRecord, with_cells
 from webextract.web.page_place import PagePlace
@@ -50,11 +49,10 @@ def as_previewed(reading: QuickReading, columns: Sequence[str]) -> dict[str, Any
 
 
 def _opening(place: PagePlace, used: Sequence[Span]) -> int:
-    """Where the page is scrolled to: its first record or, before any is read, its likeliest list."""
-    if used or place.asked_part:
-        return next((span.start for span in used if span.start >= place.part.start), place.part.start)
-    page, lists = place.stored.page, other_lists(place.stored.outline, (), 1).values()
-    return next((page.tokens.starts[records[0].parts[0].first] for records in lists), 0)
+    """Where the page is scrolled to: its first record or, before any is read, its title."""
+    titles = (each.start for each in place.stored.page.elements if each.tag == "h1" and not each.in_navigation)
+    starts = [span.start for span in used] or titles
+    return next((start for start in starts if place.part.start <= start < place.part.end), place.part.start)
 
 
 def _record(place: PagePlace, placed: PlacedRecord, columns: Sequence[tuple[int, str]]) -> dict[str, Any]:

@@ -27,6 +27,7 @@ let news = "";
 const isMarking = () => canMark && (marks.draft.isOpen || !("hasTable" in bench.dataset));
 const replaces = () => Boolean(byId("replaces")?.checked);
 const records = () => (isMarking() ? preview : run).records;
+const usedRecords = () => records().filter((record) => !record.rejection);
 const stretchesOf = (record) => record.stretches.map(([start, length]) => ({ start, end: start + length }));
 const placedCells = (record) => Object.entries(record.cells).flatMap(([name, cell]) => ("start" in cell ? [{ name, ...cell }] : []));
 const ownMarks = () => (isMarking() ? marks.draft.examples.flat().filter((mark) => mark.page === run.page) : []);
@@ -41,7 +42,7 @@ const sentMarks = () => marks.asSent(columns().map(({ name }) => name), run.page
 
 function pickedRecord() {
   const isHolder = (record) => picked && stretchesOf(record).some((own) => overlap(own, picked));
-  return records().includes(chosen) && (!picked || isHolder(chosen)) ? chosen : records().find(isHolder);
+  return records().includes(chosen) && (!picked || isHolder(chosen)) ? chosen : (usedRecords().find(isHolder) ?? records().find(isHolder));
 }
 
 function pickedValue() {
@@ -59,6 +60,8 @@ function repaint() {
   paint([
     ...(isMarking() ? [] : run.missed.map(([start, end]) => ({ start, end, name: "missed" }))),
     ...records().filter((record) => record.rejection).flatMap(stretchesOf).map(named("rejected")),
+    // A rejected row may share a heading or a tall cell with one that is used.
+    ...usedRecords().flatMap(stretchesOf),
     ...(current ? stretchesOf(current).map(named("current")) : []),
     ...values.map(({ start, end, name }) => ({ start, end, name: colours.get(name), label: name })),
     ...values.filter(table.isDoubtful).map(named("doubtful")),
@@ -100,7 +103,7 @@ function showPick() {
 
 function tally() {
   const { count } = isMarking() ? preview : run;
-  const shown = records().filter((record) => !record.rejection).length;
+  const shown = usedRecords().length;
   const own = `${count.toLocaleString("en")} record${count === 1 ? "" : "s"} on this page${shown < count ? `, ${shown.toLocaleString("en")} of them in this part` : ""}`;
   if (!isMarking()) return own;
   if (count) return `A first reading: ${own}. The run reads more exactly.`;
@@ -119,7 +122,7 @@ function show() {
   byId("swatches").replaceChildren(...columns().map(swatchOf));
   byId("tally").textContent = tally();
   const isMarked = ({ name }) => marks.markedNames().includes(name);
-  table.fill(isMarking() && replaces() ? columns().filter(isMarked) : columns(), records().filter((record) => !record.rejection));
+  table.fill(isMarking() && replaces() ? columns().filter(isMarked) : columns(), usedRecords());
   if (canMark) {
     marks.listExamples(byId("examples"), colourOf);
     byId("save-marks").elements.marks.value = sentMarks();
@@ -173,8 +176,8 @@ function assign(name) {
   if (!isMarking() && record && !record.rejection) promote(record);
   const earlier = marks.currentExample().find((mark) => mark.name === name && !overlap(mark, picked));
   marks.addMarks({ name, value, page: run.page, ...picked });
-  const own = `${name} of example ${marks.draft.current + 1}`;
-  spend(earlier ? `${own} was “${earlier.value}”, and is now “${value}”. For another record, use “Next example” first.` : `${own} is marked. Mark its other values, or go on to the next example.`);
+  const own = `Marked as “${name}” in example ${marks.draft.current + 1}`;
+  spend(earlier ? `${own}, in place of “${earlier.value}”. For another record, use “Next example” first.` : `${own}. Mark its other values, or go on to the next example.`);
 }
 
 const acts = {

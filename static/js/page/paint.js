@@ -4,7 +4,8 @@ import { first, last, runs, slice } from "./text.js";
 
 const PLAIN = { names: "", label: undefined };
 
-/** Each layer is {start, end, name}, and has a `label` if it is a column's value. Later labels win. */
+/** Each layer is {start, end, name}, and has a `label` if it is a column's value. Later labels win.
+ * One with no name wipes its stretch clean. */
 export function paint(layers) {
   const looks = new Array(last - first).fill(PLAIN);
   for (const { start, end, name, label } of layers) {
@@ -15,7 +16,7 @@ export function paint(layers) {
         const isValue = label !== undefined;
         mixed.set(under, isValue ? { ...under, colour: name, label } : { ...under, names: `${under.names} ${name}` });
       }
-      looks[place] = mixed.get(under);
+      looks[place] = name ? mixed.get(under) : PLAIN;
     }
   }
   for (const run of runs) repaint(run, looks);
