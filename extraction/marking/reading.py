@@ -1,6 +1,6 @@
 """A page's table by its marked examples: by slots where those are firm, and by analogy elsewhere."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -70,7 +70,7 @@ def read_like(
         for label in (label_examples(listing.entries, 0, typed) if typed else ())
     } | {record: _label(listing, record, row, marked[row], len(columns)) for record, row in own.items()}
 
-    cells = _read(RecordSet(Examples(tuple(columns), (*rows, *typed)), [listing]), list(labels.values()))
+    cells = _read(RecordSet(Examples(tuple(columns), (*rows, *typed)), [listing]), list(labels.values()), own)
     strays, repeats = [], []
     for record, row in own.items():
         entry = listing.entries[record]
@@ -101,13 +101,20 @@ def _label(listing: Listing, record: int, row: int, marks: Marks, width: int) ->
     return Label(record, places, tuple(column in marks for column in range(width)), "example", example=row)
 
 
-def _read(records: RecordSet, labels: Sequence[Label]) -> list[dict[int, tuple[str, Span]]]:
+def _read(
+    records: RecordSet, labels: Sequence[Label], marked: Collection[int]
+) -> list[dict[int, tuple[str, Span]]]:
     slots = read_slots(records, choose_slots(records, labels))
     skeletons = list(map(Skeleton.of, records.entries))
     cells: list[dict[int, tuple[str, Span]]] = [{} for _ in skeletons]
     for column in range(len(records.examples.columns)):
         models = [(label, match) for label in labels if (match := label.places[column])]
-        has_slot = bool(slots.is_settled[:, column].any())
+        # A slot is chosen by the text, which a record may have in another place than the marked one.
+        has_slot = bool(slots.is_settled[:, column].any()) and all(
+            slots.spans[label.record, column, 0] == match.first
+            for label, match in models
+            if label.record in marked
+        )
         for record, entry in enumerate(records.entries):
             state = slots.states[record, column]
             if state == State.FIRM or (has_slot and state == State.LOOSE):

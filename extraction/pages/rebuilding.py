@@ -42,7 +42,7 @@ def _cut_near(page: Page, offset: int) -> int:
     """A little earlier, before the row, the item or the line that has it."""
     if not 0 < offset < len(page.text):
         return min(offset, len(page.text))
-    around = (e.start for e in page.elements if e.start <= offset < e.end <= e.start + PART_LENGTH // 10)
+    around = (e.start for e in page.elements if e.start <= offset <= e.end <= e.start + PART_LENGTH // 10)
     return next(around, page.text.rfind("\n", offset - PART_LENGTH // 10, offset) + 1 or offset)
 
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support.novels import COLUMNS, NOVELS, as_shelves
+from tests.support.page_tab import readings_in, text_at
 from tests.support.pages import BOOKS, bullets
 from tests.support.readings import read_as
 from webextract.jobs import steps
@@ -44,8 +45,9 @@ def test_a_rejected_entry_is_offered_above_the_table(project_read_as, view):
 
 def test_an_entry_that_is_no_record_is_offered_for_marking(project_read_as, view):
     project = project_read_as(SHELF, skipped={7})
-    form = view(project, view(project).select_one("#alerts a")["href"])
-    assert form.select_one("#marking .markable").text == "Things Fall Apart by Chinua Achebe (1958)"
+    shown = view(project, view(project).select_one("#alerts a")["href"])
+    missed = [text_at(shown, *span) for span in readings_in(shown)["missed"]]
+    assert missed == ["Things Fall Apart by Chinua Achebe (1958)"]
 
 
 def test_a_doubtful_blank_is_marked_found_and_exported(client, evidence, get, project_read_as, view):

@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support import pdfs
 from tests.support.item_sites import COLUMNS, as_zip, item_page, item_pages, serve_shop, serve_thing, things
+from tests.support.page_tab import wanted_in
 from webextract.jobs import cache, linked
 from webextract.jobs.models import Job
 from webextract.jobs.scheduling import cancel_run
@@ -60,8 +61,8 @@ def test_evidence_leads_to_the_page_that_has_the_value(shop, site, cell, evidenc
     for column, url, marked in ((3, "/p/6.html", ROWS[6][3]), (0, "/list/2", ROWS[6][0])):
         panel = evidence(shop, cell(shop, 6, column))
         assert panel.select_one("figcaption a")["href"] == site.url(url)
-        page = view(shop, panel.find("a", string="On the page")["href"].partition("#")[0])
-        assert page.select_one("mark").text.startswith(marked)
+        page = view(shop, panel.find("a", string="On the page")["href"])
+        assert wanted_in(page) == marked
     row = client.get(f"/api/projects/{shop.pk}/rows/{cell(shop, 6, 0).parent['data-row']}").json()
     assert row["records"][0]["cells"]["Released"]["location"]["page"] == site.url("/p/6.html")
 
@@ -174,8 +175,8 @@ def test_item_pages_are_read_from_addresses_a_zip_file_and_a_file_of_addresses(
         assert tuples(rows(project)) == ROWS
         panel = evidence(project, cell(project, 6, 2))
         assert "p6.html" in panel.select_one("figcaption").text
-        page = view(project, panel.find("a", string="On the page")["href"].partition("#")[0])
-        assert page.select_one("mark").text == ROWS[6][2]
+        page = view(project, panel.find("a", string="On the page")["href"])
+        assert wanted_in(page) == ROWS[6][2]
         assert "Each page is one record." in view(project, "sources/").text
 
 
@@ -190,8 +191,8 @@ def test_a_value_from_a_pages_data_is_shown_there(create, site, work, cell, evid
     work()
     panel = evidence(project, cell(project, 6, 1))
     assert "in its data" in panel.text
-    shown = view(project, panel.find("a", string="On the page")["href"].partition("#")[0])
-    assert shown.select_one("mark").text == wanted[6][1]
+    shown = view(project, panel.find("a", string="On the page")["href"])
+    assert wanted_in(shown) == wanted[6][1]
 
 
 def test_a_pdfs_evidence_names_the_page_and_shows_the_place(create, work, cell, evidence, client):

@@ -53,7 +53,7 @@ def test_linked_pages_are_offered_read_and_shown_as_evidence(page, site):
 
     cell(page, ROWS[5][3]).click()
     page.get_by_role("link", name="On the page").click()
-    expect(page.locator("mark")).to_have_text(ROWS[5][3])
+    expect(page.locator("mark.picked")).to_have_text(ROWS[5][3])
     expect(page.locator(f'h2 a[href="{site.url("/p/5.html")}"]')).to_be_visible()
     assert_accessible(page)
 

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from extraction.loading import following
 from tests.support.novels import form_fields
+from tests.support.page_tab import wanted_in
 from tests.support.processes import find_program
 from tests.support.shop import COLUMNS, EXAMPLES, PRODUCTS, as_catalogue, serve_catalogue, serve_scripted
 from webextract.jobs import fetching
@@ -95,7 +96,7 @@ def test_evidence_and_exports_name_the_page(create_shop, evidence, rows, site, v
     panel = evidence(project, view(project).find("bdi", string="Brass lantern").find_parent("td"))
     assert panel.select_one("figcaption a")["href"] == site.url("/shop/3")
     stored = view(project, panel.find("a", string="On the page")["href"])
-    assert stored.mark.text == "Brass lantern by Dunmore Foundry, 54.75"
+    assert wanted_in(stored) == "Brass lantern"
     assert "Page 3 of 3" in stored.text
 
 

@@ -161,15 +161,13 @@ def test_a_source_that_cannot_be_learned_asks_for_an_example(create, site, view,
     project = create([*serve_both(site), apart], match_columns="false")
     work()
     link = view(project, "sources/").find("a", string="Mark an example")
-    assert "Waterland" in view(project, link["href"]).select_one("[data-list]").text
+    assert "Waterland" in view(project, link["href"]).select_one("#rebuilt").text
 
 
 def test_an_address_alone_leads_to_its_records(client, create, site, view, work):
     project = create([site.page("/list", as_list(NOVELS))], columns=[], examples=[], mark="1")
     work()
-    records = view(project, client.get(project.get_absolute_url()).url).select(
-        "[data-list]:not([hidden]) > *"
-    )
+    records = view(project, client.get(project.get_absolute_url()).url).select("#rebuilt li")
     assert [record.text for record in records] == [f"{t} by {author} ({year})" for t, author, year in NOVELS]
 
 

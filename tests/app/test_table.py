@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from extraction import types
 from tests.support.novels import NOVELS, as_list, as_table, csv_rows
+from tests.support.page_tab import wanted_in
 from webextract.projects.results import store_extraction
 from webextract.web.templatetags.display import ago, confidence_level, percent
 
@@ -53,7 +54,7 @@ def test_a_cell_shows_its_sources_and_its_rivals(create, evidence, site, view, w
     ]
     assert "fetched" in panel.figcaption.text
     stored = view(project, panel.find("a", string="On the page")["href"])
-    assert stored.select_one(".snapshot mark").text == "Dracula by Bram Stoker (1899)"
+    assert wanted_in(stored) == "1899"
 
 
 def test_a_quote_has_an_ellipsis_only_where_text_is_left_out(create, evidence, view):

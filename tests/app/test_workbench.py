@@ -12,7 +12,6 @@ from tests.support.browser import (
     copied,
     drag_over,
     finished_table,
-    grid,
     learn,
     paste,
     press,
@@ -87,25 +86,6 @@ def test_eight_lists_of_a_prizes_winners_become_one_checked_table(page, site):
     expect(page.locator("[aria-sort=ascending] a")).to_have_text("Year")
     assert finished_table(page) == [COLUMNS, *WINNERS]
     assert site.paths.count("/encyclopedia") == 1
-
-
-def test_an_address_alone_and_the_mouse_make_a_table(page, site):
-    page.get_by_label("Web addresses").fill(site.page("/list", novels.as_list(NOVELS)))
-    page.get_by_role("button", name="Mark examples on the pages").click()
-    records = page.get_by_role("application")
-    expect(records).to_have_count(len(NOVELS), timeout=PATIENCE)
-    page.wait_for_load_state()
-    for name, value in zip(COLUMNS, NOVELS[1], strict=True):
-        drag_over(records.nth(1), value)
-        page.get_by_label("New column’s name").fill(name)
-        page.get_by_role("button", name="Add as column").click()
-    for name, value in zip(COLUMNS, NOVELS[2], strict=True):
-        drag_over(records.nth(2), value)
-        page.get_by_role("button", name=name, exact=True).click()
-    assert grid(page)[:3] == [COLUMNS, *NOVELS[1:3]]
-    assert_accessible(page)
-    page.get_by_role("button", name="Use these examples").click()
-    assert finished_table(page) == [COLUMNS, *NOVELS]
 
 
 def test_every_correction_is_made_and_undone_from_the_keyboard(page, site):

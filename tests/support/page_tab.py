@@ -1,11 +1,15 @@
 """What a user does in the Page tab, and sees there."""
 
+import json
+
 from playwright.sync_api import expect
 
 _POINTS = """(box, [text, after]) => {
   const texts = document.createTreeWalker(box, NodeFilter.SHOW_TEXT);
   const letters = [];
-  while (texts.nextNode()) for (let n = 0; n < texts.currentNode.length; n++) letters.push([texts.currentNode, n]);
+  while (texts.nextNode()) {
+    for (let n = 0; n < texts.currentNode.length; n++) letters.push([texts.currentNode, n]);
+  }
   const start = box.textContent.indexOf(text, box.textContent.indexOf(after));
   if (start < 0) throw new Error(`The page lacks ${text}`);
   const rectOf = ([node, n]) => {
@@ -16,9 +20,10 @@ _POINTS = """(box, [text, after]) => {
   };
   box.scrollIntoView({ block: "nearest" });
   const [own, frame] = [rectOf(letters[start]), box.getBoundingClientRect()];
-  box.scrollBy(own.x < frame.x || own.x > frame.right - 150 ? own.x - frame.x - 60 : 0, own.y - frame.y - frame.height / 2);
-  const [first, last] = [start, start + text.length - 1].map((place) => rectOf(letters[place]));
-  return [[first.left + first.width / 3, first.y + first.height / 2], [last.right - last.width / 3, last.y + last.height / 2]];
+  const isBeside = own.x < frame.x || own.x > frame.right - 150;
+  box.scrollBy(isBeside ? own.x - frame.x - 60 : 0, own.y - frame.y - frame.height / 2);
+  const ends = [start, start + text.length - 1].map((place) => rectOf(letters[place]));
+  return ends.map(({ x, y, width, height }, end) => [x + ((1 + end) * width) / 3, y + height / 2]);
 }"""
 
 
@@ -67,3 +72,23 @@ def rows_beside(page):
 def lit(page, column):
     """The texts on the page that have the column's colour."""
     return page.locator(f"#rebuilt mark[title='{column}']").all_text_contents()
+
+
+def readings_in(shown):
+    """What a parsed Page tab gives its scripts."""
+    return json.loads(shown.select_one("#readings script").text)
+
+
+def text_at(shown, start, end):
+    first = readings_in(shown)["start"]
+    return json.loads(shown.select_one("#page-text").text)[start - first : end - first]
+
+
+def wanted_in(shown):
+    """The page's text at the cell that a parsed Page tab was opened for."""
+    readings = readings_in(shown)
+    (record,) = (each for each in readings["records"] if each["digest"] == readings["wanted"]["digest"])
+    (name,) = (
+        each["name"] for each in readings["columns"] if str(each["id"]) == readings["wanted"]["column"]
+    )
+    return text_at(shown, record["cells"][name]["start"], record["cells"][name]["end"])

@@ -50,7 +50,9 @@ def as_previewed(reading: QuickReading, columns: Sequence[str]) -> dict[str, Any
 
 def _opening(place: PagePlace, used: Sequence[Span]) -> int:
     """Where the page is scrolled to: its first record or, before any is read, its title."""
-    titles = (each.start for each in place.stored.page.elements if each.tag == "h1" and not each.in_navigation)
+    titles = (
+        each.start for each in place.stored.page.elements if each.tag == "h1" and not each.in_navigation
+    )
     starts = [span.start for span in used] or titles
     return next((start for start in starts if place.part.start <= start < place.part.end), place.part.start)
 

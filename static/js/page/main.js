@@ -139,8 +139,7 @@ async function askForPreview() {
   if (!isMarking()) return;
   bench.ariaBusy = "true";
   const body = new URLSearchParams({ marks: sentMarks() });
-  const headers = { "X-CSRFToken": document.querySelector("[data-csrf]").dataset.csrf };
-  const answer = await (await request(bench.dataset.preview, { method: "POST", body, headers }))?.json();
+  const answer = await (await request(bench.dataset.preview, { method: "POST", body }))?.json();
   if (mine !== previewsAsked) return;
   if (answer?.error) showProblem(answer.error);
   preview = answer?.records ? answer : NOTHING;

@@ -1,6 +1,6 @@
 // Picking a stretch of the page, by mouse, touch or keyboard.
 
-import { box, first, holds, last, phraseAt, placeOf, reveal, runAt, runs, snapped, trimmed, valueAt, wordAt } from "./text.js";
+import { box, first, holds, last, phraseAt, placeOf, reveal, runAt, runs, snapped, textOf, trimmed, valueAt, wordAt } from "./text.js";
 
 const VALUES_TO_A_LEAP = 10;
 
@@ -101,7 +101,7 @@ const wordBeside = ({ start, end }, step) => wordOf(step > 0 ? Math.min(Math.max
 function unitBeside(from, step) {
   for (let word = wordBeside(from, step), before = from; word && word.start !== before.start; ) {
     const unit = unitAt(word.start);
-    if (holds(unit, word.start) && /[\p{L}\p{N}\p{S}]/u.test(runAt(word.start).element.textContent) && !holds(from, unit.start)) return unit;
+    if (holds(unit, word.start) && /[\p{L}\p{N}\p{S}]/u.test(textOf(unit)) && !holds(from, unit.start)) return unit;
     [before, word] = [word, wordBeside(word, step)];
   }
   return from;
