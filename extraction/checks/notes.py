@@ -68,15 +68,16 @@ def matching_notes(sources: Sequence[SourceResult]) -> tuple[str, ...]:
 
 def rule_notes(rules: Sequence[Rule], sources: Sequence[SourceResult]) -> tuple[str, ...]:
     flags = Counter(record.flag for source in sources for record in source.records if record.flag)
-    names = [source.name.casefold() for source in sources]
-    idle = (rule for rule in rules if not any(rule.source.casefold() in name for name in names))
+    names = [(source.name, [sheet.url for sheet in source.sheets]) for source in sources]
+    idle = (rule for rule in rules if not any(rule.holds_on(*own) for own in names))
     return (
         *(
             f"{count} record{'s are' if count > 1 else ' is'} flagged: {flag}"
             for flag, count in flags.most_common(5)
         ),
         *(
-            f"The rule on line {rule.line} did nothing: no source's name has “{rule.source}”."
+            f"The rule on line {rule.line} did nothing: "
+            f"no source's name {'is' if rule.is_exact else 'has'} “{rule.source}”."
             for rule in idle
         ),
     )

@@ -12,6 +12,7 @@ import numpy as np
 from extraction.crf.chain import Layout, Scores
 from extraction.labels.fields import Fields
 from extraction.labels.label import labels_of
+from extraction.pages import Page
 from extraction.rules import Rule
 from extraction.rules.decoder import SECONDS_PER_RECORD, Decoded, Decoder, Potentials
 from extraction.rules.kinds import Order, Several
@@ -48,8 +49,8 @@ class Rulebook:
         self.findings = Findings([rule.penalty or 0.0 for rule in self.rules])
         self._label_count = len(problem.examples.columns) + 1
         self._holding = [
-            [n for n, rule in enumerate(self.rules) if rule.source.casefold() in listing.page.name.casefold()]
-            for listing in problem.listings
+            [n for n, rule in enumerate(self.rules) if rule.holds_on(page.name, _members(page))]
+            for page in (listing.page for listing in problem.listings)
         ]
 
     @cached_property
@@ -140,6 +141,10 @@ class Rulebook:
         elif decoded.timed_out:
             self.findings.flags[record] = "The search for its best reading under the rules ran out of time."
         return decoded.labelings
+
+
+def _members(page: Page) -> Iterable[str]:
+    return (sheet.url for sheet in page.sheets if page.group)
 
 
 def _shares(

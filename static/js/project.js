@@ -6,15 +6,16 @@ import "./marker.js";
 import { mayEdit, shortcutOf } from "./shortcuts.js";
 
 const learning = document.querySelector("#learning");
+const SEEN = `seen in ${location.pathname.match(/projects\/\d+/)}`;
 const news = () => learning.querySelector("[data-run]")?.dataset.run;
 
 // What a correction changed is news on one page only, and until it is dismissed.
 function hideOldNews() {
-  learning.hidden = Boolean(news()) && sessionStorage.getItem("seen") === news();
+  learning.hidden = Boolean(news()) && localStorage.getItem(SEEN) === news();
 }
 
 function markSeen() {
-  if (news() && !learning.querySelector(".spinner")) sessionStorage.setItem("seen", news());
+  if (news() && !learning.querySelector(".spinner")) localStorage.setItem(SEEN, news());
 }
 
 learning.addEventListener("click", (event) => {

@@ -136,6 +136,9 @@ def test_on_a_phone_what_is_shown_is_in_sight_and_is_what_one_gets(page):
     assert 0 <= bar["y"] < bar["y"] + bar["height"] <= page.locator("#evidence").bounding_box()["y"]
 
     page.goto(f"{project}rules/")
+    with page.context.new_page() as other:
+        other.goto(project)
+        expect(other.locator("#learning .bar")).to_be_hidden()
     page.get_by_label("Rule", exact=True).select_option("pattern")
     page.locator("#pattern").fill("(")
     page.keyboard.press("Enter")

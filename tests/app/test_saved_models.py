@@ -91,6 +91,7 @@ def test_rules_apply_to_the_models_reading_in_a_copy_too(client, pupil, rows, wo
         hard, learned, given = table.rule_reports
         assert (hard["changed"], given["penalty"], len(given["violations"])) == (1, 0.1, len(MORE))
         assert 2 < learned["penalty"] < 4
+    assert json.loads(client.get(f"/projects/{pupil.pk}/model.json").getvalue())["rules"] == table.rules
     write("")
     assert (pupil.runs.first().is_applied, rows(pupil)) == (True, MORE)
 

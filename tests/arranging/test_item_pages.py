@@ -55,6 +55,12 @@ def test_a_cell_is_located_in_the_text_of_its_own_page():
             )
 
 
+def test_a_rule_for_one_page_holds_on_all_that_are_read_with_it():
+    table = extract(EXAMPLES, snapshots(PAGES), rules='on exactly "p4.html": price never appears')
+    assert table.rules[0].changed == len(ROWS)
+    assert not any("did nothing" in note for note in table.notes)
+
+
 def test_a_page_of_another_kind_is_named_and_gives_no_row():
     gone = PAGES["p0.html"].split("<main>")[0] + "<main><h1>Page not found</h1><p>Sorry.</p><p>Go back.</p>"
     table = extract(EXAMPLES, snapshots(PAGES | {"gone.html": gone}))

@@ -37,6 +37,14 @@ def test_a_rule_can_hold_on_one_source():
     assert "no source's name has “nowhere”" in table.notes[0]
 
 
+def test_a_rule_can_name_its_source_exactly():
+    rules = 'on exactly "page 2": year never appears\non exactly "page": author never appears'
+    table = run(bullets(BOOKS), grid(BOOKS), rules=rules)
+    counts = [[sum(c in r.cells for r in own.records) for own in table.sources] for c in ("year", "author")]
+    assert counts == [[16, 0], [16, 16]]
+    assert "line 2 did nothing: no source's name is “page”" in table.notes[0]
+
+
 def test_rules_that_a_record_cannot_meet_are_named_and_the_run_goes_on():
     rules = "title comes before author\nyear always appears\nyear is a year"
     table = run(PAGE, rules=rules)

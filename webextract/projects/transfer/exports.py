@@ -10,7 +10,7 @@ from itertools import islice
 from django.utils.text import slugify
 
 from extraction.formats import FILE_FORMATS, Table, TableCell, TableRow, write_csv
-from webextract.projects.applying import model_body
+from webextract.projects.applying import model_file_of
 from webextract.projects.filters import TableFilter, filtered_rows
 from webextract.projects.models import Cell, Project, Record, Run, TaughtModel
 from webextract.projects.ranges import units_of
@@ -61,7 +61,7 @@ def model_file(project: Project) -> File | None:
     """The model of the project's table, if that has been saved or was made with one."""
     table = last_table(project)
     if table and table.is_applied:
-        body = model_body(project.pk)
+        body = model_file_of(table)
     else:
         body = bytes(TaughtModel.objects.filter(run=table).values_list("body", flat=True).first() or b"")
     return File(_name(project, "table", "model.json"), "application/json", body) if body else None
