@@ -71,7 +71,8 @@ def read_like(
     } | {record: _label(listing, record, row, marked[row], len(columns)) for record, row in own.items()}
 
     cells = _read(RecordSet(Examples(tuple(columns), (*rows, *typed)), [listing]), list(labels.values()), own)
-    strays, repeats = [], []
+    strays: list[tuple[int, int]] = []
+    repeats: list[Repeat] = []
     for record, row in own.items():
         entry = listing.entries[record]
         for column, span in marked[row].items():
@@ -117,7 +118,7 @@ def _read(
         )
         for record, entry in enumerate(records.entries):
             state = slots.states[record, column]
-            if state == State.FIRM or (has_slot and state == State.LOOSE):
+            if has_slot and state in (State.FIRM, State.LOOSE):
                 value = slots.values[record, column]
                 cells[record][column] = (value.value, value.span)
             elif models and not has_slot:

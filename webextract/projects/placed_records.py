@@ -55,7 +55,7 @@ def place_records(source: RunSource, stored: StoredPage) -> list[PlacedRecord]:
     is_listed = is_own and source.layout != "items" and stored.is_data == is_read_from_data(source, stored)
     shift = source.sheets[stored.number]["start"] if source.sheets and stored.number else 0
     placed, passed = [], 0
-    for record in records.filter(page=stored.number) if is_listed else records:
+    for record in records.filter(page=stored.number or 0) if is_listed else records:
         stretches = []
         if is_listed:
             start, own = max(record.excerpts)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from urllib.parse import urlencode
 
 from django.http import Http404, QueryDict
-from django.utils.http import urlencode
 
 from extraction.pages.rebuilding import part_count, part_of, part_with
 from extraction.types import Span

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from typing import Any
-
-from django.utils.http import urlencode
+from urllib.parse import urlencode
 
 from extraction.marking.missed import missed_entries
 from extraction.marking.reading import QuickReading

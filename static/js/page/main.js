@@ -1,155 +1,37 @@
-// The Page tab. It shows the run's reading, which a click corrects, or a first reading by marked examples.
+// What the user does in the Page tab: marking examples, correcting records, and going from a cell to its place.
 
 import { request, showProblem } from "../connection.js";
 import { shortcutOf } from "../shortcuts.js";
 import { correct, withinRecord } from "./corrections.js";
 import * as marks from "./examples.js";
-import { paint } from "./paint.js";
-import { know, nudge, pick, picked } from "./picking.js";
+import { nudge, pick, picked } from "./picking.js";
+import {
+  NOTHING, bench, byId, canEdit, canMark, columns, isMarking, parseReading, pickedRecord, pickedValue, placedCells,
+  sentMarks, state, storedRun,
+} from "./state.js";
 import * as table from "./table.js";
-import { box, holds, overlap, reveal, textOf } from "./text.js";
+import { box, overlap, reveal, textOf } from "./text.js";
+import { repaint, show, showPick } from "./view.js";
 
-const COLOURS = 6;
-const byId = (id) => document.getElementById(id);
-const bench = byId("bench");
-const canMark = "canMark" in bench.dataset;
-const canEdit = !document.body.classList.contains("only-views");
-const NOTHING = { records: [], count: 0, strays: [] };
-
-const stored = () => JSON.parse(byId("readings").textContent);
-let run = stored();
-let preview = NOTHING;
 let previewsAsked = 0;
-/** The record whose cell was chosen. A heading is part of many, so the pick alone may not tell. */
-let chosen = null;
-let news = "";
-
-const isMarking = () => canMark && (marks.draft.isOpen || !("hasTable" in bench.dataset));
-const replaces = () => Boolean(byId("replaces")?.checked);
-const records = () => (isMarking() ? preview : run).records;
-const usedRecords = () => records().filter((record) => !record.rejection);
-const stretchesOf = (record) => record.stretches.map(([start, length]) => ({ start, end: start + length }));
-const placedCells = (record) => Object.entries(record.cells).flatMap(([name, cell]) => ("start" in cell ? [{ name, ...cell }] : []));
-const ownMarks = () => (isMarking() ? marks.draft.examples.flat().filter((mark) => mark.page === run.page) : []);
-
-function columns() {
-  const names = new Set([...run.columns.map(({ name }) => name), ...(isMarking() ? marks.markedNames() : [])]);
-  return [...names].map((name, position) => ({ id: run.columns[position]?.id, name, colour: `field-${position % COLOURS}` }));
-}
-
-const colourOf = (name) => columns().find((column) => column.name === name)?.colour;
-const sentMarks = () => marks.asSent(columns().map(({ name }) => name), run.page, replaces());
-
-function pickedRecord() {
-  const isHolder = (record) => picked && stretchesOf(record).some((own) => overlap(own, picked));
-  return records().includes(chosen) && (!picked || isHolder(chosen)) ? chosen : (usedRecords().find(isHolder) ?? records().find(isHolder));
-}
-
-function pickedValue() {
-  const record = pickedRecord();
-  const values = isMarking() ? [...ownMarks(), ...(record ? placedCells(record) : [])] : record ? placedCells(record) : [];
-  return picked && values.find((value) => value.start === picked.start && value.end === picked.end);
-}
-
-function repaint() {
-  const colours = new Map(columns().map(({ name, colour }) => [name, colour]));
-  const named = (name) => (stretch) => ({ ...stretch, name });
-  const values = [...records().flatMap(placedCells), ...ownMarks()];
-  const current = pickedRecord();
-  know({ values, records: records().map((record) => stretchesOf(record).reduce((a, b) => (a.start > b.start ? a : b))) });
-  paint([
-    ...(isMarking() ? [] : run.missed.map(([start, end]) => ({ start, end, name: "missed" }))),
-    ...records().filter((record) => record.rejection).flatMap(stretchesOf).map(named("rejected")),
-    // A rejected row may share a heading or a tall cell with one that is used.
-    ...usedRecords().flatMap(stretchesOf),
-    ...(current ? stretchesOf(current).map(named("current")) : []),
-    ...values.map(({ start, end, name }) => ({ start, end, name: colours.get(name), label: name })),
-    ...values.filter(table.isDoubtful).map(named("doubtful")),
-    ...ownMarks().map(named("given")),
-    ...(picked ? [{ ...picked, name: "picked" }] : []),
-  ]);
-}
-
-function advice() {
-  const [record, value] = [pickedRecord(), pickedValue()];
-  if (!picked && news) return news;
-  if (!picked && !canEdit) return "Select a value to see its row.";
-  if (!picked) return isMarking() ? "Click a value on the page, or select part of one, and give it a column." : "Click a value on the page to correct it.";
-  if (isMarking()) return ownMarks().includes(value) ? `is marked as ${value.name}.` : `Choose its column in example ${marks.draft.current + 1}.`;
-  if (value) return `is read as ${value.name}, with a confidence of ${Math.floor(value.confidence * 100)}%.`;
-  if (record?.rejection) return `was rejected. ${record.rejection}${canEdit ? " Give a value its column to take it in." : ""}`;
-  if (record) return canEdit ? "Choose its column to correct this record." : "is not read as a value.";
-  const isMissed = run.missed.some(([start, end]) => holds({ start, end }, picked.start));
-  return `${isMissed ? "stands like the records, but was not read" : "is in no record"}.${canMark ? " Give it a column to make an example of it." : ""}`;
-}
-
-function showPick() {
-  const [record, value] = [pickedRecord(), pickedValue()];
-  const quoted = picked ? [Object.assign(document.createElement("bdi"), { textContent: textOf(picked) }), " "] : [];
-  byId("picked").replaceChildren(...quoted, Object.assign(document.createElement("span"), { textContent: advice() }));
-  bench.classList.toggle("has-selection", Boolean(picked));
-  const isUsed = Boolean(record) && !record.rejection;
-  const usable = {
-    "clear-value": isMarking() ? ownMarks().includes(value) : value,
-    "accept-record": !isMarking() && isUsed,
-    "reject-record": !isMarking() && isUsed,
-    "promote-record": isMarking() && isUsed && record.example === null,
-    "next-example": isMarking() && marks.currentExample().length,
-  };
-  for (const [id, isUsable] of Object.entries(usable)) if (byId(id)) byId(id).disabled = !(isUsable && canEdit);
-  for (const button of bench.querySelectorAll("[data-nudge]")) button.disabled = !picked;
-  table.select(record, value?.name);
-}
-
-function tally() {
-  const { count } = isMarking() ? preview : run;
-  const shown = usedRecords().length;
-  const own = `${count.toLocaleString("en")} record${count === 1 ? "" : "s"} on this page${shown < count ? `, ${shown.toLocaleString("en")} of them in this part` : ""}`;
-  if (!isMarking()) return own;
-  if (count) return `A first reading: ${own}. The run reads more exactly.`;
-  return ownMarks().length ? "No list on this page has these values. If it shows one thing, mark another on the next such page." : "The table fills as you mark.";
-}
-
-function swatchOf({ name, colour }, position) {
-  const button = Object.assign(document.createElement("button"), { className: `button swatch ${colour}`, disabled: !canEdit, onclick: () => assign(name) });
-  const key = Object.assign(document.createElement("kbd"), { textContent: position + 1, ariaHidden: "true", hidden: position > 8 || !canEdit });
-  button.append(key, Object.assign(document.createElement("bdi"), { textContent: name }));
-  return button;
-}
-
-function show() {
-  for (const part of bench.querySelectorAll("[data-mode]")) part.hidden = (part.dataset.mode === "mark") !== isMarking();
-  byId("swatches").replaceChildren(...columns().map(swatchOf));
-  byId("tally").textContent = tally();
-  const isMarked = ({ name }) => marks.markedNames().includes(name);
-  table.fill(isMarking() && replaces() ? columns().filter(isMarked) : columns(), usedRecords());
-  if (canMark) {
-    marks.listExamples(byId("examples"), colourOf);
-    byId("save-marks").elements.marks.value = sentMarks();
-    const strays = preview.strays.map(([example, column]) => `${columns()[column]?.name} of example ${example + 1}`);
-    const warning = `${strays.join(", ")} ${strays.length > 1 ? "seem" : "seems"} to belong to another record. Use “Next example” between records.`;
-    Object.assign(byId("strays"), { textContent: warning, hidden: !strays.length });
-  }
-  repaint();
-  showPick();
-}
 
 async function askForPreview() {
   const mine = ++previewsAsked;
   if (!isMarking()) return;
   bench.ariaBusy = "true";
   const body = new URLSearchParams({ marks: sentMarks() });
-  const answer = await (await request(bench.dataset.preview, { method: "POST", body }))?.json();
+  const response = await request(bench.dataset.preview, { method: "POST", body });
+  const answer = response && parseReading(await response.text());
   if (mine !== previewsAsked) return;
   if (answer?.error) showProblem(answer.error);
-  preview = answer?.records ? answer : NOTHING;
+  state.preview = answer?.records ? answer : NOTHING;
   bench.ariaBusy = null;
   show();
 }
 
 function spend(message) {
   pick(null);
-  news = message;
+  state.news = message;
   showPick();
   box.focus({ preventScroll: true });
 }
@@ -157,7 +39,7 @@ function spend(message) {
 /** Begins an example with all that was read in the record. */
 function promote(record) {
   marks.goToExample();
-  marks.addMarks(...Object.entries(record.cells).map(([name, { value, start, end }]) => ({ name, value, start, end, page: start === undefined ? "" : run.page })));
+  marks.addMarks(...Object.entries(record.cells).map(([name, { value, start, end }]) => ({ name, value, start, end, page: start === undefined ? "" : state.run.page })));
 }
 
 function assign(name) {
@@ -174,7 +56,7 @@ function assign(name) {
   if (!canMark) return spend("That text is in no record, and a saved model takes no examples.");
   if (!isMarking() && record && !record.rejection) promote(record);
   const earlier = marks.currentExample().find((mark) => mark.name === name && !overlap(mark, picked));
-  marks.addMarks({ name, value, page: run.page, ...picked });
+  marks.addMarks({ name, value, page: state.run.page, ...picked });
   const own = `Marked as “${name}” in example ${marks.draft.current + 1}`;
   spend(earlier ? `${own}, in place of “${earlier.value}”. For another record, use “Next example” first.` : `${own}. Mark its other values, or go on to the next example.`);
 }
@@ -196,7 +78,7 @@ const acts = {
   },
   "reject-record"() {
     correct(pickedRecord(), "reject");
-    chosen = null;
+    state.chosen = null;
     spend("The record is rejected.");
   },
   "promote-record"() {
@@ -219,7 +101,8 @@ const acts = {
 
 bench.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
-  if (button?.dataset.nudge) nudge(button.dataset.nudge.split(",")[0], +button.dataset.nudge.split(",")[1]);
+  if (button?.name === "column") assign(button.value);
+  else if (button?.dataset.nudge) nudge(button.dataset.nudge.split(",")[0], +button.dataset.nudge.split(",")[1]);
   else if (button && Object.hasOwn(acts, button.id)) acts[button.id]();
 });
 
@@ -243,8 +126,8 @@ bench.addEventListener("keydown", (event) => {
 });
 
 box.addEventListener("picked", ({ detail }) => {
-  news = "";
-  if (!picked) chosen = null;
+  state.news = "";
+  if (!picked) state.chosen = null;
   if (detail.isSettled) repaint();
   showPick();
 });
@@ -253,8 +136,8 @@ function goToCell(record, name) {
   const cell = record.cells[name];
   const isPlaced = cell && "start" in cell;
   pick(isPlaced ? { start: cell.start, end: cell.end } : null);
-  chosen = record;
-  if (!isPlaced && name) news = cell ? `${name} is not in this page’s visible text.` : `No ${name} was read in this record. If it has one, select it and choose its column.`;
+  state.chosen = record;
+  if (!isPlaced && name) state.news = cell ? `${name} is not in this page’s visible text.` : `No ${name} was read in this record. If it has one, select it and choose its column.`;
   repaint();
   showPick();
   table.select(record, name);
@@ -272,7 +155,7 @@ bench.addEventListener("cell-chosen", ({ detail: { record, name, goes } }) => {
 byId("replaces")?.addEventListener("change", marks.open);
 
 document.addEventListener("marks-changed", () => {
-  preview = isMarking() ? { ...preview, strays: [] } : NOTHING;
+  state.preview = isMarking() ? { ...state.preview, strays: [] } : NOTHING;
   show();
   askForPreview();
 });
@@ -285,10 +168,10 @@ document.addEventListener("acted", ({ detail }) => {
 
 // What was drawn ahead of the run stays until that run has read the page, or the correction is refused.
 function takeStored({ type }) {
-  if (type === "renewed" && stored().run === run.run) return;
-  const digest = chosen?.digest;
-  run = stored();
-  chosen = run.records.find((record) => record.digest === digest);
+  if (type === "renewed" && storedRun().run === state.run.run) return;
+  const digest = state.chosen?.digest;
+  state.run = storedRun();
+  state.chosen = state.run.records.find((record) => record.digest === digest);
   show();
 }
 document.addEventListener("renewed", takeStored);
@@ -301,10 +184,10 @@ if (canMark && new URLSearchParams(location.search).has("mark")) {
   show();
   askForPreview();
 }
-const wanted = !isMarking() && run.records.find((record) => record.digest === run.wanted?.digest);
-if (!box.querySelector(".printed")) reveal(run.opensAt, { atTop: true });
+const wanted = !isMarking() && state.run.records.find((record) => record.digest === state.run.wanted?.digest);
+if (!box.querySelector(".printed")) reveal(state.run.opensAt, { atTop: true });
 if (wanted) {
-  goToCell(wanted, run.columns.find(({ id }) => String(id) === run.wanted.column)?.name);
+  goToCell(wanted, state.run.columns.find(({ id }) => String(id) === state.run.wanted.column)?.name);
   if (box.querySelector(".printed")) box.scrollTop = 0;
   box.focus({ preventScroll: true });
 }
