@@ -8,6 +8,7 @@ from tests.support.browser import (
     assert_accessible,
     cell,
     learn,
+    open_tab,
     shown_rows,
     start_project,
     wait_for_table,
@@ -31,7 +32,7 @@ def test_a_link_is_added_and_corrected_and_the_model_reads_another_page(page, si
     learn(page, page.get_by_role("button", name="Save and learn").click)
     assert shown_rows(page)[4][1] == ""
 
-    page.get_by_role("link", name="Model", exact=True).click()
+    open_tab(page, "Model")
     page.get_by_role("button", name="Save the model").click()
     page.get_by_role("link", name="Apply it to more pages").click(timeout=PATIENCE)
     assert_accessible(page)

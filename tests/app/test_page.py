@@ -139,3 +139,12 @@ def test_a_page_that_was_pasted_in_part_can_be_pasted_again(client, create, rows
     assert client.post(form["action"], {form.textarea["name"]: as_table(NOVELS)}).json() == {}
     work()
     assert rows(project) == NOVELS
+
+
+def test_replacing_the_columns_asks_before_it_drops_a_correction(client, project, send):
+    row = client.get(f"/api/projects/{project.pk}/rows").json()["items"][0]["id"]
+    typed = {"act": "override", "row": row, "column": project.columns.last().pk, "value": "1816"}
+    client.post(f"/projects/{project.pk}/correct/", typed)
+    answer = send(project, "examples", COLUMNS, [["Kim", "", ""]], replaces=True)
+    assert "This would drop 1 correction" in answer["conflict"]
+    assert project.columns.count() == 3

@@ -2,13 +2,13 @@
 
 from playwright.sync_api import expect
 
-from tests.support.browser import assert_accessible, learn, start_project
+from tests.support.browser import assert_accessible, learn, open_tab, start_project
 from tests.support.novels import COLUMNS, EXAMPLES, serve_both
 
 
 def test_rules_are_added_accepted_written_and_removed(page, site):
     start_project(page, [COLUMNS, *EXAMPLES], serve_both(site))
-    page.get_by_role("link", name="Rules").click()
+    open_tab(page, "Rules")
     page.get_by_label("Rule", exact=True).select_option("length")
     page.get_by_label("At most").fill("2")
     page.get_by_label("Firmness").select_option("penalty")

@@ -110,3 +110,9 @@ def assert_accessible(page):
     findings = Axe().run(page).response["violations"]
     serious = [each for each in findings if each["impact"] in ("serious", "critical")]
     assert not serious, [(each["id"], each["nodes"][0]["html"]) for each in serious]
+
+
+def open_tab(page, name):
+    """One of those that are folded away."""
+    page.locator("#tabs summary").click()
+    page.locator("#tabs").get_by_role("link", name=name).click()

@@ -1,6 +1,7 @@
 """The examples that the user marks on a page: a first reading by them, and saving them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Self
 
@@ -81,7 +82,8 @@ def save(project: Project, stored: StoredPage, marked: MarkedExamples) -> Projec
         id_ = ids[marked.columns[column]]
         said = {"values": {id_: value}, "occurrences": {id_: occurrence}}
         reread = Correction(kind=Correction.Kind.REREAD, records=[vars(record)], **said)
-        corrections.add(project, reread, seen=None)
+        with suppress(corrections.RepeatError):
+            corrections.add(project, reread, seen=None)
     return project
 
 

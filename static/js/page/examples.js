@@ -4,11 +4,12 @@
 import { overlap } from "./text.js";
 
 const key = `marks ${document.querySelector("#bench").dataset.project}`;
-const blank = () => ({ isOpen: false, examples: [[]], current: 0 });
+const blank = () => ({ isOpen: false, names: [], examples: [[]], current: 0 });
 
 export const draft = JSON.parse(sessionStorage.getItem(key)) ?? blank();
 export const currentExample = () => draft.examples[draft.current];
-export const markedNames = () => [...new Set(draft.examples.flat().map((mark) => mark.name))];
+/** In the order in which they were first marked, so that a column keeps its key and its colour. */
+export const markedNames = () => draft.names.filter((name) => draft.examples.flat().some((mark) => mark.name === name));
 
 function changed() {
   sessionStorage.setItem(key, JSON.stringify(draft));
@@ -28,12 +29,8 @@ export function discard() {
 /** Text belongs to one column, and a column has one value, so an earlier mark may give way. */
 export function addMarks(...marks) {
   const clash = (one, other) => one.name === other.name || (one.page === other.page && overlap(one, other));
-  for (const mark of marks) {
-    const example = currentExample();
-    const place = example.findIndex((own) => own.name === mark.name);
-    example.splice(place < 0 ? example.length : place, place < 0 ? 0 : 1, mark);
-    draft.examples[draft.current] = example.filter((own) => own === mark || !clash(own, mark));
-  }
+  for (const mark of marks) draft.examples[draft.current] = [...currentExample().filter((own) => !clash(own, mark)), mark];
+  draft.names = [...new Set([...draft.names, ...marks.map((mark) => mark.name)])];
   open();
 }
 
@@ -65,13 +62,15 @@ export function asSent(names, page, replaces) {
 
 const button = (className, properties) => Object.assign(document.createElement("button"), { type: "button", className, ...properties });
 
-export function listExamples(list, colourOf) {
+export function listExamples(list, columns) {
   const items = draft.examples.map((example, number) => {
     const item = document.createElement("li");
     const title = button("link", { textContent: `Example ${number + 1}`, ariaPressed: String(number === draft.current), onclick: () => goToExample(number) });
     const values = document.createElement("div");
-    for (const mark of example) {
-      const chip = button(`chip ${colourOf(mark.name)}`, { ariaLabel: `Remove ${mark.name}: ${mark.value}`, title: mark.name, onclick: () => removeMark(mark) });
+    for (const { name, colour } of columns) {
+      const mark = example.find((own) => own.name === name);
+      if (!mark) continue;
+      const chip = button(`chip ${colour}`, { ariaLabel: `Remove ${mark.name}: ${mark.value}`, title: mark.name, onclick: () => removeMark(mark) });
       chip.append(Object.assign(document.createElement("bdi"), { textContent: mark.value }));
       values.append(chip);
     }

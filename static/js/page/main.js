@@ -1,12 +1,12 @@
 // What the user does in the Page tab: marking examples, correcting records, and going from a cell to its place.
 
 import { request, showProblem } from "../connection.js";
-import { shortcutOf } from "../shortcuts.js";
+import { mayEdit, shortcutOf } from "../shortcuts.js";
 import { correct, withinRecord } from "./corrections.js";
 import * as marks from "./examples.js";
 import { nudge, pick, picked } from "./picking.js";
 import {
-  NOTHING, bench, byId, canEdit, canMark, columns, isMarking, parseReading, pickedRecord, pickedValue, placedCells,
+  NOTHING, bench, byId, canMark, columns, isMarking, parseReading, pickedRecord, pickedValue, placedCells,
   sentMarks, state, storedRun,
 } from "./state.js";
 import * as table from "./table.js";
@@ -116,7 +116,7 @@ byId("new-column")?.addEventListener("submit", (event) => {
 });
 
 bench.addEventListener("keydown", (event) => {
-  const key = canEdit && shortcutOf(event);
+  const key = mayEdit && shortcutOf(event);
   if (/^[1-9]$/.test(key) && columns()[key - 1]) assign(columns()[key - 1].name);
   else if (key === "delete" || key === "backspace") byId("clear-value").click();
   else if (key === "enter" && event.target === box && canMark) byId("new-column").elements[0].focus();

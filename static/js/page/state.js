@@ -10,7 +10,6 @@ export const NOTHING = { records: [], count: 0, strays: [] };
 export const byId = (id) => document.getElementById(id);
 export const bench = byId("bench");
 export const canMark = "canMark" in bench.dataset;
-export const canEdit = !document.body.classList.contains("only-views");
 
 /** A record's cells go by their column's name, which may well be "constructor". */
 export const parseReading = (text) => JSON.parse(text, (key, own) => (key === "cells" ? Object.setPrototypeOf(own, null) : own));
@@ -38,7 +37,6 @@ export function columns() {
   return [...names].map((name, position) => ({ id: state.run.columns[position]?.id, name, colour: `field-${position % COLOURS}` }));
 }
 
-export const colourOf = (name) => columns().find((column) => column.name === name)?.colour;
 export const sentMarks = () => marks.asSent(columns().map(({ name }) => name), state.run.page, replaces());
 
 export function pickedRecord() {

@@ -1,10 +1,11 @@
 // Draws the Page tab from its state.
 
+import { mayEdit } from "../shortcuts.js";
 import * as marks from "./examples.js";
 import { paint } from "./paint.js";
 import { know, picked } from "./picking.js";
 import {
-  bench, byId, canEdit, canMark, colourOf, columns, isMarking, ownMarks, pickedRecord, pickedValue, placedCells, records,
+  bench, byId, canMark, columns, isMarking, ownMarks, pickedRecord, pickedValue, placedCells, records,
   replaces, sentMarks, state, stretchesOf, usedRecords,
 } from "./state.js";
 import * as table from "./table.js";
@@ -32,12 +33,12 @@ export function repaint() {
 function advice() {
   const [record, value] = [pickedRecord(), pickedValue()];
   if (!picked && state.news) return state.news;
-  if (!picked && !canEdit) return "Select a value to see its row.";
+  if (!picked && !mayEdit) return "Select a value to see its row.";
   if (!picked) return isMarking() ? "Click a value on the page, or select part of one, and give it a column." : "Click a value on the page to correct it.";
   if (isMarking()) return ownMarks().includes(value) ? `is marked as ${value.name}.` : `Choose its column in example ${marks.draft.current + 1}.`;
   if (value) return `is read as ${value.name}, with a confidence of ${Math.floor(value.confidence * 100)}%.`;
-  if (record?.rejection) return `was rejected. ${record.rejection}${canEdit ? " Give a value its column to take it in." : ""}`;
-  if (record) return canEdit ? "Choose its column to correct this record." : "is not read as a value.";
+  if (record?.rejection) return `was rejected. ${record.rejection}${mayEdit ? " Give a value its column to take it in." : ""}`;
+  if (record) return mayEdit ? "Choose its column to correct this record." : "is not read as a value.";
   const isMissed = state.run.missed.some(([start, end]) => holds({ start, end }, picked.start));
   return `${isMissed ? "stands like the records, but was not read" : "is in no record"}.${canMark ? " Give it a column to make an example of it." : ""}`;
 }
@@ -55,7 +56,7 @@ export function showPick() {
     "promote-record": isMarking() && isUsed && record.example === null,
     "next-example": isMarking() && marks.currentExample().length,
   };
-  for (const [id, isUsable] of Object.entries(usable)) if (byId(id)) byId(id).disabled = !(isUsable && canEdit);
+  for (const [id, isUsable] of Object.entries(usable)) if (byId(id)) byId(id).disabled = !(isUsable && mayEdit);
   for (const button of bench.querySelectorAll("[data-nudge]")) button.disabled = !picked;
   table.select(record, value?.name);
 }
@@ -70,8 +71,8 @@ function tally() {
 }
 
 function swatchOf({ name, colour }, position) {
-  const button = Object.assign(document.createElement("button"), { className: `button swatch ${colour}`, name: "column", value: name, disabled: !canEdit });
-  const key = Object.assign(document.createElement("kbd"), { textContent: position + 1, ariaHidden: "true", hidden: position > 8 || !canEdit });
+  const button = Object.assign(document.createElement("button"), { className: `button swatch ${colour}`, name: "column", value: name, disabled: !mayEdit });
+  const key = Object.assign(document.createElement("kbd"), { textContent: position + 1, ariaHidden: "true", hidden: position > 8 || !mayEdit });
   button.append(key, Object.assign(document.createElement("bdi"), { textContent: name }));
   return button;
 }
@@ -83,7 +84,7 @@ export function show() {
   const isMarked = ({ name }) => marks.markedNames().includes(name);
   table.fill(isMarking() && replaces() ? columns().filter(isMarked) : columns(), usedRecords());
   if (canMark) {
-    marks.listExamples(byId("examples"), colourOf);
+    marks.listExamples(byId("examples"), columns());
     byId("save-marks").elements.marks.value = sentMarks();
     const strays = state.preview.strays.map(([example, column]) => `${columns()[column]?.name} of example ${example + 1}`);
     const warning = `${strays.join(", ")} ${strays.length > 1 ? "seem" : "seems"} to belong to another record. Use “Next example” between records.`;

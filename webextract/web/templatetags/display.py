@@ -127,3 +127,9 @@ def duration(seconds: float) -> str:
 def ago(moment: datetime) -> str:
     """A count of seconds would be stale before it is read."""
     return "just now" if timezone.now() - moment < timedelta(minutes=1) else naturaltime(moment)
+
+
+@register.filter
+def folded_tab(route: str) -> str:
+    """What the menu of the rarer tabs is called on the page of that route."""
+    return route.capitalize() if route in ("corrections", "rules", "refresh", "model", "history") else "More"

@@ -11,8 +11,10 @@ from extraction.types import InputError, SourceError
 from webextract.jobs.scheduling import start_run
 from webextract.projects import marked_examples
 from webextract.projects.applying import applies_model
-from webextract.projects.marked_examples import MarkedExamples
+from webextract.projects.dropping import dropped_by
+from webextract.projects.marked_examples import MarkedExamples, draft_with
 from webextract.projects.models import Run, RunSource
+from webextract.web.dropping import UnconfirmedError, require_consent
 from webextract.web.page_place import PagePlace
 from webextract.web.page_readings import as_previewed, as_read
 from webextract.web.views.overview import Overview, locked_project
@@ -67,7 +69,11 @@ def save_examples(request: HttpRequest, project_id: int) -> HttpResponse:
     try:
         place, marked = _marked(request, Overview.of(project_id))
         with transaction.atomic():
-            start_run(marked_examples.save(locked_project(project_id), place.stored, marked))
+            project = locked_project(project_id)
+            require_consent(project, dropped_by(project, draft_with(project, marked)), request.POST)
+            start_run(marked_examples.save(project, place.stored, marked))
+    except UnconfirmedError as unconfirmed:
+        return unconfirmed.question()
     except (InputError, SourceError) as error:
         return JsonResponse({"error": str(error)})
     return JsonResponse({})
