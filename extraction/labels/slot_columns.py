@@ -23,6 +23,7 @@ from extraction.pages.model import FIELD, Page
 from extraction.records.find import Match, find_in_entry, in_attribute, spellings
 from extraction.records.listing import Listing
 from extraction.records.numerals import numerals_differ, with_cents
+from extraction.records.struck import count_numbers, number_form, struck_spans
 from extraction.records.tables import tables_of
 from extraction.records.trees import TEXT, Node
 from extraction.types import Span
@@ -212,8 +213,13 @@ def _column_at(
         all(map(_NUMERIC.fullmatch, values)),
         any(map(_MARKED.fullmatch, values)),
     )
+    is_plain = not seed.attribute and not any(any(struck_spans(page, o.span)) for o in chosen)
+    forms = set(map(number_form, values)) if column.is_numeric and is_plain else set()
+    records = (Span(example.tree.start, example.tree.end) for example in examples)
     return replace(
         column,
+        forms=tuple(sorted(forms)),
+        is_sole_number=bool(forms) and all(count_numbers(page, record, forms) <= 1 for record in records),
         affixes=_affixes(page, column, chosen),
         settings=frozenset(setting_of(page, o.node, o.parent, column) for o in chosen),
     )

@@ -9,6 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from extraction.pages.model import Page
+from extraction.records.struck import number_form, replacement_of, struck_spans
 from extraction.records.trees import TEXT, Node
 from extraction.types import Span
 from extraction.values.words import words_of
@@ -30,6 +31,7 @@ _IN_RUNNING_TEXT = {
     "u",
 }
 _FOOTNOTE_MARKS = re.compile(r"(?<=\S)(?:\s?(?:\[(?:\d{1,3}|[a-z])\]|[†‡]))+$")
+_PRESENT_CLASS = re.compile(r"(?<![a-z])(?:sale|special|reduced|discounted|now|new|current|final)(?![a-z])")
 _SEPARATORS = " ,;:|/·•–—-"
 _WORD = re.compile(r"(?<!\\)[^\W\d]+")
 _DIGITS = re.compile(r"\d+")
@@ -60,6 +62,10 @@ class ColumnSlot:
     """Whether an example ends in what would otherwise be a footnote mark."""
     above: str = ""
     """In place of a slot: the tag of the nearest element above the record that has the attribute."""
+    forms: tuple[str, ...] = ()
+    """The `number_form` of each example's number, unless one is struck out."""
+    is_sole_number: bool = False
+    """Whether the examples' records have no other of those forms."""
 
 
 class SlotValue(NamedTuple):
@@ -102,8 +108,28 @@ def read_slot(page: Page, root: Node, column: ColumnSlot) -> SlotValue | None:
     if column.above:
         return read_above(page, root.start, column.above, column.attribute)
     node, parent = next((pair for pair in with_parents(root) if pair[0].slot == column.slot), (None, root))
-    if not node:
-        return None
+    value = _read_node(page, node, parent, column) if node else None
+    is_as_shown = value and value.setting is not None and number_form(value.value) in column.forms
+    # Outside its slot, a new price might as well be another column's.
+    holder = root if column.is_sole_number else node
+    if column.forms and holder and not is_as_shown:
+        return _replacement(page, Span(holder.start, holder.end), column) or value
+    return value
+
+
+def _replacement(page: Page, within: Span, column: ColumnSlot) -> SlotValue | None:
+    """A sale puts the new price in markup of its own, which no example has shown."""
+    for struck in struck_spans(page, within):
+        if span := replacement_of(page, struck, within):
+            text = page.text[span.start : span.end]
+            first, last = _unwrap(text, column) or (0, len(text))
+            if number_form(text[first:last]) in column.forms:
+                span = Span(span.start + first, span.start + last)
+                return SlotValue(page.quote(span), span, "")
+    return None
+
+
+def _read_node(page: Page, node: Node, parent: Node, column: ColumnSlot) -> SlotValue | None:
     if column.attribute:
         text = attributes_of(page, node).get(column.attribute, "")
         pieces = [*text.split(), text] if column.attribute == "class" else [text]
@@ -158,7 +184,9 @@ def stretch_of(page: Page, node: Node, column: ColumnSlot, *, is_cell: bool = Fa
     if not core:
         fitting = [c for c in free if not column.is_numeric or _DIGITS.search(page.text, c.start, c.end)]
         plain = [child for child in fitting if not _stands_apart(page, child)]
-        core = (plain or fitting)[:1] or free[:1] * is_cell
+        # Where only a style sheet strikes out the old price, the new one's class tells them apart.
+        present = [c for c in fitting if column.is_numeric and _PRESENT_CLASS.search(name_of(page, c))]
+        core = (plain or present or fitting)[:1] or free[:1] * is_cell
     if not core:
         return None
     first, last = every.index(core[0]), every.index(core[-1])

@@ -46,6 +46,7 @@ class Trees:
             self._children.setdefault(element.parent, []).append(index)
         self._holders = [self._holders_of(*own_bounds(choice.parts)) for choice in choices]
         self._counts = Counter(page.paths[index] for holders in self._holders for index in holders)
+        self._exact_counts = Counter(page.paths[index] for holders in self._holders for index in holders[:-1])
 
     def __getitem__(self, record: int) -> Node:
         page, choice = self.page, self._choices[record]
@@ -98,7 +99,9 @@ class Trees:
         roots = [index for index in exact if elements[index].tag == tag]
         roots = roots or [index for index in exact if elements[index].is_block]
         # A list of one record has the same tokens as that record, so go by where the others stand.
-        return max(reversed(roots), key=lambda index: self._counts[self.page.paths[index]], default=around)
+        # Some have a badge beside them in their wrapper, so next go by what is exactly a record in most.
+        paths, counts = self.page.paths, (self._counts, self._exact_counts)
+        return max(reversed(roots), key=lambda index: [own[paths[index]] for own in counts], default=around)
 
     def _stretch(self, index: int, span: Span) -> Node:
         element, tokens = self.page.elements[index], self.page.tokens
