@@ -36,7 +36,7 @@ def links_of(page: Page, records: Sequence[Chosen]) -> list[list[RecordLink]]:
         while element.first == element.last and element.parent > 0:
             element = page.elements[element.parent]
         held = range(bisect_right(lasts, element.first), bisect_left(firsts, element.last))
-        if len(held) == 1 and not link.is_image and (address := _address(page, link, element)):
+        if len(held) == 1 and not link.is_image and (address := address_of(page, link, element)):
             own = found[held[0]]
             rank = len({each.address for each in own} - {address})
             own.append(RecordLink(address, _traits(page, link, records[held[0]].parts, address, rank)))
@@ -55,7 +55,8 @@ def link_like(links: Sequence[RecordLink], known: Sequence[str]) -> str:
     return best.address if best and weight(best.traits) >= _LEAST_SHARE * weight(known) else ""
 
 
-def _address(page: Page, link: Link, element: Element) -> str:
+def address_of(page: Page, link: Link, element: Element) -> str:
+    """Empty unless it leads to another page."""
     sheet = page.sheet_at(element.start).url or page.name
     try:
         address = urldefrag(link.addresses[0]).url if "#/" not in link.addresses[0] else link.addresses[0]

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -78,6 +79,16 @@ class Fetcher:
             return render(page, self._policy, self._robots, previous, paging)
 
         return self._manners.retrying(address, attempt)
+
+    def post(self, url: str, body: bytes, headers: Mapping[str, str]) -> int:
+        """Sends a message once, and returns the answer's status. Raises SourceError as `fetch` does.
+
+        No redirect is followed and no body is read. robots.txt, which is about reading, is not asked.
+        """
+        address, deadline = normalize_url(url), Deadline(self._policy.deadline)
+        self._manners.take_turn(address, self._policy.host_interval, deadline)
+        with request(address, self._policy, deadline, method="POST", headers=headers, body=body) as reply:
+            return reply.response.status
 
     def _take_turn(self, url: str, manners: Manners) -> None:
         deadline = Deadline(self._policy.deadline)

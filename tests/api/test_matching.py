@@ -144,7 +144,7 @@ def test_a_taught_source_whose_examples_have_gone_stays_taught(api, refresh, sou
     path = start()
     refresh(path, north=as_table(WEST))
     assert (values(path), sources(path)[0]["origin"]) == (WEST + SOUTH, "taught")
-    assert api("GET", f"{path}/examples")["rows"][0] in WEST
+    assert api("GET", f"{path}/examples")["rows"] == NORTH[:3]
 
 
 def test_names_alone_are_enough_while_matching_is_on(api, refresh, reimport, start, values):

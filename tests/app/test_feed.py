@@ -2,6 +2,7 @@
 
 import pytest
 from bs4 import BeautifulSoup
+from django.utils.http import parse_http_date
 
 from tests.support.novels import csv_rows
 from tests.support.shop import COLUMNS, PRODUCTS, as_catalogue
@@ -64,3 +65,19 @@ def test_the_token_is_not_stored_shown_again_or_copied(client, issue, project, v
     assert token not in str(Project.objects.values().get()) + str(view(project, "refresh/"))
     client.post(f"/projects/{project.pk}/duplicate/")
     assert Project.objects.exclude(feed_digest="").get() == project
+
+
+def test_it_says_when_runs_fail(client, edit, issue, project, refresh, view, work):
+    address = issue(project)
+    edit(project, columns=COLUMNS, examples=[["No", "such", "row"]], match_columns="false")
+    work()
+    assert refresh(project).state == "failed"
+    failing = client.get(address)
+    assert (csv_rows(failing.content), failing["WebExtract-Stale"]) == ([COLUMNS, *PRODUCTS], "true")
+    assert parse_http_date(failing["WebExtract-Failed"]) == int(project.runs.first().finished_at.timestamp())
+    assert "The last run failed" in view(project, "refresh/").select_one("#feed").text
+
+    edit(project, columns=COLUMNS, examples=PRODUCTS[:3])
+    work()
+    mended = client.get(address)
+    assert (mended["WebExtract-Stale"], "WebExtract-Failed" in mended) == ("false", False)

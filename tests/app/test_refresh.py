@@ -5,16 +5,17 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from tests.support.shop import PRODUCTS, as_catalogue, serve_catalogue, serve_page
+from tests.support.sales import STOCK, as_cards
+from tests.support.shop import COLUMNS, PRODUCTS, as_catalogue, serve_catalogue, serve_page
 from webextract.jobs.models import Job
 from webextract.jobs.refreshing import refresh_due
 from webextract.jobs.scheduling import correct, start_run
 from webextract.projects import corrections
-from webextract.projects.editing import example_rows
 from webextract.projects.models import Project, Row, Run, RunSource, Snapshot
 from webextract.projects.refresh import pruning
 from webextract.projects.refresh.pairing import pair_by_values
 from webextract.projects.runs import last_table
+from webextract.projects.transfer.archive import import_archive, write_archive
 
 MAINTENANCE = "<h1>Back soon</h1><ul><li>Contact us</li><li>Opening hours</li><li>Terms of sale</li></ul>"
 
@@ -236,7 +237,8 @@ def test_what_is_stored_stops_growing_and_all_that_is_kept_still_works(
     assert ["Cedar chest", "Fenwick", "135.00"] in rows(project)
     assert view(project, "history/").select_one("tbody th").text == "12"
     older = project.runs.filter(state="done")[1].sources.get()
-    assert "134.00" in view(project, f"sources/{older.pk}/text/?page=2").text
+    record = older.records.get(ref__text__contains="134.00")
+    assert "134.00" in view(project, f"sources/{older.pk}/text/?record={record.digest}").text
 
 
 def test_refreshes_that_change_no_value_do_not_push_tables_out(monkeypatch, project, refresh, site):
@@ -249,31 +251,90 @@ def test_refreshes_that_change_no_value_do_not_push_tables_out(monkeypatch, proj
     assert Snapshot.objects.count() == 3 + 1
 
 
-def examples_of(project):
-    return example_rows(project, list(project.columns.all()))
+def test_a_failed_refresh_is_not_nothing_new(client, project, refresh, site, view):
+    site.page("/shop/1", status=500)
+    run = refresh(project)
+    for path, place in (("refresh/", ".refreshes li"), ("history/", "tbody tr")):
+        said = view(project, path).select_one(place).text
+        assert ("Fetch failed" in said, "500" in said, "Nothing new" in said) == (True, True, False)
+    (failure,) = client.get(f"/api/projects/{project.pk}/runs/{run.pk}").json()["failures"]
+    assert (failure["source"], "500" in failure["cause"]) == (site.url("/shop/1"), True)
+    serve_catalogue(site)
+    assert refresh(project).failures == []
+    assert "Nothing new" in view(project, "refresh/").select_one(".refreshes li").text
 
 
-def test_examples_follow_a_site_whose_values_have_all_changed(project, refresh, rows, site, view):
-    for rise in (1, 2):
-        stock = [[name, maker, f"{float(price) * 7 + rise:.2f}"] for name, maker, price in PRODUCTS]
-        serve_catalogue(site, stock)
-        run = refresh(project)
-        assert (rows(project), examples_of(project), run.examples) == (stock, stock[:3], stock[:3])
-        assert (run.changes["cells"], run.stale_count) == (len(stock), 0)
-        assert "brought up to date" in view(project).main.text
-    assert refresh(project).state == "unchanged"
+def test_a_stale_source_is_read_as_it_is_by_a_rerun_and_by_copies(client, project, refresh, rows, site, work):
+    site.page("/shop/2", status=500)
+    refresh(project)
+    serve_catalogue(site, PRODUCTS[:6])
+    site.requests.clear()
+    client.post(f"/projects/{project.pk}/run/")
+    client.post(f"/projects/{project.pk}/duplicate/")
+    start_run(import_archive(write_archive(project)))
+    work()
+    assert [(rows(each), last_table(each).stale_count) for each in Project.objects.all()] == [
+        (PRODUCTS, 1)
+    ] * 3
+    assert site.requests == []
 
 
-def test_examples_that_have_left_the_list_give_way_to_its_rows(create_shop, refresh, rows, site):
-    project = create_shop(serve_page(site, "/new", as_catalogue(PRODUCTS[:6])))
-    serve_page(site, "/new", as_catalogue(PRODUCTS[7:]))
-    assert refresh(project).stale_count == 0
-    assert rows(project) == PRODUCTS[7:]
-    assert [example in PRODUCTS[7:] for example in examples_of(project)] == [True] * 3
+def test_a_new_example_has_a_page_that_lost_its_list_fetched_again(
+    create_shop, edit, refresh, rows, site, work
+):
+    project = create_shop(site.page("/new", as_catalogue(PRODUCTS[:6])), match_columns="false")
+    stock = [[f"Model {n}X", f"Plant {n}", f"{n}99"] for n in range(1, 7)]
+    cells = "".join(f"<tr><td>{'<td>'.join(reversed(row))}" for row in stock)
+    site.page("/new", f"<table>{cells}</table>")
+    assert "add one of its rows" in refresh(project).failures[0]["cause"]
+    edit(project, columns=COLUMNS, examples=stock[:3])
+    work()
+    assert rows(project) == stock
 
 
-def test_a_column_that_the_site_has_dropped_is_named_and_the_examples_stay(create_shop, refresh, rows, site):
-    project = create_shop(serve_page(site, "/new", as_catalogue(PRODUCTS)))
-    serve_page(site, "/new", as_catalogue([[name, maker, ""] for name, maker, _ in PRODUCTS]))
-    assert "“Price” is now empty in most records" in refresh(project).notes[0]
-    assert (rows(project), examples_of(project)) == ([[*row[:2], ""] for row in PRODUCTS], PRODUCTS[:3])
+def test_a_renamed_row_is_known_by_its_link(create, refresh, site, work):
+    project = create([site.page("/sale", as_cards())], COLUMNS, STOCK[:3])
+    work()
+    stock = [
+        ["Stovetop boiler", *STOCK[0][1:]],
+        *STOCK[1:5],
+        ["Winter throw", "Calder Mill", "$90.00"],
+        *STOCK[6:],
+    ]
+    # The last product gives way to another, which has a link of its own.
+    stock[-1] = ["Granite bowl", *STOCK[-1][1:]]
+    site.page("/sale", as_cards(stock=stock).replace("/p/11", "/p/12"))
+    run = refresh(project)
+    assert [(item["kind"], item.get("was"), item.get("now")) for item in run.changes["items"]] == [
+        ("removed", None, None),
+        ("changed", "Copper kettle", "Stovetop boiler"),
+        ("changed", "Wool blanket", "Winter throw"),
+        ("changed", "$88.00", "$90.00"),
+        ("added", None, None),
+    ]
+    assert (run.examples[0], run.notes) == (stock[0], [])
+
+
+def test_links_that_count_places_in_the_list_name_no_row(create, refresh, site, work):
+    project = create([site.page("/sale", as_cards())], COLUMNS, STOCK[:3])
+    work()
+    site.page("/sale", as_cards(stock=[*reversed(STOCK[:-1]), ["Granite bowl", "Tor Quarry", "$19.00"]]))
+    changes = refresh(project).changes
+    assert (changes["cells"], changes["added"], changes["removed"]) == (0, 1, 1)
+
+
+@pytest.mark.parametrize("is_ready", [True, False])
+def test_the_saved_model_outlives_a_refresh_but_not_a_correction(
+    client, is_ready, project, refresh, site, work
+):
+    client.post(f"/projects/{project.pk}/model/")
+    if is_ready:
+        work()
+    else:
+        Job.objects.filter(kind="teach").update(not_before=timezone.now() + timedelta(hours=1))
+    serve_catalogue(site, priced("Copper kettle", "39.00"))
+    assert refresh(project).changes["cells"] == 1
+    assert client.get(f"/projects/{project.pk}/model.json").status_code == 200
+    set_maker(project, "Oak stool", "Fenwick")
+    work()
+    assert client.get(f"/projects/{project.pk}/model.json").status_code == 404

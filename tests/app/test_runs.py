@@ -96,13 +96,15 @@ def test_every_page_is_fetched_again_on_request(client, edit, project, site, wor
     assert download(client, project) == [COLUMNS, *NOVELS[:7]]
 
 
-def test_a_page_that_failed_on_a_refetch_is_tried_again(client, edit, project, site, work):
+def test_a_page_that_failed_on_a_refetch_waits_for_a_refresh(client, edit, project, refresh, site, work):
     site.page("/table", status=503)
     edit(project, refetch="on")
     work()
     site.page("/table", as_table(NOVELS[1:7]))
     client.post(f"/projects/{project.pk}/run/")
     work()
+    assert download(client, project) == [COLUMNS, *NOVELS]
+    refresh(project)
     assert download(client, project) == [COLUMNS, *NOVELS[:7]]
 
 

@@ -18,6 +18,12 @@ from webextract.web.views.overview import locked_project
 router = Router(tags=["Runs"])
 
 
+class FailureOut(Out):
+    source: str
+    """The address."""
+    cause: str
+
+
 class RunOut(Out):
     id: int
     state: Run.State
@@ -30,6 +36,8 @@ class RunOut(Out):
     row_count: int
     notes: list[str]
     """Messages for the user; for a failed run, why."""
+    failures: list[FailureOut]
+    """What it fetched in vain. An `unchanged` refresh found nothing new only if this is empty."""
 
 
 class RegionOut(Out):
@@ -178,6 +186,8 @@ class RunDetail(RunOut):
     changes: ChangesOut | None
     """Since the table before."""
     columns: list[str]
+    examples: list[list[str]]
+    """As it learned from them. A refresh renews those that the site has left behind; the project's stay."""
     address_columns: dict[str, Literal["link", "image"]]
     """By name, the columns that hold addresses."""
     types: dict[str, ValueType]

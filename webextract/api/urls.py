@@ -21,6 +21,7 @@ from webextract.api import (
     runs,
     saved,
     sources,
+    webhooks,
 )
 from webextract.projects.corrections import ConflictError
 from webextract.projects.models import QuotaError
@@ -43,7 +44,20 @@ api = _API(
     # The validator is another host.
     docs=Swagger(settings={"validatorUrl": None, "defaultModelsExpandDepth": 0}),
 )
-_FEATURES = (projects, examples, columns, sources, runs, rows, corrections, exports, feeds, saved, members)
+_FEATURES = (
+    projects,
+    examples,
+    columns,
+    sources,
+    runs,
+    rows,
+    corrections,
+    exports,
+    feeds,
+    webhooks,
+    saved,
+    members,
+)
 for feature in _FEATURES:
     api.add_router("/projects", feature.router)
 

@@ -17,6 +17,8 @@ class Job(models.Model):
         LEARN = "learn"
         COMPARE = "compare"
         TEACH = "teach"
+        ANNOUNCE = "announce"
+        PING = "ping"
 
     class State(models.TextChoices):
         BLOCKED = "blocked"
@@ -25,6 +27,7 @@ class Job(models.Model):
         ENDED = "ended"
 
     FETCHING_KINDS = (Kind.FETCH, Kind.LINKED)
+    POSTING_KINDS = (Kind.ANNOUNCE, Kind.PING)
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=10, choices=Kind.choices)
@@ -49,7 +52,7 @@ class Job(models.Model):
 
     @property
     def queue(self) -> str:
-        return "fetch" if self.kind in self.FETCHING_KINDS else "learn"
+        return "fetch" if self.kind in (*self.FETCHING_KINDS, *self.POSTING_KINDS) else "learn"
 
     @property
     def task_name(self) -> str:

@@ -53,8 +53,9 @@ def _span(seconds: float) -> timedelta:
     return timedelta(seconds=min(seconds, LONGEST_SECONDS))
 
 
-def make_fetcher() -> Fetcher:
+def make_fetcher(deadline: float = FetchPolicy.deadline) -> Fetcher:
     policy = FetchPolicy(
+        deadline=deadline,
         allowed_networks=settings.ALLOWED_NETWORKS,
         pacer=DatabasePacer(),
         host_interval=settings.HOST_INTERVAL,

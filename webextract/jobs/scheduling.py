@@ -22,7 +22,9 @@ from webextract.projects.models import (
     RunSource,
     Source,
     TaughtModel,
+    Webhook,
 )
+from webextract.projects.refresh import webhooks
 from webextract.projects.refresh.pruning import prune
 from webextract.projects.runs import create_run, end_if_unchanged, end_run, fail_fetch
 
@@ -43,6 +45,8 @@ def start_run(
     for source in run.sources.filter(state=RunSource.State.WAITING):
         run.jobs.create(kind=Job.Kind.FETCH, source=source, state=Job.State.READY)
     run.jobs.create(kind=Job.Kind.LEARN, state=Job.State.BLOCKED)
+    if webhooks.webhook_of(project.pk):
+        run.jobs.create(kind=Job.Kind.ANNOUNCE, state=Job.State.BLOCKED)
     advance(run)
     with about_run(run.pk):
         logger.info("Asked for, in project %d: %s.", project.pk, cause.label)
@@ -72,6 +76,7 @@ def cancel_run(project: Project) -> None:
     jobs = Job.objects.filter(run__project=project, kind__in=(*Job.FETCHING_KINDS, Job.Kind.LEARN))
     jobs.exclude(state=Job.State.ENDED).update(state=Job.State.ENDED)
     for run in project.runs.filter(state__in=Run.ACTIVE_STATES):
+        run.jobs.filter(kind=Job.Kind.ANNOUNCE).update(state=Job.State.ENDED)
         end_run(run, Run.State.CANCELLED)
 
 
@@ -114,6 +119,30 @@ def start_teaching(table: Run) -> None:
         advance(table)
 
 
+def start_ping(project: Project) -> Webhook:
+    """Has a test sent to its webhook, unless one is under way. The caller holds the project's lock."""
+    if not (webhook := webhooks.webhook_of(project.pk)):
+        raise InputError("The project has no webhook.")
+    if not is_pinging(project.pk) and (run := project.runs.first()):
+        run.jobs.create(kind=Job.Kind.PING, state=Job.State.READY)
+        transaction.on_commit(dispatch, robust=True)
+    return webhook
+
+
+def is_pinging(project_id: int) -> bool:
+    return (
+        Job.objects.filter(run__project=project_id, kind=Job.Kind.PING)
+        .exclude(state=Job.State.ENDED)
+        .exists()
+    )
+
+
+def is_posting(project_id: int) -> bool:
+    """Whether a first attempt at any message is yet to end."""
+    jobs = Job.objects.filter(run__project=project_id, kind__in=Job.POSTING_KINDS, deferrals=0)
+    return jobs.filter(state__in=(Job.State.READY, Job.State.RUNNING)).exists()
+
+
 def start_comparison(table: Run, methods: Sequence[str]) -> None:
     """Takes the place of the project's last one. The caller holds the project's lock."""
     answers = Answers.objects.filter(project=table.project).first()
@@ -142,13 +171,14 @@ def _queue_next_method(comparison: Comparison) -> None:
 def advance(run: Run) -> None:
     """Starts what can start. The caller holds the project's lock, so one fetch job alone ends last."""
     fetching = run.jobs.filter(kind__in=Job.FETCHING_KINDS).exclude(state=Job.State.ENDED).exists()
-    blocked = run.jobs.filter(state=Job.State.BLOCKED)
+    blocked = run.jobs.filter(kind=Job.Kind.LEARN, state=Job.State.BLOCKED)
     if not fetching and blocked.exists():
         if end_if_unchanged(run):
             blocked.update(state=Job.State.ENDED)
         else:
             blocked.update(state=Job.State.READY)
             Run.objects.filter(pk=run.pk).update(state=Run.State.QUEUED, stage="match", activity="")
+    _release_announcement(run.pk)
     if not run.project.runs.filter(state__in=Run.ACTIVE_STATES).exists():
         Job.objects.filter(run__project=run.project_id, run__lt=run.pk, state=Job.State.ENDED).delete()
         prune(run.project)
@@ -156,8 +186,14 @@ def advance(run: Run) -> None:
     transaction.on_commit(dispatch, robust=True)
 
 
+def _release_announcement(run_id: int) -> None:
+    waiting = Job.objects.filter(run=run_id, kind=Job.Kind.ANNOUNCE, state=Job.State.BLOCKED)
+    if job := waiting.exclude(run__state__in=Run.ACTIVE_STATES).select_related("run").first():
+        waiting.update(state=Job.State.READY if webhooks.has_news(job.run) else Job.State.ENDED)
+
+
 def record_failure(job: Job, cause: str) -> None:
-    """A job that fetches costs its pages, a compare or teach job its result, and a learn job the run."""
+    """A job that fetches costs its pages, a learn job the run, and any other its result."""
     if job.source:
         fail_fetch(job.source, cause)
     elif job.kind == Job.Kind.LINKED:
@@ -167,5 +203,10 @@ def record_failure(job: Job, cause: str) -> None:
         record_method(job.comparison, {"error": cause})
     elif job.kind == Job.Kind.TEACH:
         TaughtModel.objects.filter(run=job.run_id).update(error=cause)
+    elif job.kind in Job.POSTING_KINDS:
+        if webhook := webhooks.webhook_of(job.run.project_id):
+            webhooks.note_outcome(
+                webhook, webhooks.event_of(job.run, is_test=job.kind == Job.Kind.PING), cause
+            )
     else:
         end_run(job.run, Run.State.FAILED, [cause])

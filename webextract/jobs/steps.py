@@ -10,6 +10,7 @@ from extraction.preview import lists_to_mark, propose, without_a_list
 from extraction.saved.apply import apply_model
 from extraction.types import Extraction, FailedSource
 from webextract.jobs.cache import cached_for
+from webextract.jobs.following import LookBack
 from webextract.jobs.leases import Lease
 from webextract.jobs.run_pages import PagesNeededError, RunPages
 from webextract.jobs.scheduling import queue_linked, queue_rendering, record_method
@@ -19,7 +20,7 @@ from webextract.projects.applying import model_of
 from webextract.projects.engine_corrections import EngineCorrections
 from webextract.projects.models import Run, RunSource, Source, TaughtModel
 from webextract.projects.proposals import adopt
-from webextract.projects.refresh import empty_pages, recovery, renewal
+from webextract.projects.refresh import empty_pages
 from webextract.projects.refresh.anchors import follow_rewording
 from webextract.projects.results import store_extraction, store_pages
 from webextract.projects.runs import end_run, last_table
@@ -54,15 +55,13 @@ def _learn(lease: Lease) -> None:
     else:
         extraction = learn_run(run, pages, corrections, cached.cache, lease.report).table
         cached.save(lease)
-        table = last_table(run.project)
-        if table and not table.is_applied and (lost := renewal.losses(table, run, extraction)):
-            if read := recovery.read_as_before(table, RunPages(table).arranged(), stored.arranged):
-                with lease.writing():
-                    if recovery.recover(table, run, pages, extraction, read, lost):
-                        lease.start_over()
-                        return
-            run.notes = renewal.loss_notes(extraction, lost)
+    table = last_table(run.project)
+    look_back = LookBack(lease, table, pages, extraction) if table else None
+    if look_back and look_back.start_over_if_outdated(stored):
+        return
     with lease.writing():
+        if look_back:
+            look_back.note_renamed()
         if empty_pages.restore_lost_lists(run, pages, extraction) or follow_rewording(
             run, extraction, corrections
         ):
@@ -84,6 +83,8 @@ def _learn(lease: Lease) -> None:
         store_pages(run, pages, lists)
         store_extraction(run, extraction, texts, corrections)
         empty_pages.explain_shells(run, pages, extraction)
+        if look_back:
+            look_back.hand_on()
 
 
 def _wanting_scripts(run: Run, pages: Sequence[Page | FailedSource], table: Extraction) -> list[RunSource]:

@@ -11,7 +11,7 @@ from django.db import InterfaceError, OperationalError
 from extraction.pipeline import warm_up
 from extraction.types import InputError, SourceError
 from webextract.celery import app
-from webextract.jobs import fetching, linked, steps
+from webextract.jobs import announcing, fetching, linked, steps
 from webextract.jobs.leases import Lease, LeaseLostError
 from webextract.jobs.scheduling import record_failure
 from webextract.logs import about_run
@@ -42,6 +42,16 @@ def compare(job_id: int) -> None:
 @app.task(name="webextract.teach")
 def teach(job_id: int) -> None:
     _attempt(job_id, steps.save_model)
+
+
+@app.task(name="webextract.announce")
+def announce(job_id: int) -> None:
+    _attempt(job_id, announcing.post_message)
+
+
+@app.task(name="webextract.ping")
+def ping(job_id: int) -> None:
+    _attempt(job_id, announcing.post_message)
 
 
 @worker_init.connect

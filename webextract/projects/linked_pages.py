@@ -20,7 +20,7 @@ def current(project: Project) -> QuerySet[LinkedPage]:
 
 def pending(run: Run) -> QuerySet[LinkedPage]:
     """Those to ask for again, if the run needs them. Learning from a correction asks no site again."""
-    pages = read_by(run).filter(Q(is_due=True) | ~Q(error=""), asked_run__lt=run.number)
+    pages = read_by(run).filter(Q(is_due=True) | Q(snapshot=None), asked_run__lt=run.number)
     return pages.none() if run.is_retraining or not run.is_active else pages
 
 

@@ -9,16 +9,18 @@ from django.utils import timezone
 from webextract.projects import linked_pages
 from webextract.projects.advanced import advanced_of
 from webextract.projects.applying import applies_model
-from webextract.projects.editing import example_rows
 from webextract.projects.models import Project, Run, RunSource, Source
 from webextract.projects.models.run import APPLIED
 from webextract.projects.refresh.freshness import (
+    LOST_LIST,
     carry_over,
     end_fetch,
+    failed_fetches,
     mark_due,
     reads_the_same,
     stale_sources,
 )
+from webextract.projects.refresh.renewed import example_renewals, present_rows
 
 
 def create_run(
@@ -36,7 +38,7 @@ def create_run(
         mark_due(project.sources.all())
         linked_pages.current(project).update(is_due=True)
     # Learning from a correction or a rule asks no site again.
-    failures = _failed_fetches(project) if cause in Run.RETRAINING_CAUSES else {}
+    failures = _last_errors(project) if cause in Run.RETRAINING_CAUSES else {}
 
     frozen = frozen_examples(project)
     run = project.runs.create(
@@ -49,10 +51,11 @@ def create_run(
         **frozen,
         **advanced_of(project) | ({"method": APPLIED} if applies_model(project) else {}),
     )
+    has_new_example = (table := last_table(project)) is not None and table.examples != run.examples
     parsed = set(project.snapshots.filter(page__isnull=False).values_list("pk", flat=True))
     for source in project.sources.all():
         error = source.refusal or ("" if source.snapshot_id else failures.get(source.pk, ""))
-        is_due = _is_due(source, cause)
+        is_due = _is_due(source, cause, has_new_example=has_new_example)
         if error:
             state = RunSource.State.FAILED
         elif is_due or not parsed.issuperset(source.snapshot_ids):
@@ -73,7 +76,7 @@ def create_run(
 
 
 def frozen_examples(project: Project) -> dict[str, Any]:
-    """A run's `columns` and `examples`."""
+    """A run's `columns`, `examples` and `renewals`."""
     columns = list(project.columns.all())
     return {
         "columns": [
@@ -83,14 +86,16 @@ def frozen_examples(project: Project) -> dict[str, Any]:
             | ({"chosen_type": column.chosen_type} if column.chosen_type else {})
             for column in columns
         ],
-        "examples": example_rows(project, columns),
+        "examples": present_rows(example_renewals(project, project.renewals), [each.pk for each in columns]),
+        "renewals": project.renewals,
     }
 
 
 def end_run(run: Run, state: Run.State, notes: Sequence[str] = ()) -> None:
     run.state, run.notes, run.finished_at = state, list(notes), timezone.now()
     run.stale_count = len(stale_sources(run))
-    run.save(update_fields=["state", "notes", "finished_at", "stale_count"])
+    run.failures = [] if state == Run.State.CANCELLED else failed_fetches(run)
+    run.save(update_fields=["state", "notes", "finished_at", "stale_count", "failures"])
 
 
 def end_if_unchanged(run: Run) -> bool:
@@ -122,15 +127,22 @@ def last_table(project: Project) -> Run | None:
     return project.runs.filter(state=Run.State.DONE).first()
 
 
-def _is_due(source: Source, cause: Run.Cause) -> bool:
+def failed_run(project: Project) -> Run | None:
+    """The newest run that came to an end, if it made no table."""
+    ended = project.runs.filter(state__in=(Run.State.DONE, Run.State.UNCHANGED, Run.State.FAILED)).first()
+    return ended if ended and ended.state == Run.State.FAILED else None
+
+
+def _is_due(source: Source, cause: Run.Cause, *, has_new_example: bool) -> bool:
+    """A stored copy is read as it is, stale or not, so that the same inputs give the same table."""
     if source.kind != Source.Kind.URL or source.snapshot_id is None:
         return source.kind == Source.Kind.URL
-    return cause not in Run.RETRAINING_CAUSES and bool(
-        source.is_due or source.stale_cause or source.page_error
-    )
+    awaits_example = has_new_example and source.stale_cause.endswith(LOST_LIST)
+    lacks_pages = cause == Run.Cause.AGAIN and bool(source.page_error) and not source.stale_cause
+    return cause not in Run.RETRAINING_CAUSES and (source.is_due or awaits_example or lacks_pages)
 
 
-def _failed_fetches(project: Project) -> dict[int | None, str]:
+def _last_errors(project: Project) -> dict[int | None, str]:
     """The cause, by source id, in the newest run."""
     failed = RunSource.objects.filter(run=project.runs.first(), state=RunSource.State.FAILED, snapshot=None)
     return dict(failed.values_list("source_id", "error"))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from operator import mul
 
+from extraction.corrections import Teach
 from extraction.pages import Page
 from extraction.pipeline import learn
 from extraction.saved.cache import RunCache
@@ -12,6 +13,7 @@ from extraction.types import Examples, FailedSource, Progress
 from webextract.projects.advanced import advanced_of
 from webextract.projects.engine_corrections import EngineCorrections
 from webextract.projects.models import Run
+from webextract.projects.refresh.renewed import renewed_answer
 from webextract.projects.teacher_answers import TeacherAnswers
 
 
@@ -27,7 +29,7 @@ def learn_run(
         pages,
         key=run.chosen_key,
         rules=run.rules,
-        corrections=corrections.for_engine,
+        corrections=[renewed_answer(c, run) if isinstance(c, Teach) else c for c in corrections.for_engine],
         cache=cache,
         teacher_answers=TeacherAnswers(run.project_id),
         progress=progress,

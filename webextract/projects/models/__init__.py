@@ -13,6 +13,7 @@ from webextract.projects.models.project import (
     Snapshot,
     Source,
     StoredPages,
+    Webhook,
 )
 from webextract.projects.models.run import Run, RunSource
 from webextract.projects.models.saved import AppliedModel, Checkpoint, TaughtModel, TeacherAnswer
@@ -41,4 +42,5 @@ __all__ = [
     "StoredPages",
     "TaughtModel",
     "TeacherAnswer",
+    "Webhook",
 ]

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -60,6 +61,7 @@ class Project(EngineOptions):
     feed_digest = models.CharField(max_length=64, blank=True, db_index=True, help_text="Of the feed's token.")
     feed_created_at = models.DateTimeField(null=True)
     proposal = AnyJSONField(null=True, help_text="{source, number, count}: the list that gave the columns.")
+    renewals = AnyJSONField(default=list, help_text="[{typed, now, …}]: the examples that are outdated.")
 
     def __str__(self) -> str:
         return self.name
@@ -262,3 +264,22 @@ class Source(StoredPages):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Webhook(models.Model):
+    """Where a project's changes and failures are announced. Only its owner sees any of it."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="+")
+    url = AnyTextField(help_text="A secret: whoever has it can post there.")
+    secret = models.CharField(max_length=64, help_text="Signs the messages.")
+    created_at = models.DateTimeField(default=timezone.now)
+    tried_at = models.DateTimeField(null=True, help_text="When a message was last sent.")
+    event = models.CharField(max_length=20, blank=True, help_text="Of that message.")
+    error = AnyTextField(blank=True, help_text="Why it was not delivered.")
+
+    def __str__(self) -> str:
+        return f"The webhook of project {self.project_id}"
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).netloc

@@ -56,6 +56,7 @@ class Run(EngineOptions):
         help_text="[{id, name, is_key}], and link_of, is_section or chosen_type where it has one."
     )
     examples = AnyJSONField(help_text="A list of cells for each example, in the order of the columns.")
+    renewals = AnyJSONField(default=list, help_text="As the project's. `examples` has them applied.")
     correction_ids = models.JSONField(default=list, help_text="The corrections that the project then had.")
     nonteaching_ids = models.JSONField(default=list, help_text="Those that were kept to their own records.")
     cause = models.CharField(max_length=10, choices=Cause.choices, default=Cause.SAVE)
@@ -71,6 +72,7 @@ class Run(EngineOptions):
 
     row_count = models.PositiveIntegerField(default=0)
     stale_count = models.PositiveIntegerField(default=0, help_text="How many sources were, when it ended.")
+    failures = AnyJSONField(default=list, help_text="[{source, cause}]: what it asked for and did not get.")
     key = AnyJSONField(default=list, help_text="The names of the columns that identified a row.")
     address_columns = models.JSONField(default=dict, help_text="{column id: link or image}")
     types = models.JSONField(default=dict, help_text="{column id: its type, chosen or worked out}")
@@ -109,6 +111,12 @@ class Run(EngineOptions):
     @property
     def is_refresh(self) -> bool:
         return self.cause in self.REFRESH_CAUSES
+
+    @property
+    def has_failed(self) -> bool:
+        """Wholly or in part. A refresh from before `failures` were kept has only its count."""
+        was_stale = self.is_refresh and self.stale_count and self.state != self.State.CANCELLED
+        return bool(self.state == self.State.FAILED or self.failures or was_stale)
 
     @property
     def seconds(self) -> float | None:
@@ -196,6 +204,9 @@ class RunSource(StoredPages):
     used_count = models.PositiveIntegerField(default=0)
     rejected_count = models.PositiveIntegerField(default=0)
     examples_found = AnyJSONField(default=list, help_text="Positions in the run's examples.")
+    renamed = models.JSONField(
+        default=dict, help_text="{digest: digest in the table before}, of records known by their links."
+    )
     regions = AnyJSONField(default=list, help_text="[{name, kind, size, included}]")
     formats = AnyJSONField(
         default=dict, help_text="{column id: how it writes that column's numbers or dates}"

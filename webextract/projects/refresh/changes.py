@@ -1,4 +1,4 @@
-"""How a new table differs from the one before. Rows are the same row when they share records or a key."""
+"""How a new table differs from the one before. Rows are the same that share a record, a key or a link."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -76,24 +76,34 @@ def _pair(
 ) -> dict[int, int]:
     """The id of the old row that each new one continues, by position."""
     row_of = dict(Record.objects.filter(row__run=before).order_by().values_list("digest", "row_id"))
+    partners = _by_records(rows, row_of, {})
+    taken = set(partners.values())
+    # A refreshed page words a record anew whenever one of its values changes.
+    partners |= pair_by_values(
+        {position: _texts(values) for position, (values, _) in enumerate(rows) if position not in partners},
+        {row_id: _texts(values) for row_id, values in old.items() if row_id not in taken},
+        keys_of(run, before),
+    )
+    renamed = (pair for own in run.sources.values_list("renamed", flat=True) for pair in own.items())
+    return _by_records(rows, {now: row_of[was] for now, was in renamed if was in row_of}, partners)
+
+
+def _by_records(
+    rows: Sequence[tuple[Cells, Sequence[str]]], row_of: Mapping[str, int], known: Mapping[int, int]
+) -> dict[int, int]:
+    """The `known` partners, and for each other row the old one that most of its records were in."""
     overlaps = Counter(
         (position, row_of[digest])
         for position, (_, digests) in enumerate(rows)
         for digest in digests
         if digest in row_of
     )
-    partners: dict[int, int] = {}
-    taken = set()
+    partners, taken = dict(known), set(known.values())
     for (position, row_id), _ in overlaps.most_common():
         if position not in partners and row_id not in taken:
             partners[position] = row_id
             taken.add(row_id)
-    # A refreshed page words a record anew whenever one of its values changes.
-    return partners | pair_by_values(
-        {position: _texts(values) for position, (values, _) in enumerate(rows) if position not in partners},
-        {row_id: _texts(values) for row_id, values in old.items() if row_id not in taken},
-        keys_of(run, before),
-    )
+    return partners
 
 
 def keys_of(*runs: Run) -> list[list[int]]:

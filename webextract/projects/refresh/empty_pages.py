@@ -6,7 +6,7 @@ from extraction.loading.joining import page_of
 from extraction.pages import Page
 from extraction.types import Extraction, FailedSource, SourceResult
 from webextract.projects.models import Run, RunSource, Source
-from webextract.projects.refresh.freshness import end_fetch
+from webextract.projects.refresh.freshness import LOST_LIST, end_fetch, has_same_examples
 from webextract.projects.runs import fail_source, last_table
 
 
@@ -14,17 +14,14 @@ def restore_lost_lists(run: Run, pages: Sequence[Page | FailedSource], extractio
     """Goes back to the table's copy of each source that now has, say, a maintenance page. True if any did."""
     table = last_table(run.project)
     # With other examples, the user may be after another list.
-    if table is None or any(example not in run.examples for example in table.examples):
+    if table is None or not (has_same_examples(run, table) or all(e in run.examples for e in table.examples)):
         return False
     before = {source.source_id: source for source in table.sources.exclude(snapshot=None)}
     has_restored = False
     for source, page, result in zip(run.sources.all(), pages, extraction.sources, strict=True):
         old = before.get(source.source_id)
         if old and _is_fetched(source) and (number := _emptied_page(source, old, page, result)):
-            cause = (
-                f"{f'Page {number}' if source.later_ids else 'The page'} no longer shows the list, "
-                "or any of your examples. If the list is there, add one of its rows as an example."
-            )
+            cause = f"{f'Page {number}' if source.later_ids else 'The page'} {LOST_LIST}"
             copy = {name: getattr(old, name) for name in ("snapshot_id", "later_ids", "ending", "checked_at")}
             end_fetch(source, **copy, page_error=old.page_error, stale_cause=cause)
             has_restored = True

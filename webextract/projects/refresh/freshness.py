@@ -11,6 +11,12 @@ from webextract.projects import linked_pages
 from webextract.projects.advanced import advanced_of
 from webextract.projects.models import Run, RunSource, Source
 
+MAX_LINKED_FAILURES = 20
+LOST_LIST = (
+    "no longer shows the list, or any of your examples. "
+    "If the list is there, add one of its rows as an example."
+)
+
 
 def mark_due(sources: QuerySet[Source]) -> None:
     """The next run fetches them again. Until that succeeds they keep their pages."""
@@ -32,13 +38,35 @@ def stale_sources(run: Run) -> list[RunSource]:
     return list(run.sources.exclude(stale_cause="").filter(used_count__gt=0).defer("lists", "regions"))
 
 
+def failed_fetches(run: Run) -> list[dict[str, str]]:
+    """As `Run.failures` holds them."""
+    asked = run.sources.filter(is_due=True).defer("lists", "regions")
+    causes = [
+        (each.name, (each.stale_cause or each.page_error) if each.snapshot_id else each.error)
+        for each in asked
+    ]
+    linked = linked_pages.read_by(run).filter(asked_run=run.number).exclude(error="").exclude(snapshot=None)
+    causes += linked.order_by("pk").values_list("address", "error")[:MAX_LINKED_FAILURES]
+    return [{"source": name, "cause": cause} for name, cause in causes if cause]
+
+
+def teaching_of(run: Run) -> tuple[object, ...]:
+    """What the user gave it, besides the examples."""
+    sources = list(run.sources.values_list("source_id", "name"))
+    return run.columns, run.correction_ids, run.nonteaching_ids, run.rules, advanced_of(run), sources
+
+
+def has_same_examples(run: Run, table: Run) -> bool:
+    """As the user typed them. A run renews only those that it shares with the table."""
+    return bool(run.examples == table.examples or run.renewals != table.renewals)
+
+
 def reads_the_same(run: Run, table: Run) -> bool:
     """The same inputs give the same table, so such a run has nothing to learn."""
 
     def inputs(each: Run) -> tuple[object, ...]:
-        sources = [(source.source_id, source.name, source.snapshot_ids) for source in each.sources.all()]
-        corrections = each.correction_ids, each.nonteaching_ids
-        return each.columns, each.examples, corrections, each.rules, advanced_of(each), sources
+        pages = [source.snapshot_ids for source in each.sources.all()]
+        return teaching_of(each), each.examples, each.renewals, pages
 
     has_news = linked_pages.pending(run).exists() or linked_pages.have_changed(run, table)
     return inputs(run) == inputs(table) and not has_news

@@ -1,4 +1,4 @@
-"""What a project forgets when a run ends, so that a schedule cannot fill the database (docs/guide.md).
+"""What a project forgets when a run ends, so that a schedule cannot fill the database (docs/refreshing.md).
 
 A correction holds the text of its records, and so needs neither a run nor a snapshot.
 """

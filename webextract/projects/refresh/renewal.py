@@ -1,123 +1,167 @@
-"""Examples that a site has left behind, as when its prices change or its rows roll on."""
+"""Renews examples that a site has left behind, as when its prices change or its rows roll on."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 
-from extraction.types import MAX_CELL_LENGTH, MAX_EXAMPLES, Extraction, Row, SourceResult
+from rapidfuzz import fuzz, process, utils
+
+from extraction.pages import Page
+from extraction.records.struck import nearest_to, numbers_like, struck_spans
+from extraction.types import MAX_CELL_LENGTH, MAX_EXAMPLES
 from extraction.values.compare import Likeness, likeness, may_be_same
-from webextract.projects import linked_pages
-from webextract.projects.editing import count_revision, replace_examples
-from webextract.projects.models import Correction, Run
-from webextract.projects.refresh.changes import keys_of
-from webextract.projects.refresh.pairing import pair_by_values
+from extraction.values.parse import meanings
+from webextract.projects.refresh.following import ReadRecord, SourceHistory
+from webextract.projects.refresh.renewed import Cells, Renewal
 
-EXAMPLES_PER_SOURCE = 3
-NOTE = "The examples no longer matched the site, so they were brought up to date from its rows. See Edit."
-
-
-def losses(table: Run, run: Run, extraction: Extraction) -> dict[int, list[str]]:
-    """By the position of a refetched source, the columns that it fills under half as often as in `table`.
-
-    A taught source that is now only matched is among them, whatever it fills.
-    """
-    if (run.columns, run.examples) != (table.columns, table.examples):
-        return {}
-    before = {source.source_id: source for source in table.sources.filter(used_count__gt=0)}
-    found, has_news = {}, linked_pages.have_changed(run, table)
-    for position, (source, result) in enumerate(zip(run.sources.all(), extraction.sources, strict=True)):
-        old = before.get(source.source_id)
-        if old and (
-            (source.checked_at and source.snapshot_ids != old.snapshot_ids) or (old.layout and has_news)
-        ):
-            had = _shares(list(old.records.filter(rejection="").values_list("cells", flat=True)))
-            has = _shares([record.cells for record in result.records])
-            usual = ((column["name"], had.get(str(column["id"]), 0)) for column in run.columns)
-            lost = [name for name, share in usual if share >= 0.5 and has.get(name, 0) < share / 2]
-            if lost or (result.matching and not old.is_matched):
-                found[position] = lost
-    return found
+_STAND_INS = 3
+"""For a source. So many teach its layout, and each further one might be misread."""
+_LEAST_ALIKE = 60
+"""Of 100. The engine has found the example there, so this only guards against its record being rejected."""
 
 
-def loss_notes(extraction: Extraction, lost: Mapping[int, Sequence[str]]) -> list[str]:
-    return [
-        f"{source.name}: “{column}” is now empty in most records. If the page still shows it, correct a row."
-        for position, columns in lost.items()
-        if (source := extraction.sources[position]).records
-        for column in columns
-    ]
+class ExampleRecords:
+    """Which records of one source held the examples, and what they say now."""
 
+    def __init__(self, history: SourceHistory, examples: Sequence[Renewal]) -> None:
+        self.history, self._examples = history, examples
+        present = [n for n, each in enumerate(examples) if each.now]
+        found = {present[at] for at in history.old.examples_found if at < len(present)}
 
-def _shares(records: Sequence[Iterable[str]]) -> dict[str, float]:
-    counts = Counter(column for cells in records for column in cells)
-    return {column: count / len(records) for column, count in counts.items()}
+        @cache
+        def texts(ids: tuple[int, ...]) -> list[str]:
+            joined = (" ".join(record.values.get(id_, "") for id_ in ids) for record in history.before)
+            return list(map(utils.default_process, joined))
 
+        self.held: dict[int, ReadRecord] = {}
+        """By the example's position."""
+        for n, each in enumerate(examples):
+            if (cells := _filled(each.now)) and (each.source or n in found):
+                text = utils.default_process(" ".join(cells.values()))
+                if best := process.extractOne(
+                    text, texts(tuple(cells)), scorer=fuzz.ratio, score_cutoff=_LEAST_ALIKE
+                ):
+                    self.held[n] = history.before[best[2]]
 
-def renew_examples(
-    table: Run, run: Run, learned: Extraction, read: Extraction, sources: Iterable[int]
-) -> bool:
-    """Takes examples from how the table's model has `read` the new pages. False if that changes none.
-
-    `learned` is what the old examples gave. The caller holds the project's lock.
-    """
-    ids, sources = [column["id"] for column in run.columns], set(sources)
-    is_typed = [any(values) for values in zip(*run.examples, strict=True)]
-    rows = [_values(row, run.column_names, is_typed) for row in read.rows]
-    new, old = (
-        {n: dict(zip(ids, row, strict=True)) for n, row in enumerate(s)} for s in (rows, run.examples)
-    )
-    partners = {was: now for now, was in pair_by_values(new, old, keys_of(table)).items()}
-    needed = {n for at, own in enumerate(learned.sources) if at not in sources for n in own.examples_found}
-    examples = [
-        list(map(_current, typed, rows[partners[n]])) if n in partners else typed
-        for n, typed in enumerate(run.examples)
-        if n in partners or n in needed
-    ]
-    taken = set(partners.values())
-    for source in sorted(sources):
-        own = [n for n, row in enumerate(read.rows) if any(at == source for at, _ in row.records)]
-        own.sort(
-            key=lambda n: (n not in taken, -sum(cell.confidence for cell in read.rows[n].cells.values()))
+    @property
+    def is_outdated(self) -> bool:
+        """Whether a record that held an example has changed or gone, or a typed one is back."""
+        if not self.history.has_changed:
+            return False
+        by_digest = {record.digest: record for record in self.history.now}
+        return any(map(self.brings_back, self._examples)) or not all(
+            (now := by_digest.get(was.digest))
+            and all(now.still_says(was, id_) for id_ in _filled(self._examples[n].now))
+            for n, was in self.held.items()
         )
-        added = [n for n in own[:EXAMPLES_PER_SOURCE] if n not in taken and any(rows[n])]
-        examples += [rows[n] for n in added]
-        taken.update(added)
-    if not examples or examples == run.examples:
-        return False
-    run.examples, run.notes = examples[:MAX_EXAMPLES], [NOTE]
-    run.save(update_fields=["examples", "notes"])
-    replace_examples(run.project, ids, run.examples)
-    count_revision(run.project)
-    return True
+
+    def brings_back(self, example: Renewal) -> bool:
+        if example.is_further or (example.now and not example.is_stand_in):
+            return False
+        typed, known = _filled(example.typed), {record.digest for record in self.history.before}
+        return any(typed.items() <= r.values.items() and r.digest not in known for r in self.history.now)
+
+    @property
+    def are_all_reworded(self) -> bool:
+        """As when the examples' own products are on sale. They then no longer show how the rest look."""
+        pairs = ((was, self.history.successors.get(was)) for was in self.held.values())
+        return bool(self.held) and all(now and not now.is_worded_as(was) for was, now in pairs)
+
+    def present_cells(self, n: int) -> Cells | None:
+        """The example as its record now has it. None if that has gone, or a value of it can't be read."""
+        was, example = self.held[n], self._examples[n]
+        cells, now = dict(example.now or {}), self.history.successors.get(was)
+        if now is None:
+            return None
+        typed = {} if example.is_stand_in else _filled(example.typed)
+        for id_, text in _filled(cells).items():
+            # Where the source had another value all along, the example came from elsewhere.
+            if _is_same(text, was.values.get(id_, "")) and not now.still_says(was, id_):
+                if not (value := self._value(now, id_, was)):
+                    return None
+                # The user's own spelling stays while it is true.
+                spellings = (typed.get(id_, text), text)
+                cells[str(id_)] = next((each for each in spellings if _is_same(each, value)), value)
+        return cells
+
+    def stand_ins(self, n: int, unwanted: Collection[str], *, must_be_as_before: bool) -> Iterator[Cells]:
+        """Rows that show what the example did. First come those that the user has seen in the table."""
+        was, history, cells = self.held[n], self.history, self._examples[n].now or {}
+        earlier = {now: old for old, now in history.successors.items()}
+        taken = {history.successors.get(record) for record in self.held.values()}
+
+        def rank(record: ReadRecord) -> tuple[bool, bool, float]:
+            if not (old := earlier.get(record)):
+                return True, True, -record.confidence
+            return not record.is_worded_as(old), old.values != record.values, -record.confidence
+
+        for record in sorted(history.now, key=rank):
+            if must_be_as_before and rank(record)[0]:
+                return
+            if record not in taken and earlier.get(record, record).digest not in unwanted:
+                values = {id_: self._value(record, id_, was) for id_ in _filled(cells) if id_ in was.values}
+                if values and all(values.values()):
+                    yield {id_: values.get(int(id_), "") for id_ in cells}
+
+    def _value(self, record: ReadRecord, id_: int, was: ReadRecord) -> str:
+        """What takes the place of a value of `was`. Empty in doubt, since a misread example would spread."""
+        page, place, old = self.history.page, record.places.get(id_), was.values[id_]
+        value = record.values.get(id_, "")[:MAX_CELL_LENGTH]
+        # An outdated example still matches the price that a sale has struck out.
+        struck = next(struck_spans(page, place), None) if place else None
+        if value and not struck and (meanings(value) or not meanings(old)):
+            return value
+        if not isinstance(old_page := self.history.old_page, Page):
+            return ""
+        if any(struck_spans(old_page, was.places[id_])):
+            return value if struck else ""
+        olds, news = (
+            [number for span in own.spans for number in numbers_like(own_page, old, span)]
+            for own_page, own in ((old_page, was), (page, record))
+        )
+        if struck and news:
+            return page.quote(nearest_to(struck, news))
+        is_in_place = len(olds) == len(news) and was.places[id_] in olds
+        return page.quote(news[olds.index(was.places[id_])]) if is_in_place else ""
 
 
-def renew_answer(answer: Correction, run: Run, read: SourceResult) -> bool:
-    """Takes the rows that teach a source from how the table's model has `read` it. False if they stay."""
-    filled = {id_ for row in answer.rows for id_, value in row.items() if value}
-    names = {str(column["id"]): column["name"] for column in run.columns if str(column["id"]) in filled}
-    surest = sorted(read.records, key=lambda record: -sum(cell.confidence for cell in record.cells.values()))
-    rows = [
-        {
-            id_: record.cells[name].value[:MAX_CELL_LENGTH]
-            for id_, name in names.items()
-            if name in record.cells
-        }
-        for record in surest[: max(EXAMPLES_PER_SOURCE, len(answer.rows))]
-    ]
-    if not any(rows) or (rows := list(filter(None, rows))) == answer.rows:
-        return False
-    answer.rows = rows
-    answer.save(update_fields=["rows"])
-    return True
+def renew(
+    examples: Sequence[Renewal], histories: Sequence[SourceHistory], corrected: Collection[str]
+) -> list[Renewal]:
+    """Each example follows its record. Where it can't, a record that was never `corrected` stands in."""
+    sources = [ExampleRecords(history, examples) for history in histories]
+    renewed, lost, gone = list(examples), set[int](), set[int]()
+    for n, example in enumerate(examples):
+        holding = [source for source in sources if n in source.held]
+        versions = [s.present_cells(n) for s in holding if s.held[n] in s.history.successors]
+        if any(source.brings_back(example) for source in sources):
+            renewed[n] = replace(example, now=example.typed, is_stand_in=False)
+        elif versions and versions[0] and all(each == versions[0] for each in versions):
+            renewed[n] = replace(example, now=versions[0])
+        elif holding:
+            (lost if versions else gone).add(n)
+    for source in sources:
+        missing = [n for n, was in source.held.items() if n in lost or was not in source.history.successors]
+        is_topped_up = not missing and source.are_all_reworded
+        for n in (list(source.held) if is_topped_up else missing)[-_STAND_INS:]:
+            candidates = source.stand_ins(n, corrected, must_be_as_before=is_topped_up)
+            present = [each.now for each in renewed]
+            if not (cells := next((each for each in candidates if each not in present), None)):
+                continue
+            if n in lost | gone or (is_topped_up and examples[n].is_further):
+                renewed[n] = replace(examples[n], now=cells, is_stand_in=True)
+                lost, gone = lost - {n}, gone - {n}
+            elif len(renewed) < MAX_EXAMPLES:
+                renewed.append(replace(examples[n], now=cells, is_stand_in=True, is_further=True))
+    for n in sorted(gone):
+        if sum(bool(each.now) for each in renewed) > 1:
+            renewed[n] = replace(examples[n], now=None)
+    return renewed
 
 
-def _values(row: Row, columns: Sequence[str], is_typed: Sequence[bool]) -> list[str]:
-    return [
-        row.cells[name].value[:MAX_CELL_LENGTH] if is_wanted and name in row.cells else ""
-        for name, is_wanted in zip(columns, is_typed, strict=True)
-    ]
+def _filled(cells: Cells | None) -> dict[int, str]:
+    return {int(id_): text for id_, text in (cells or {}).items() if text}
 
 
-def _current(typed: str, value: str) -> str:
-    """The user's own spelling stays while it is still true."""
-    is_true = value and (likeness(typed, value) == Likeness.SAME or may_be_same(typed, value))
-    return typed if not typed or is_true else value
+def _is_same(typed: str, value: str) -> bool:
+    return bool(value) and (likeness(typed, value) == Likeness.SAME or may_be_same(typed, value))

@@ -5,7 +5,7 @@ It holds all that a run reads. The same inputs give the same table, so a copy ne
 
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -50,6 +50,7 @@ SnapshotReader = Callable[[int, int], bytes]
 LINKED = -1
 """In place of a source's position, for a linked page."""
 MAX_LINKED_PAGES = 20_000
+MAX_RENEWALS = 10 * MAX_EXAMPLES
 
 
 def _plausible(moment: datetime) -> datetime:
@@ -89,6 +90,18 @@ class SnapshotData(_Data):
 class LinkedPageData(_Data):
     address: str = Field(min_length=1, max_length=MAX_URL_LENGTH)
     snapshot: SnapshotData
+    error: str = ""
+    """Why the newest fetch failed, if the snapshot is an earlier copy."""
+
+
+class RenewalData(_Data):
+    """By the columns' positions, as a correction's values are."""
+
+    typed: dict[int, Text]
+    now: dict[int, Text] | None
+    is_stand_in: bool = False
+    is_further: bool = False
+    source: str = ""
 
 
 class SourceData(_Data, FetchOptions):
@@ -156,6 +169,7 @@ class ProjectData(_Data, Advanced):
     name: str = Field(min_length=1, max_length=MAX_NAME_LENGTH)
     columns: Items[ColumnData] = Field(max_length=MAX_COLUMNS)
     examples: Items[Items[Text]] = Field(max_length=MAX_EXAMPLES)
+    renewals: Items[RenewalData] = Field(default=[], max_length=MAX_RENEWALS)
     sources: Items[SourceData] = Field(max_length=MAX_SOURCES)
     linked_pages: Items[LinkedPageData] = Field(default=[], max_length=MAX_LINKED_PAGES)
     corrections: Items[CorrectionData] = Field(default=[], max_length=MAX_CORRECTIONS)
@@ -230,12 +244,18 @@ def describe(project: Project) -> tuple[ProjectData, SnapshotReader]:
             for each in columns
         ],
         examples=example_rows(project, columns),
+        renewals=[
+            RenewalData.model_validate(_recolumned(each, by_position))
+            for each in project.renewals[:MAX_RENEWALS]
+        ],
         sources=[describe_source(source) for source in sources],
         linked_pages=[
             LinkedPageData(
-                address=address, snapshot=SnapshotData.model_validate(snapshots[pk], from_attributes=True)
+                address=address,
+                snapshot=SnapshotData.model_validate(snapshots[pk], from_attributes=True),
+                error=error,
             )
-            for address, pk in linked
+            for address, pk, error in linked
         ],
         corrections=[
             CorrectionData.model_validate(
@@ -253,10 +273,14 @@ def describe(project: Project) -> tuple[ProjectData, SnapshotReader]:
     return data, read_snapshot
 
 
-def _linked_snapshots(project: Project) -> list[tuple[str, int]]:
+def _recolumned(renewal: Mapping[str, Any], convert: Callable[[Any], object]) -> dict[str, Any]:
+    return {**renewal, "typed": convert(renewal["typed"]), "now": renewal["now"] and convert(renewal["now"])}
+
+
+def _linked_snapshots(project: Project) -> list[tuple[str, int, str]]:
     """A copy fetches what is past the limit, as it does the pages that failed."""
     pages = linked_pages.current(project).exclude(snapshot=None).order_by("pk")
-    return list(pages.values_list("address", "snapshot")[:MAX_LINKED_PAGES])
+    return list(pages.values_list("address", "snapshot", "error")[:MAX_LINKED_PAGES])
 
 
 @transaction.atomic
@@ -286,6 +310,8 @@ def restore(data: ProjectData, read_snapshot: SnapshotReader) -> Project:
         Example(project=project, position=position, cells=by_id(dict(enumerate(row))))
         for position, row in enumerate(data.examples)
     )
+    project.renewals = [_recolumned(each.model_dump(), by_id) for each in data.renewals]
+    project.save(update_fields=["renewals"])
     for position, source in enumerate(data.sources):
         pages = [
             project.snapshots.create(body=read_snapshot(position, page), **snapshot.model_dump()).pk
@@ -301,7 +327,9 @@ def restore(data: ProjectData, read_snapshot: SnapshotReader) -> Project:
         )
     for page, linked in enumerate(data.linked_pages):
         stored = project.snapshots.create(body=read_snapshot(LINKED, page), **linked.snapshot.model_dump())
-        project.linked_pages.create(address=linked.address, snapshot=stored, since_run=0, asked_run=0)
+        project.linked_pages.create(
+            address=linked.address, snapshot=stored, error=linked.error, since_run=0, asked_run=0
+        )
     Correction.objects.bulk_create(
         Correction(
             project=project,
@@ -325,7 +353,7 @@ def duplicate(project: Project, owner: User | None = None) -> Project:
     """A new project, for which the caller starts a run. Raises QuotaError if `owner` has no room for it."""
     data, read_snapshot = describe(Project.lock(project.pk))
     own = [pk for each in project.sources.all() for pk in each.snapshot_ids]
-    pages = project.snapshots.filter(pk__in=[*own, *(pk for _, pk in _linked_snapshots(project))])
+    pages = project.snapshots.filter(pk__in=[*own, *(pk for _, pk, _ in _linked_snapshots(project))])
     check_quotas(owner, Snapshot.bytes_in(pages))
     suffix = " (copy)"
     name = data.name[: MAX_NAME_LENGTH - len(suffix)] + suffix

@@ -1,4 +1,4 @@
-"""Keeping a table fresh, and the address at which other programs read it."""
+"""Keeping a table fresh, the address at which other programs read it, and its webhook."""
 
 import hashlib
 
@@ -15,14 +15,19 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from extraction.formats import FILE_FORMATS
+from extraction.types import InputError
 from webextract.jobs.refreshing import set_schedule
-from webextract.jobs.scheduling import start_run
+from webextract.jobs.scheduling import is_posting, start_ping, start_run
 from webextract.projects import linked_pages
+from webextract.projects.access import Role
 from webextract.projects.models import Project, Run, Source
 from webextract.projects.refresh.feeds import issue_token, project_with_token, revoke_token
 from webextract.projects.refresh.freshness import stale_sources
-from webextract.projects.runs import last_table
+from webextract.projects.refresh.renewed import Cells, example_renewals
+from webextract.projects.refresh.webhooks import remove_webhook, set_webhook, webhook_of
+from webextract.projects.runs import failed_run, last_table
 from webextract.projects.transfer.exports import raw_csv, table_file
+from webextract.web.gate import role_in
 from webextract.web.views.exports import is_on
 from webextract.web.views.overview import Overview, locked_project
 
@@ -50,25 +55,63 @@ def refresh(request: HttpRequest, project_id: int) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def change_feed(request: HttpRequest, project_id: int) -> HttpResponse:
-    """A new address can be shown only this once."""
-    project = locked_project(project_id)
-    if request.POST.get("act") == "issue":
-        return _page(request, project_id, new_feed_address(request, project))
-    revoke_token(project)
+    """The feed and the webhook, which only the owner may change. A new secret is shown only this once."""
+    project, url = locked_project(project_id), request.POST.get("url", "")
+    try:
+        match request.POST.get("act"):
+            case "issue":
+                return _page(request, project_id, address=new_feed_address(request, project))
+            case "revoke":
+                revoke_token(project)
+            case "set-webhook":
+                return _page(request, project_id, secret=set_webhook(project, url).secret)
+            case "test-webhook":
+                start_ping(project)
+            case "remove-webhook":
+                remove_webhook(project)
+            case _:
+                raise BadRequest
+    except InputError as error:
+        return _page(request, project_id, webhook_error=str(error), webhook_url=url)
     return redirect("refresh", project_id)
 
 
-def _page(request: HttpRequest, project_id: int, address: str = "") -> HttpResponse:
+def _page(request: HttpRequest, project_id: int, **shown_once: str) -> HttpResponse:
     overview = Overview.of(project_id)
     fetched = overview.project.sources.filter(kind=Source.Kind.URL).exclude(snapshot__url="")
     context = {
         "overview": overview,
-        "address": address,
+        "webhook": webhook_of(project_id) if role_in(request) == Role.OWNER else None,
+        "is_posting": is_posting(project_id),
+        "failed_run": failed_run(overview.project),
+        "renewals": _renewals(overview.project),
         "schedules": Project.Schedule.choices,
         "refreshes": overview.project.runs.filter(cause__in=Run.REFRESH_CAUSES)[:LISTED_REFRESHES],
         "web_count": fetched.count() + linked_pages.current(overview.project).count(),
     }
-    return render(request, "refresh/refresh.html", context)
+    return render(request, "refresh/refresh.html", context | shown_once)
+
+
+def _renewals(project: Project) -> list[dict[str, object]]:
+    """The examples that the site has left behind, with what is learned from in their place."""
+    names = {str(column.pk): column.name for column in project.columns.all()}
+
+    def label(cells: Cells | None) -> str:
+        return " · ".join(filter(None, map((cells or {}).get, names)))
+
+    return [
+        {
+            "typed": label(each.typed),
+            "stand_in": label(each.now) if each.is_stand_in else "",
+            "changes": [
+                {"column": name, "was": each.typed[id_], "now": each.now[id_]}
+                for id_, name in names.items()
+                if each.now and not each.is_stand_in and each.now[id_] != each.typed[id_]
+            ],
+        }
+        for each in example_renewals(project, project.renewals)
+        if each.now != each.typed
+    ]
 
 
 def new_feed_address(request: HttpRequest, project: Project) -> str:
@@ -86,6 +129,9 @@ def feed(request: HttpRequest, token: str) -> HttpResponse:
         response = _table(request, table)
     else:
         response = HttpResponse("The project has no table yet.\n", content_type="text/plain", status=409)
+    if (failed := failed_run(project)) and failed.finished_at:
+        response["WebExtract-Stale"] = "true"
+        response["WebExtract-Failed"] = http_date(failed.finished_at.timestamp())
     response["Cache-Control"] = "private, no-cache"
     response["Referrer-Policy"] = "no-referrer"
     response["X-Robots-Tag"] = "noindex"
@@ -102,7 +148,8 @@ def _table(request: HttpRequest, table: Run) -> HttpResponse:
     etag = quote_etag(hashlib.blake2b(body, digest_size=16).hexdigest())
     whole = HttpResponse(body, content_type=FILE_FORMATS["csv"].media_type, headers={"ETag": etag})
     response = get_conditional_response(request, etag=etag, response=whole) or whole
-    response["WebExtract-Stale"] = "true" if stale_sources(table) else "false"
+    is_stale = stale_sources(table) or linked_pages.stale_notes(table)
+    response["WebExtract-Stale"] = "true" if is_stale else "false"
     if oldest := table.sources.filter(used_count__gt=0).aggregate(oldest=Min("checked_at"))["oldest"]:
         response["WebExtract-Checked"] = http_date(oldest.timestamp())
     return response
