@@ -237,7 +237,7 @@ def test_what_is_stored_stops_growing_and_all_that_is_kept_still_works(
     assert ["Cedar chest", "Fenwick", "135.00"] in rows(project)
     assert view(project, "history/").select_one("tbody th").text == "12"
     older = project.runs.filter(state="done")[1].sources.get()
-    record = older.records.get(ref__text__contains="134.00")
+    record = next(each for each in older.records.all() if "134.00" in each.text)
     assert "134.00" in view(project, f"sources/{older.pk}/text/?record={record.digest}").text
 
 

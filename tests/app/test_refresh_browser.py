@@ -4,13 +4,21 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.support.browser import PATIENCE, assert_accessible, cell, shown_rows, start_project, wait_for_table
+from tests.support.browser import (
+    PATIENCE,
+    assert_accessible,
+    cell,
+    open_tab,
+    shown_rows,
+    start_project,
+    wait_for_table,
+)
 from tests.support.novels import csv_rows
 from tests.support.sales import STOCK, as_cards, reduced
 from tests.support.shop import COLUMNS, EXAMPLES, PRODUCTS, serve_catalogue
 
 
-def open_tab(page, name):
+def open_main_tab(page, name):
     page.get_by_role("navigation", name="Project").get_by_role("link", name=name).click()
     page.wait_for_load_state()
 
@@ -24,7 +32,7 @@ def test_a_catalogue_is_followed_refreshed_and_fed(page, site):
     page.get_by_role("button", name="Follow next pages").click()
     expect(cell(page, "Cedar chest")).to_be_visible(timeout=PATIENCE)
 
-    open_tab(page, "Sources")
+    open_main_tab(page, "Sources")
     page.get_by_text("How it is fetched").click()
     assert_accessible(page)
     page.get_by_label("Follow next pages, up to").fill("5")
@@ -54,13 +62,13 @@ def test_a_catalogue_is_followed_refreshed_and_fed(page, site):
     expect(page.get_by_role("button", name="Make an address")).to_be_visible()
     assert page.request.get(address).status == 404
 
-    open_tab(page, "Table")
+    open_main_tab(page, "Table")
     assert shown_rows(page) == PRODUCTS[:-1]
     expect(page.locator("#table .stale")).to_have_count(len(PRODUCTS) - 1)
     cell(page, "Cedar chest").click()
     expect(page.locator("#evidence")).to_contain_text("page 2")
     assert_accessible(page)
-    open_tab(page, "Sources")
+    open_main_tab(page, "Sources")
     assert_accessible(page)
 
 
