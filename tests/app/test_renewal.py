@@ -29,6 +29,7 @@ def on_cards(create, site, work, style):
     [
         ("struck before", [(0, 5)]),
         ("everything", [EVERY, ()]),
+        ("struck by a style sheet", [EVERY, ()]),
         ("box of offers", [(0, 1, 2), (2, 7)]),
         ("other elements", [EVERY, (4,)]),
     ],

@@ -77,7 +77,7 @@ class ExampleRecords:
         for id_, text in _filled(cells).items():
             # Where the source had another value all along, the example came from elsewhere.
             if _is_same(text, was.values.get(id_, "")) and not now.still_says(was, id_):
-                if not (value := self._value(now, id_, was)):
+                if not (value := self._value(now, id_, was) or self._if_shown(now, typed.get(id_, text))):
                     return None
                 # The user's own spelling stays while it is true.
                 spellings = (typed.get(id_, text), text)
@@ -102,6 +102,12 @@ class ExampleRecords:
                 values = {id_: self._value(record, id_, was) for id_ in _filled(cells) if id_ in was.values}
                 if values and all(values.values()):
                     yield {id_: values.get(int(id_), "") for id_ in cells}
+
+    def _if_shown(self, record: ReadRecord, number: str) -> str:
+        """When a sale ends, the price that was typed is often back."""
+        page = self.history.page
+        shown = (page.quote(own) for span in record.spans for own in numbers_like(page, number, span))
+        return number if number in shown else ""
 
     def _value(self, record: ReadRecord, id_: int, was: ReadRecord) -> str:
         """What takes the place of a value of `was`. Empty in doubt, since a misread example would spread."""
