@@ -1,5 +1,6 @@
 """Which columns identify a row."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from itertools import combinations
 from extraction.agreement.linkage import Pair
 from extraction.values.compare import Likeness, Value, compare, exact_form, plain_form
 
+_NUMBER = re.compile(r"-?[\d.]+")
 _REPEAT_SHARE = 0.03
 _LEAST_AGREEMENT = 0.6
 """A column on which sources differ more often than this, such as a remark, identifies nothing."""
@@ -78,8 +80,14 @@ def _naming_power(listed: Listed, column: int) -> float:
     spread = Counter(form for _, form in seen)
     shared = sum(count for count in spread.values() if count > 1) / max(len(seen), 1)
     is_text = sum(not (v.typed or form[-1].isdecimal()) for (_, form), v in seen.items()) / max(len(seen), 1)
-    # People put the name first, and a number that happens not to repeat is seldom one.
-    return len(seen) / len(listed.rows) * (1 + 0.25 * shared + 0.1 * is_text + 0.18 * (column == 0))
+    # People put the name first, and a number that happens not to repeat is seldom one. An amount never is.
+    is_first = column == 0 and 2 * sum(map(_is_amount, seen.values())) <= len(seen)
+    return len(seen) / len(listed.rows) * (1 + 0.25 * shared + 0.1 * is_text + 0.18 * is_first)
+
+
+def _is_amount(value: Value) -> bool:
+    """A price or a measure, which changes while the thing stays the same."""
+    return bool(value.typed and _NUMBER.fullmatch(value.typed) and (value.unit or "." in value.typed))
 
 
 def _split_count(listed: Listed, group: list[int], column: int) -> int:

@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from extraction.agreement.key import Listed, infer_key
 from extraction.resolve.merge import merge
 from extraction.types import Examples, Reading, Record, SourceResult, Span
+from extraction.values.compare import Value
 from tests.support.pages import BOOKS, COLUMNS, values
 
 
@@ -90,6 +92,14 @@ def test_two_records_of_one_source_that_differ_in_any_value_are_two_rows():
     assert len(rows) - len(glosses) == len(BOOKS) - 1
     for one, other in [("A-", "A+"), ("4.7%", "4.7"), ("", "@"), ("-5", "5")]:
         assert len(merged([("Kim", one), ("Kim", other), ("Emma", one)], columns=("title", "mark"))[0]) == 3
+
+
+def test_an_amount_in_the_first_column_is_not_taken_for_the_name():
+    def key(*typed):
+        rows = [(Value(text, text), Value(title)) for text, (title, _, _) in zip(typed, BOOKS, strict=False)]
+        return infer_key(Listed(rows, [0] * len(rows)))
+
+    assert (key("4.50", "12.00", "7.25"), key("1901", "1902", "1903")) == ((1,), (0,))
 
 
 def test_the_key_is_inferred_and_can_be_overridden():

@@ -48,7 +48,7 @@ def follow_rewording(run: Run, extraction: types.Extraction, translated: EngineC
     used = {extraction.sources[s].records[r].ref for row in extraction.rows for s, r in row.records}
     found = [each.pk for each in stored if each.pk in lost and _put_first(each, used)]
     return bool(lost.intersection(moved) or found) or reject_returning(
-        table, run, extraction, stored, moves.values()
+        table, run, extraction, translated, moves.values()
     )
 
 
