@@ -186,6 +186,21 @@ def test_a_typed_value_stays_when_its_first_record_leaves_the_page(refresh, rows
     assert TYPED in rows(typed)
 
 
+def test_corrections_outlast_a_new_name_and_new_prices(badges, create_shop, refresh, rows, send, site):
+    project = create_shop(shop.serve_cards(site))
+    send(project, "promote", row=row(project, "Clay teapot").pk)
+    send(
+        project, "override", row=row(project, "Cedar chest").pk, column=column(project, "Maker"), value="Ours"
+    )
+    stock = [
+        [name.replace("Cedar chest", "Linen box"), maker, f"1{price}"] for name, maker, price in shop.PRODUCTS
+    ]
+    shop.serve_cards(site, products=stock)
+    refresh(project)
+    assert ["Linen box", "Ours", "1140.00"] in rows(project)
+    assert badges(project) == ["", ""]
+
+
 def test_a_repeated_correction_is_stored_once_unless_another_came_between(client, project, send, work):
     kim, emma = row(project, "Kim").pk, row(project, "Emma").pk
     beloved = row(project, "Beloved").pk

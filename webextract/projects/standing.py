@@ -1,6 +1,7 @@
 """What a new table makes of each correction: it is in force, overruled, or not applied."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from extraction import corrections as engine
 from extraction.types import Extraction
@@ -21,10 +22,10 @@ def note_standing(run: Run, extraction: Extraction, translated: EngineCorrection
             own, column = holds[owner], ids.get(name, "")
             own[column] = own.get(column, False) or (position, name) not in overruled
 
-    changed = []
+    changed, examples = [], [example.cells for example in run.project.examples.all()]
     for each in translated.stored:
         if each.kind in NOT_LEARNED:
-            is_kept = each.kind == Kind.KEEP or _is_example(run, each)
+            is_kept = each.kind == Kind.KEEP or _is_example(each, examples)
             holds[each.pk] = {id_: is_kept for id_ in each.values if id_ in ids.values()}
         own = holds[each.pk]
         standing = (bool(own) and not any(own.values()), [id_ for id_ in each.values if not own.get(id_)])
@@ -44,10 +45,6 @@ def _columns(part: engine.Correction) -> list[str]:
     return [part.column if isinstance(part, engine.Reread | engine.Override | engine.ChooseFormat) else ""]
 
 
-def _is_example(run: Run, promoted: Correction) -> bool:
-    """Whether the examples still have the row, which the user can edit or remove."""
-    ids = [str(column["id"]) for column in run.columns]
-    return any(
-        all(promoted.values.get(id_, cell) == cell for id_, cell in zip(ids, row, strict=True))
-        for row in run.examples
-    )
+def _is_example(promoted: Correction, examples: Sequence[Mapping[str, str]]) -> bool:
+    """Whether the examples, as typed, still have the row. The user can edit or remove it."""
+    return any(all(promoted.values.get(id_, cell) == cell for id_, cell in row.items()) for row in examples)

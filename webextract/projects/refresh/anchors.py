@@ -9,6 +9,7 @@ from rapidfuzz import fuzz
 
 from extraction import types
 from webextract.projects.engine_corrections import EngineCorrections
+from webextract.projects.keys import digest_of
 from webextract.projects.models import Correction, Run, RunSource
 from webextract.projects.refresh.changes import keys_of
 from webextract.projects.refresh.pairing import Values, pair_by_values, words_of_key
@@ -63,6 +64,7 @@ def _reworded(
     moves: dict[types.RecordRef, types.RecordRef] = {}
     for source, result in zip(run.sources.all(), extraction.sources, strict=True):
         if (old := before.get(source.name)) and old.snapshot_ids != source.snapshot_ids:
+            moves.update(_known_by_links(old, source, result))
             moves.update(_moves(old, result, ids, keys, rejected))
     return moves
 
@@ -121,6 +123,16 @@ def _moves(
         matches = [entry.ref for entry in unpaired if _has_key(ref.text, entry, keys[0])]
         if len(matches) == 1:
             yield ref, matches[0]
+
+
+def _known_by_links(
+    old: RunSource, source: RunSource, result: types.SourceResult
+) -> Iterator[tuple[types.RecordRef, types.RecordRef]]:
+    if source.renamed:
+        refs = dict(old.records.values_list("digest", "ref"))
+        for record in result.records:
+            if was := refs.get(source.renamed.get(digest_of(vars(record.ref)))):
+                yield types.RecordRef(**was), record.ref
 
 
 def _has_key(text: str, entry: _Entry, key: Sequence[int]) -> bool:
