@@ -219,6 +219,9 @@ def test_a_repeated_correction_is_stored_once_unless_another_came_between(client
     assert (
         client.post(path, new, "application/json").json() == client.post(path, new, "application/json").json()
     )
+    client.post(path, new | {"teaches": False}, "application/json")
+    send(project, "confirm", row=new["row"], waits=False)
+    assert [each.teaches for each in project.corrections.filter(kind="confirm")] == [False]
 
 
 def test_an_example_that_was_edited_away_is_not_listed_as_in_force(badges, edit, project, send, work):

@@ -248,6 +248,10 @@ def add_correction(request: HttpRequest, project_id: int, new: NewCorrection) ->
     try:
         correct(project, correction, seen=seen)
     except corrections.RepeatError as repeat:
+        is_switched = "teaches" in new.root.model_fields_set and correction.teaches != repeat.earlier.teaches
+        if is_switched:
+            corrections.set_teaching([repeat.earlier], teaches=correction.teaches)
+            start_run(project, cause=Run.Cause.CORRECTION)
         correction = repeat.earlier
     return Status(201, {"correction": correction.pk, "run": project.runs.first()})
 

@@ -194,11 +194,9 @@ def add(project: Project, correction: Correction, *, seen: Run | None, tab: str 
         if tab and earlier.tab == tab and _share_records(correction, earlier):
             _catch_up(correction, earlier)
     if repeated := _repeated(correction, stored):
-        if repeated.teaches == correction.teaches:
-            raise RepeatError(repeated)
-        repeated.delete()
+        raise RepeatError(repeated)
     for rival in reversed(unseen):
-        if rival is not repeated and not (tab and rival.tab == tab) and _clash(correction, rival):
+        if not (tab and rival.tab == tab) and _clash(correction, rival):
             raise ConflictError(rival)
     if correction.kind == Kind.EXAMPLE:
         add_example(project, correction.values)
