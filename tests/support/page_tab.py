@@ -88,7 +88,5 @@ def wanted_in(shown):
     """The page's text at the cell that a parsed Page tab was opened for."""
     readings = readings_in(shown)
     (record,) = (each for each in readings["records"] if each["digest"] == readings["wanted"]["digest"])
-    (name,) = (
-        each["name"] for each in readings["columns"] if str(each["id"]) == readings["wanted"]["column"]
-    )
+    (name,) = (each["name"] for each in readings["columns"] if each["id"] == readings["wanted"]["column"])
     return text_at(shown, record["cells"][name]["start"], record["cells"][name]["end"])

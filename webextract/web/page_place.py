@@ -22,7 +22,7 @@ class PagePlace:
     stored: StoredPage
     asked_part: int | None = None
     record: Record | None = None
-    column_id: str = ""
+    column_id: int = 0
     located: Located | None = None
 
     @classmethod
@@ -46,7 +46,7 @@ class PagePlace:
             raise Http404
         start = number("start")
         part = number("part") or (None if start is None else part_with(stored.page, start) + 1)
-        return cls(source, stored, part, record, text("column"), located)
+        return cls(source, stored, part, record, number("column") or 0, located)
 
     @cached_property
     def records(self) -> list[PlacedRecord]:

@@ -185,9 +185,8 @@ if (canMark && new URLSearchParams(location.search).has("mark")) {
   askForPreview();
 }
 const wanted = !isMarking() && state.run.records.find((record) => record.digest === state.run.wanted?.digest);
-if (!box.querySelector(".printed")) reveal(state.run.opensAt, { atTop: true });
+reveal(state.run.opensAt, { atTop: true });
 if (wanted) {
-  goToCell(wanted, state.run.columns.find(({ id }) => String(id) === state.run.wanted.column)?.name);
-  if (box.querySelector(".printed")) box.scrollTop = 0;
+  goToCell(wanted, state.run.columns.find(({ id }) => id === state.run.wanted.column)?.name);
   box.focus({ preventScroll: true });
 }
