@@ -9,6 +9,7 @@ from playwright.async_api import Browser, Error, Page, async_playwright
 
 from extraction.fetch.chromium import find_chromium
 from extraction.fetch.policy import USER_AGENT
+from extraction.fetch.rendering.features import DISABLE_FEATURES
 from extraction.types import SourceError
 
 _FLAGS = (
@@ -20,6 +21,7 @@ _FLAGS = (
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-quic",
     "--js-flags=--max-old-space-size=512",
+    DISABLE_FEATURES,
 )
 # The worker's other variables hold the database's password and the like.
 _VARIABLES = ("PATH", "HOME", "TMPDIR", "LANG", "LD_LIBRARY_PATH", "SYSTEMROOT", "XDG_RUNTIME_DIR")
