@@ -32,7 +32,7 @@ _PARTS: dict[str, tuple[Any, str, Callable[..., Any]]] = {
     "self-training": (FromOwnReadings, "labels", lambda *_: []),
     "profiles": (Odds, "added_to", lambda _, scores: scores),
     "separators": (rounds, "cut_at", lambda _, prior: prior),
-    "reranker": (auto, "rerank", lambda _, last, *__, **___: last.fields),
+    "reranker": (auto, "under_rules", lambda case, *_: case.round.fields),
 }
 
 

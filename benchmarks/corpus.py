@@ -13,6 +13,7 @@ from unittest.mock import patch
 from extraction.loading.reading import read_page
 from extraction.pages import Page
 from extraction.pipeline import extract_pages
+from extraction.propagation import network as propagation
 from extraction.rerank import network
 from extraction.types import Examples, Extraction, Record, Row, Snapshot
 
@@ -83,10 +84,17 @@ def fold_of(trial: Trial) -> int:
 
 def judged_by(trial: Trial, folds: Path | None) -> AbstractContextManager[object]:
     """Within it, the reranker is the one in `folds` that was fitted without the trial's task."""
-    if not folds:
-        return nullcontext()
-    held_out = network.read_weights((folds / f"{fold_of(trial)}.json").read_text(encoding="utf-8"))
-    return patch.object(network, "fitted", lambda: held_out)
+    return _held_out(network, folds / f"{fold_of(trial)}.json") if folds else nullcontext()
+
+
+def propagated_by(trial: Trial, folds: Path | None) -> AbstractContextManager[object]:
+    """The same for the networks that carry corrections to other records."""
+    return _held_out(propagation, folds / f"propagation-{fold_of(trial)}.json") if folds else nullcontext()
+
+
+def _held_out(module: Any, path: Path) -> AbstractContextManager[object]:
+    networks = module.read_weights(path.read_text(encoding="utf-8"))
+    return patch.object(module, "fitted", lambda: networks)
 
 
 @lru_cache(maxsize=4)

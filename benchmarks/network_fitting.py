@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from scipy.optimize import minimize
 from scipy.special import expit
 
 from benchmarks.samples import Samples
@@ -30,6 +31,47 @@ def fit_network(samples: Samples, width: int, decay: float) -> Network:
         return map(batch_of, random.choice(len(shares), (_STEPS, _BATCH), p=shares))
 
     return fit_ensemble(samples.names, samples.features, batches, width, decay, _STEPS)
+
+
+def fit_monotone(samples: Samples, decay: float) -> Network:
+    """A logistic regression in which no feature lowers the probability, for where samples are few."""
+    shares, signs = samples.weights / samples.weights.sum(), np.where(samples.right, 1, -1)
+
+    def loss(odds: np.ndarray) -> tuple[float, np.ndarray]:
+        return shares @ np.logaddexp(0, -signs * odds), -shares * signs * expit(-signs * odds)
+
+    return _fit_linear(samples, loss, np.full(len(samples.names), decay), 0)
+
+
+def fit_counts(samples: Samples, decay: float) -> Network:
+    """A Poisson regression: `samples.right` holds counts, and the network gives their logarithm."""
+    shares = samples.weights / (samples.weights @ samples.right)
+
+    def loss(logs: np.ndarray) -> tuple[float, np.ndarray]:
+        expected = np.exp(logs.clip(max=10))
+        return shares @ (expected - samples.right * logs), shares * (expected - samples.right)
+
+    return _fit_linear(samples, loss, decay * samples.features.std(axis=0).clip(0.3) ** 2, None)
+
+
+def _fit_linear(
+    samples: Samples,
+    loss: Callable[[np.ndarray], tuple[float, np.ndarray]],
+    decays: np.ndarray,
+    least: float | None,
+) -> Network:
+    mean = samples.features.mean(axis=0)
+    features = np.column_stack((samples.features - mean, np.ones(len(samples.right))))
+
+    def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        (value, slopes), decayed = loss(features @ weights), np.append(decays, 0) * weights
+        return value + decayed @ weights / 2, features.T @ slopes + decayed
+
+    bounds = [*[(least, None)] * len(mean), (None, None)]
+    weights = minimize(objective, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds).x
+    weights[-1] -= mean @ weights[:-1]
+    # Two rectified units that mirror each other are one linear one.
+    return Network(samples.names, np.column_stack((weights, -weights)), np.array([1.0, -1.0, 0.0]))
 
 
 def fit_ensemble(

@@ -1,9 +1,10 @@
 """A simulated user answers the review queue from the gold. How many other errors go away?
 
-    python -m benchmarks.review CORPUS [--folds FOLDER] [--draws N]
+    python -m benchmarks.review CORPUS [--folds FOLDER] [--alone] [--draws N] [--batch N] [--random]
 
+It gives ten answers on each task of `lists`, or with --alone three on each page of `sites`, read by itself.
 An error is a wrong, missing or extra cell on a record that neither run was answered on. The answers come
-in batches, with a retraining after each. The second figure is for answers on random records.
+in batches, with a retraining after each. FOLDER is written by fit_reranker and then by fit_propagation.
 """
 
 import argparse
@@ -12,15 +13,22 @@ from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from benchmarks.corpus import Trial, as_scored, judged_by, task_folders
+from benchmarks.corpus import Trial, as_scored, judged_by, propagated_by, task_folders, trials_of
 from extraction.corrections import Correction, Reject, Reread
 from extraction.pipeline import extract_pages, warm_up
 from extraction.saved.cache import RunCache
 from extraction.types import Extraction, Record, RecordRef, RejectedRecord
 
-_ANSWERS = 10
+_ANSWERS = {"lists": 10, "sites": 3}
+
+
+class Errors(NamedTuple):
+    """On the records that were not answered."""
+
+    before: int
+    after: int
 
 
 def gold_of(trial: Trial, table: Extraction) -> dict[RecordRef, int]:
@@ -67,20 +75,22 @@ def errors(trial: Trial, table: Extraction, skipped: set[tuple[int, Any]]) -> in
     return total
 
 
-def play(trial: Trial, run: Callable[..., Extraction], batch: int, random: Random | None) -> tuple[int, int]:
-    """The errors on the records not answered, before and after."""
+def play(trial: Trial, run: Callable[..., Extraction], batch: int, random: Random | None) -> Errors:
     table = first = run()
     corrections = []
     skipped: set[tuple[int, Any]] = set()
-    for _ in range(_ANSWERS // batch):
-        rows_of = gold_of(trial, table)
+    answers = _ANSWERS[trial.folder.parent.name]
+    for given in range(0, answers, batch):
+        rows_of, count = gold_of(trial, table), min(batch, answers - given)
         if random:
             everyone = [
                 (n, r) for n, s in enumerate(table.sources) for r in s.records if (n, r.text) not in skipped
             ]
-            asked: list[tuple[int, Record | RejectedRecord]] = list(random.sample(everyone, batch))
+            asked: list[tuple[int, Record | RejectedRecord]] = list(
+                random.sample(everyone, min(count, len(everyone)))
+            )
         else:
-            queue = [(q, table.sources[q.source]) for q in table.questions[:batch]]
+            queue = [(q, table.sources[q.source]) for q in table.questions[:count]]
             asked = [
                 (q.source, s.rejected[q.record] if q.is_rejected else s.records[q.record]) for q, s in queue
             ]
@@ -88,34 +98,44 @@ def play(trial: Trial, run: Callable[..., Extraction], batch: int, random: Rando
             corrections += answer(trial, source, record, rows_of.get(record.ref))
             skipped |= {(source, record.text), (source, rows_of.get(record.ref))}
         table = run(corrections=corrections)
-    return errors(trial, first, skipped), errors(trial, table, skipped)
+    return Errors(errors(trial, first, skipped), errors(trial, table, skipped))
 
 
-def measure(trial: Trial, folds: Path | None, batch: int) -> tuple[int, ...]:
-    with judged_by(trial, folds):
+def measure(trial: Trial, folds: Path | None, batch: int, *, at_random: bool) -> Errors:
+    with judged_by(trial, folds), propagated_by(trial, folds):
         run = partial(extract_pages, trial.examples, trial.pages, cache=RunCache())
-        return play(trial, run, batch, None) + play(trial, run, _ANSWERS, Random(trial.draw))
+        return play(trial, run, batch, Random(trial.draw) if at_random else None)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--folds", type=Path, help="the folder that benchmarks.fit_reranker wrote")
+    parser.add_argument("--folds", type=Path, help="judge each task by weights that were fitted without it")
+    parser.add_argument("--alone", action="store_true", help="run every page of `sites` as a task of its own")
     parser.add_argument("--draws", type=int, default=5)
     parser.add_argument("--batch", type=int, default=5, choices=(1, 2, 5, 10))
+    parser.add_argument("--random", action="store_true", help="answer random records instead of the queue")
     args = parser.parse_args()
     warm_up()
-    folders = [folder for folder in task_folders(args.corpus) if folder.parent.name == "lists"]
-    trials = [Trial(args.corpus, folder, draw) for folder in folders for draw in range(args.draws)]
+    draws = [(draw, 3) for draw in range(args.draws)]
+    folders = task_folders(args.corpus, ["sites" if args.alone else "lists"])
+    trials = [trial for folder in folders for trial in trials_of(args.corpus, folder, draws)]
     with Pool() as pool:
-        counts = pool.map(partial(measure, folds=args.folds, batch=args.batch), trials)
-    for name in [*(folder.name for folder in folders), "ALL"]:
-        own = [c for trial, c in zip(trials, counts, strict=True) if name in (trial.folder.name, "ALL")]
-        before, after, before_random, after_random = map(sum, zip(*own, strict=True))
-        print(
-            f"{name:24} {before:5} errors; removed by the queue {1 - after / max(before, 1):4.0%},", end=" "
-        )
-        print(f"by random answers {1 - after_random / max(before_random, 1):4.0%}")
+        run = partial(measure, folds=args.folds, batch=args.batch, at_random=args.random)
+        counts = pool.map(run, trials, args.draws)
+    starts = range(0, len(trials), args.draws)
+    tasks = {trials[start].task.name: _total(counts[start : start + args.draws]) for start in starts}
+    for name, own in (tasks | {"ALL": _total(counts)}).items():
+        if any(own):
+            removed = 1 - own.after / max(own.before, 1)
+            print(f"{name:40} {own.before:5} errors, then {own.after:5}; removed {removed:4.0%}")
+    worse = [name for name, own in tasks.items() if own.after > own.before]
+    print(f"Tasks left worse over {args.draws} draws: {', '.join(worse) or 'none'}")
+    print(f"Single draws left worse: {sum(own.after > own.before for own in counts)} of {len(counts)}")
+
+
+def _total(counts: list[Errors]) -> Errors:
+    return Errors(*map(sum, zip(*counts, strict=True)))
 
 
 if __name__ == "__main__":

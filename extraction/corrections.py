@@ -20,6 +20,11 @@ class Reread:
 
 
 @dataclass(frozen=True)
+class Accept(Reread):
+    """The record was read rightly here. That says nothing against a value that the user gave its row."""
+
+
+@dataclass(frozen=True)
 class Override:
     """The sources are wrong: the row that holds the record shows this value. Nothing is learned.
 

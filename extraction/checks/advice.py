@@ -8,7 +8,7 @@ from extraction.checks.rule_reports import suggest_rules
 from extraction.resolve.sources import Places
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
-from extraction.types import Extraction, Question, Training
+from extraction.types import Extraction, Question, SourceResult, Training
 
 
 def advise(
@@ -35,8 +35,15 @@ def advise(
             ),
             needs_example=is_doubtful(problem, outcome.fields, source),
         )
-    ranked = rank_questions(problem, outcome.fields)
-    questions = (Question(*places[record], gain) for record, gain in ranked if record in places)
+    reasons = {
+        record: sources[position].rejected[place].reason if is_rejected else ""
+        for record, (position, place, is_rejected) in places.items()
+    }
+    questions = [
+        question
+        for record, row, gain in rank_questions(problem, outcome, reasons)
+        if (question := _question(sources, Question(*places[record], gain), row))
+    ]
     table = replace(
         table,
         sources=tuple(sources),
@@ -50,3 +57,13 @@ def advise(
         suggestions=tuple(suggest_rules(problem, outcome.fields)),
         training=Training(len(problem.clusters), memberships / len(problem.entries), outcome.converged),
     )
+
+
+def _question(sources: Sequence[SourceResult], first: Question, row: int) -> Question | None:
+    """About another row of the same entry, if that is in the table."""
+    if not row:
+        return first
+    records = sources[first.source].records
+    ref = replace(records[first.record].ref, row=row)
+    places = range(first.record, min(first.record + row + 1, len(records)))
+    return next((replace(first, record=place) for place in places if records[place].ref == ref), None)

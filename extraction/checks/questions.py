@@ -1,66 +1,76 @@
-"""Which records to ask the user about: those whose answer speaks for the most doubt elsewhere."""
+"""Which records to ask the user about: those whose answer is expected to mend the most cells."""
 
-import heapq
-from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from itertools import count
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
+from extraction.arrays import Mask
+from extraction.checks.gains import Gains
 from extraction.labels.fields import Fields
-from extraction.records.entries import Entry
+from extraction.propagation.rows import further_rows
+from extraction.resolve.records import RecordReader
+from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
 
 MAX_QUESTIONS = 50
-# The chance that a sure value is wrong, until the user has vouched for one written like it.
-_UNCHECKED = 0.02
-_BASE_DOUBT = 0.1
-_CHECKED_SHARE = 0.3
+_LEAST_GAIN = 0.01
+_KEPT = {
+    "gaps": 0.3,
+    "marks": 0.3,
+    "shapes": 0.5,
+    "column": 0.4,
+    "markup": 0.3,
+    "columns": 0.3,
+    "source": 0.5,
+}
+"""The share of its gain that a cell or a record keeps when another of the same kind is asked about."""
+_ROW_DOUBT = 0.3
 _SHORT_SOURCE = 0.5
 
 
-def rank_questions(problem: Problem, fields: Fields) -> list[tuple[int, float]]:
-    """Records, with the doubt that each would settle and that none before it does."""
-    value_doubt = np.minimum(fields.probabilities, 1 - fields.probabilities) + fields.runners_up
-    own_doubt = (
-        value_doubt if fields.blanks is None else np.where(fields.filled, value_doubt, 1 - fields.blanks)
-    )
-    numbers: dict[Hashable, int] = defaultdict(count().__next__)
-    readings = zip(problem.entries, problem.sources.tolist(), fields.spans.tolist(), strict=True)
-    patterns = [[numbers[pattern] for pattern in _patterns(*reading)] for reading in readings]
-    doubts = np.bincount(np.ravel(patterns), own_doubt.ravel()).tolist()
-    unchecked = np.bincount(np.ravel(patterns), _UNCHECKED * fields.filled.ravel()).tolist()
-    worths = (_BASE_DOUBT + own_doubt.max(axis=1).clip(max=1)).tolist()
-    settled = {record for record, _ in problem.corrections}
-    for record in settled | {label.record for label in problem.labels}:
-        for pattern in patterns[record]:
-            doubts[pattern] *= _CHECKED_SHARE
-            unchecked[pattern] = 0
-
-    def gain(record: int) -> float:
-        shared = sum(doubts[pattern] + unchecked[pattern] for pattern in patterns[record])
-        return float(shared * worths[record])
-
-    queue = [(-gain(record), record) for record in range(len(patterns)) if record not in settled]
-    heapq.heapify(queue)
-    ranked: list[tuple[int, float]] = []
-    while queue and len(ranked) < MAX_QUESTIONS:
-        promised, record = heapq.heappop(queue)
-        if (now := gain(record)) < -promised:  # a gain only falls, so stale ones need refreshing only here
-            heapq.heappush(queue, (-now, record))
-        elif now >= 0.01:
-            ranked.append((record, now))
-            for pattern in patterns[record]:
-                doubts[pattern] *= _CHECKED_SHARE
-                unchecked[pattern] = 0
-    return ranked
+class Ranked(NamedTuple):
+    record: int
+    row: int
+    gain: float
 
 
-def _patterns(entry: Entry, source: int, spans: list[list[int]]) -> Iterator[Hashable]:
-    """For each column, what its reading has in common with those that one answer would settle too."""
-    filled = tuple(last > 0 for _, last in spans)
-    for column, (first, last) in enumerate(spans):
-        yield (source, column, entry.gaps[first], entry.gaps[last]) if last else (source, column, filled)
+def rank_questions(problem: Problem, outcome: Outcome, reasons: Mapping[int, str]) -> list[Ranked]:
+    """With the cells that each would mend, and that none before it does.
+
+    `reasons` has the records that may be asked about, and why each was rejected; "" for one that is used.
+    """
+    gains = Gains(problem, outcome.fields, reasons)
+    cells, records = gains.of_cells(), gains.of_records()
+    is_open = np.isin(np.arange(len(records)), list(reasons))
+
+    def close(record: int) -> None:
+        is_open[record] = False
+        for own, named in ((cells, gains.cell_kinds), (records, gains.record_kinds)):
+            for name, kinds in named.items():
+                own[kinds == kinds[record]] *= _KEPT[name]
+
+    for record in sorted({record for record, _ in problem.corrections}):
+        close(record)
+    ranked = list(_further_rows(RecordReader(problem, outcome), is_open & gains.is_used))
+    is_open[[own.record for own in ranked]] = False
+    for _ in range(MAX_QUESTIONS):
+        totals = (cells.sum(axis=1) + records) * is_open
+        if totals[record := int(totals.argmax())] < _LEAST_GAIN:
+            break
+        ranked.append(Ranked(record, 0, float(totals[record])))
+        close(record)
+    return sorted(ranked, key=lambda own: -own.gain)[:MAX_QUESTIONS]
+
+
+def _further_rows(reader: RecordReader, is_open: Mask) -> Iterator[Ranked]:
+    """One of each kind that the user has not judged."""
+    sizes = reader.fields.filled.sum(axis=1)
+    for source in range(len(reader.problem.listings)):
+        for kind in further_rows(reader, source):
+            rows = [(record, row) for record, row in kind.rows if is_open[record]]
+            if rows and not kind.answers(reader.problem.corrections):
+                yield Ranked(*rows[0], _ROW_DOUBT * float(sum(sizes[record] for record, _ in rows)))
 
 
 def is_doubtful(problem: Problem, fields: Fields, source: int) -> bool:

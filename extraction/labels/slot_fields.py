@@ -54,15 +54,14 @@ class SlotFields:
         return np.asarray((self.states == State.FIRM) | (self.states == State.EMPTY))
 
     def under(
-        self, records: RecordSet, corrections: Mapping[tuple[int, int], RecordCorrection]
+        self, corrections: Mapping[tuple[int, int], RecordCorrection], inferred: Mask | None = None
     ) -> "SlotFields":
-        """A correction that differs from a slot shows that it cannot decide its column alone."""
-        states = self.states.copy()
+        """A slot decides no cell that a correction reads otherwise, or that follows such a correction."""
+        states = self.states.copy() if inferred is None else np.where(inferred, State.LOOSE, self.states)
         for (record, _), said in corrections.items():
-            own = np.array(records.records_of[records.sources[record]])
             for column, match in said.places.items():
                 if self.spans[record, column].tolist() != list(match[:2] if match else (0, 0)):
-                    states[own[self.spans[own, column, 1] > 0], column] = states[record, column] = State.LOOSE
+                    states[record, column] = State.LOOSE
         return replace(self, states=states)
 
     def imposed_on(self, fields: Fields, offsets: Ints) -> Fields:

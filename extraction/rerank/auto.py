@@ -5,10 +5,10 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import NamedTuple
 
+from extraction.arrays import Floats
 from extraction.labels.fields import Fields
 from extraction.rerank import network
-from extraction.rerank.adaptation import adapt
-from extraction.rerank.decode import under_rules
+from extraction.rerank.decode import Inferred, under_rules
 from extraction.rerank.features import CandidateSet
 from extraction.training.methods import LEARNERS
 from extraction.training.outcome import Outcome, read_scores
@@ -28,14 +28,27 @@ class Draft(NamedTuple):
 
 
 def train(problem: Problem, draft: Draft | None = None) -> Outcome:
-    """By any method. `auto` learns corrections on top of a draft, so that undoing one restores the table."""
+    """By any method. With `auto`, a correction changes only its own record here."""
     if problem.options.method != "auto":
         return read_scores(problem, LEARNERS[problem.options.method](problem))
-    last, known, findings = draft or make_draft(problem)
-    rulebook = Rulebook(problem)
-    rulebook.findings = deepcopy(findings)
-    fields = rerank(problem, last, known, rulebook, is_last=True)
-    return Outcome(fields, last.trained.converged, rulebook.findings, problem.corrected_slots)
+    draft = draft or make_draft(problem)
+    case = CandidateSet(problem, draft.last, draft.known)
+    return finish(problem, draft, case, network.judge_values(case))
+
+
+def finish(
+    problem: Problem,
+    draft: Draft,
+    case: CandidateSet,
+    probabilities: Floats,
+    inferred: Inferred | None = None,
+) -> Outcome:
+    """The last reranking. `case` may be that of the same problem without its corrections."""
+    rulebook, slots = Rulebook(problem), problem.slots.under(problem.corrections, inferred and inferred.cells)
+    rulebook.findings = deepcopy(draft.findings)
+    fields = under_rules(case, probabilities, rulebook, slots, inferred)
+    fields = replace(fields, blanks=network.judge_blanks(case, probabilities, fields))
+    return Outcome(fields, draft.last.trained.converged, rulebook.findings, slots)
 
 
 def make_draft(problem: Problem) -> Draft:
@@ -52,17 +65,9 @@ def make_draft(problem: Problem) -> Draft:
     return Draft(last, known, rulebook.findings)
 
 
-def rerank(
-    problem: Problem, last: Round, current: Fields, rulebook: Rulebook, *, is_last: bool = False
-) -> Fields:
-    candidates = CandidateSet(problem, last, current)
-    probabilities = network.judge_values(candidates)
-    if is_last and problem.corrections:
-        probabilities = adapt(candidates, probabilities)
-    fields = under_rules(candidates, probabilities, rulebook)
-    return (
-        replace(fields, blanks=network.judge_blanks(candidates, probabilities, fields)) if is_last else fields
-    )
+def rerank(problem: Problem, last: Round, current: Fields, rulebook: Rulebook) -> Fields:
+    case = CandidateSet(problem, last, current)
+    return under_rules(case, network.judge_values(case), rulebook, problem.slots.under(problem.corrections))
 
 
 def _mended(rulebook: Rulebook) -> Collection[int]:

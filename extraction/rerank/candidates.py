@@ -1,19 +1,17 @@
 """The stretches of each record that might be a column's value."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from extraction.arrays import Ints, Mask
 from extraction.labels.fields import Fields
-from extraction.records.gaps import Gap, GapKind
+from extraction.records.gaps import GapKind
 from extraction.training.problem import Problem
 from extraction.training.rounds import Round
 
 _LIKELIEST = 3
 _LIKELIEST_WHOLE = 5
-_LIKE_CORRECTIONS = 4
 _FLOOR = -30.0
 
 
@@ -34,7 +32,6 @@ class Candidates(NamedTuple):
 def propose(problem: Problem, last: Round, current: Fields) -> Candidates:
     """The CRF's likeliest spans, those between delimiters, and what slots, labels and other columns hold."""
     columns, span_odds, gap_kinds = current.spans.shape[1], last.beliefs[1], problem.gaps.kinds
-    corrected = _like_corrections(problem)
     best = np.stack((current.spans, last.fields.spans), axis=2)
     spans = np.concatenate(
         (
@@ -45,7 +42,6 @@ def propose(problem: Problem, last: Round, current: Fields) -> Candidates:
             span_odds.likeliest(2, np.where(gap_kinds >= GapKind.BRACKET, 0, 2 * _FLOOR), 2 * _FLOOR),
             last.label_table.spans[:, :, None],
             problem.slots.spans[:, :, None],
-            corrected,
             best,
             np.roll(best[:, :, 1:], 1, axis=1),
             np.roll(best[:, :, 1:], -1, axis=1),
@@ -58,26 +54,3 @@ def propose(problem: Problem, last: Round, current: Fields) -> Candidates:
     is_new = np.diff(codes, axis=2, prepend=np.int32(0)) > 0
     record, column = np.divmod(np.flatnonzero(is_new) // codes.shape[2], columns)
     return Candidates(record, column, *np.divmod(codes[is_new], np.int64(size)))
-
-
-def _like_corrections(problem: Problem) -> Ints:
-    """The user's values, and in their sources' other records, the stretches between the same two gaps."""
-    spans = np.zeros(
-        (len(problem.entries), len(problem.examples.columns), _LIKE_CORRECTIONS + 1, 2), np.int64
-    )
-    frames: dict[tuple[int, int], dict[tuple[Gap, Gap], None]] = defaultdict(dict)
-    for label in problem.correction_labels:
-        gaps = problem.entries[label.record].gaps
-        for column, match in enumerate(label.places):
-            if match:
-                spans[label.record, column, -1] = match[:2]
-                frames[problem.sources[label.record], column][gaps[match.first], gaps[match.last]] = None
-    for (source, column), known in frames.items():
-        for record in problem.records_of[source]:
-            gaps, found = problem.entries[record].gaps, []
-            for left, right in known:
-                for first in (i for i, gap in enumerate(gaps[:-1]) if gap == left):
-                    found += [(first, gaps.index(right, first + 1))] if right in gaps[first + 1 :] else []
-            if found:
-                spans[record, column, : min(len(found), _LIKE_CORRECTIONS)] = found[:_LIKE_CORRECTIONS]
-    return spans

@@ -2,16 +2,19 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from extraction.arrays import Floats, Mask, logit
 from extraction.labels.fields import Fields, FieldValue
 from extraction.labels.label import labels_of
+from extraction.labels.slot_fields import SlotFields
 from extraction.records.gaps import GapKind
 from extraction.rerank.features import CandidateSet
 from extraction.rules.decoder import Potentials
 from extraction.rules.view import Run
+from extraction.training.problem import Problem
 from extraction.training.rulebook import Rulebook
 
 _LEAST_PROBABILITY = 0.3
@@ -28,8 +31,21 @@ _CRF_SHARE = 0.3
 _PER_FIELD = -float(logit(_LEAST_PROBABILITY))
 
 
-def under_rules(case: CandidateSet, probabilities: Floats, rulebook: Rulebook) -> Fields:
-    fields = choose_values(case, probabilities)
+class Inferred(NamedTuple):
+    """The cells that follow a correction of another record, and their values. One may be empty."""
+
+    cells: Mask
+    fields: Fields
+
+
+def under_rules(
+    case: CandidateSet,
+    probabilities: Floats,
+    rulebook: Rulebook,
+    slots: SlotFields,
+    inferred: Inferred | None = None,
+) -> Fields:
+    fields = _choose_values(rulebook.problem, case, probabilities, slots, inferred)
     if not rulebook.rules:
         return fields
     sure = np.flatnonzero(fields.certainty >= _SURE).tolist()
@@ -75,14 +91,14 @@ def _least_probabilities(case: CandidateSet) -> Floats:
     )
 
 
-def _settle(case: CandidateSet, probabilities: Floats) -> tuple[Mask, Mask]:
+def _settle(case: CandidateSet, probabilities: Floats, slots: SlotFields) -> tuple[Mask, Mask]:
     """The cells that their slots decide, and the candidates that are those slots' values.
 
     A slot yields to a likelier candidate in it: of a column that has no slot in the record, or of its own
     column where it is a stretch of running text.
     """
     records, columns, firsts, lasts = case.candidates
-    spans, is_settled = case.problem.slots.spans, case.problem.corrected_slots.is_settled
+    spans, is_settled = slots.spans, slots.is_settled
     is_own = case.candidates.are(spans)
     bars = np.full(is_settled.shape, _LEAST_REPEAT)
     np.maximum.at(bars, (records[is_own], columns[is_own]), probabilities[is_own])
@@ -112,30 +128,43 @@ def _is_misplaced(case: CandidateSet) -> Mask:
     return np.asarray(found | case.problem.slots.is_foreign[case.firsts, case.columns])
 
 
-def choose_values(case: CandidateSet, probabilities: Floats) -> Fields:
+def _choose_values(
+    problem: Problem, case: CandidateSet, probabilities: Floats, slots: SlotFields, inferred: Inferred | None
+) -> Fields:
     """Give each column its likeliest candidate that no likelier value overlaps, unless a slot settles it."""
     last, current = case.round, case.current
     records, columns = case.records, case.columns
     fields = Fields(np.zeros_like(current.spans), np.zeros_like(current.probabilities))
-    for label in case.problem.labels:
+    for label in problem.labels:
         found = [column for column, match in enumerate(label.places) if match and match.is_whole]
         said = [match[:2] for match in label.places if match] if label.origin == "correction" else None
         fields.spans[label.record, found] = (
             np.reshape(said, (-1, 2)) if said else last.fields.spans[label.record, found]
         )
         fields.probabilities[label.record, found] = _EXAMPLE_PROBABILITY
-    is_settled, own = _settle(case, probabilities)
+    is_settled, own = _settle(case, probabilities, slots)
     fields.spans[is_settled] = case.problem.slots.spans[is_settled]
     np.maximum.at(fields.probabilities, (records[own], columns[own]), probabilities[own])
     probabilities = probabilities * ~(is_settled[records, columns] | _is_misplaced(case))
+    if inferred:
+        for first, last_token in inferred.fields.spans.transpose(1, 2, 0):
+            is_taken = (fields.spans[..., 0] < last_token[:, None]) & (first[:, None] < fields.spans[..., 1])
+            fields.spans[is_taken], fields.probabilities[is_taken] = 0, 0
+        fields.spans[inferred.cells] = inferred.fields.spans[inferred.cells]
+        fields.probabilities[inferred.cells] = (inferred.fields.probabilities * fields.filled)[inferred.cells]
+        probabilities = probabilities * ~inferred.cells[records, columns]
     # A correction of an entry's second row says that it has one, so no value runs over its separators.
-    further_rows = dict(sorted(key for key in case.problem.corrections if key[1]))
+    further_rows = dict(
+        sorted(key for key, own in problem.corrections.items() if key[1] and not own.is_rejected)
+    )
     is_split = np.isin(records, list(further_rows))
     cuts = np.cumsum(case.problem.gaps.kinds >= GapKind.BRACKET)
     probabilities = probabilities * ~(is_split & (cuts[case.right - 1] > cuts[case.left]))
-    for (record, row_number), correction in case.problem.corrections.items():
-        empty = [column for column, match in correction.places.items() if match is None and not row_number]
-        probabilities = probabilities * ~((records == record) & np.isin(columns, empty))
+    for (record, row_number), correction in problem.corrections.items():
+        # What the user has replaced must not come back as a second row.
+        is_single = record not in current.repeats and record not in further_rows
+        said_of = [c for c, match in correction.places.items() if not row_number and (is_single or not match)]
+        probabilities = probabilities * ~((records == record) & np.isin(columns, said_of))
     spans = fields.spans.tolist()
     likely = np.flatnonzero(probabilities >= np.where(is_split, _LEAST_IF_SPLIT, _least_probabilities(case)))
     order = likely[np.argsort(-probabilities[likely], kind="stable")]

@@ -76,8 +76,11 @@ class CandidateSet:
     def parts(self) -> Iterator["CandidateSet"]:
         """The same set with a share of the candidates each, so that their features fit in little memory."""
         for start in range(0, len(self.records), _PART):
-            some = Candidates(*(array[start : start + _PART] for array in self.candidates))
-            yield CandidateSet(self.problem, self.round, self.current, (some, self._known))
+            yield self.of(Candidates(*(array[start : start + _PART] for array in self.candidates)))
+
+    def of(self, candidates: Candidates) -> "CandidateSet":
+        """Other candidates, seen against the same reading."""
+        return CandidateSet(self.problem, self.round, self.current, (candidates, self._known))
 
     def features(self) -> dict[str, np.ndarray]:
         """Those of each candidate."""

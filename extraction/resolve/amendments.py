@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from extraction.corrections import Confirm, Correction, Join, Override, Reread, Separate
+from extraction.corrections import Accept, Confirm, Correction, Join, Override, Reread, Separate
 from extraction.labels.corrections import RecordCorrection
 from extraction.pages import Page
-from extraction.resolve.acceptance import Accept
 from extraction.types import Alternative, Cell, Reading, Record, RecordRef, RejectedRecord, Row, SourceResult
 
 BY_USER = "You rejected it."

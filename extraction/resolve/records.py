@@ -8,7 +8,7 @@ import numpy as np
 from extraction.labels.fields import FieldValue
 from extraction.records.numerals import with_cents
 from extraction.records.value_spans import Convention, value_span
-from extraction.resolve.rejection import rejections
+from extraction.resolve.rejection import LIKE_REJECTED, rejections
 from extraction.resolve.series import series_around
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
@@ -48,17 +48,12 @@ class RecordReader:
 
     def read(self, source: int) -> Iterator[list[Record | RejectedRecord]]:
         """The rows of each entry."""
-        problem, fields = self.problem, self.fields
-        seen, series = set(), self._series(source)
+        problem, seen, rows = self.problem, set(), self.rows(source)
         for number, reason in zip(
             problem.records_of[source], rejections(problem, self.outcome, source), strict=True
         ):
             entry = problem.entries[number]
-            values = [
-                FieldValue(column, first, last, float(fields.probabilities[number, column]))
-                for column, (first, last) in enumerate(fields.spans[number].tolist())
-                if last
-            ]
+            values = self._values(number)
             wordless = self._wordless(number, values)
             place = (
                 *(entry.tokens[value.first] for value in values),
@@ -69,11 +64,27 @@ class RecordReader:
                 yield [RejectedRecord(entry.text, entry.spans, reason or _ADDS_NOTHING)]
                 continue
             seen.add(place)
-            rows = self._rows([*values, *fields.repeats.get(number, ())], series.get(number, []))
             yield [
-                self._record(number, wordless | {v.column: self._cell(number, v) for v in row})
-                for row in rows
+                RejectedRecord(entry.text, entry.spans, LIKE_REJECTED)
+                if (number, rank) in self.outcome.unwanted_rows
+                else self._record(number, wordless | {v.column: self._cell(number, v) for v in row})
+                for rank, row in enumerate(rows[number])
             ]
+
+    def rows(self, source: int) -> dict[int, list[list[FieldValue]]]:
+        """By record, the values of each of its rows."""
+        series, repeats = self._series(source), self.fields.repeats
+        return {
+            n: self._rows([*self._values(n), *repeats.get(n, ())], series.get(n, []))
+            for n in self.problem.records_of[source]
+        }
+
+    def _values(self, record: int) -> list[FieldValue]:
+        return [
+            FieldValue(column, first, last, float(self.fields.probabilities[record, column]))
+            for column, (first, last) in enumerate(self.fields.spans[record].tolist())
+            if last
+        ]
 
     def _wordless(self, record: int, values: list[FieldValue]) -> dict[int, Reading]:
         """The slots' values that have no token: symbols, and attributes. They are as sure as their record."""

@@ -15,8 +15,9 @@ from extraction.values.words import words_of
 
 UNLIKE = "It is written unlike the other records."
 UNFIT = "Its text fits none of the columns."
+LIKE_REJECTED = "It is like a record that you rejected."
 
-_LEAST_CONFIDENCE = 0.4
+LEAST_CONFIDENCE = 0.4
 _UNLIKE = 0.6
 _USUAL = 0.6
 """A column or a slot that this share of the records have is expected of all."""
@@ -40,6 +41,9 @@ def rejections(problem: Problem, outcome: Outcome, source: int) -> Iterator[str]
     for number, (record, entry, screened) in enumerate(
         zip(records, listing.entries, listing.screened, strict=True)
     ):
+        if record in outcome.verdicts:
+            yield "" if outcome.verdicts[record] else LIKE_REJECTED
+            continue
         is_firm, is_spoken_of = states[number] == State.FIRM, (record, 0) in problem.corrections
         lacking = (states[number, is_usual] == State.ABSENT).sum()
         if record in shown or is_spoken_of:
@@ -61,7 +65,7 @@ def rejections(problem: Problem, outcome: Outcome, source: int) -> Iterator[str]
                 and (screened == "" or (not entry.roles[-1] and listing.alignment.fit(number) >= _USUAL))
             )
         )
-        if screened or fills_template or fields.probabilities[record].max() >= _LEAST_CONFIDENCE:
+        if screened or fills_template or fields.probabilities[record].max() >= LEAST_CONFIDENCE:
             yield screened or ""
         elif listing.choices[number].likeness < _UNLIKE:
             yield UNLIKE

@@ -6,11 +6,12 @@ from hashlib import blake2b
 from extraction.labels.matching.matches import Matches
 from extraction.options import Options
 from extraction.pages import Page
+from extraction.propagation.outcome import train
 from extraction.records.listing import Listing
 from extraction.records.outline import Outline
 from extraction.records.scope import Scopes
 from extraction.records.survey import survey
-from extraction.rerank.auto import Draft, make_draft, train
+from extraction.rerank.auto import Draft, make_draft
 from extraction.saved.checkpoint import Checkpoint, read_bundle, write_bundle, write_checkpoint
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem

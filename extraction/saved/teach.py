@@ -63,7 +63,7 @@ def teach_site(
         [entry.tokens[first] for first, last in spans if last] if used else None
         for entry, spans, used in zip(listing.entries, fields.spans[records].tolist(), is_used, strict=True)
     ]
-    slots = _followed_slots(outcome, source, own)
+    slots = _followed_slots(problem, outcome, source, own)
     trust = (fields.probabilities[own] * filled).sum(axis=0) / filled.sum(axis=0).clip(1)
     matching, columns = result.matching, problem.examples.columns
     return Site(
@@ -90,13 +90,15 @@ def teach_site(
     )
 
 
-def _followed_slots(outcome: Outcome, source: int, records: Ints) -> ColumnSlots | None:
+def _followed_slots(problem: Problem, outcome: Outcome, source: int, records: Ints) -> ColumnSlots | None:
     """Without those that corrections or rules overruled, and those that decided nothing."""
     if not (slots := outcome.slots):
         return None
-    is_firm = slots.states[records] == State.FIRM
+    is_firm = problem.slots.states[records] == State.FIRM
+    is_answered = np.isin(records, [record for record, _ in problem.corrections])
+    is_retaught = (is_firm & (slots.states[records] != State.FIRM))[~is_answered].any(axis=0)
     is_followed = is_firm & (slots.spans[records] == outcome.fields.spans[records]).all(axis=2)
-    is_kept = is_followed.sum(axis=0) > _FOLLOWED * is_firm.sum(axis=0)
+    is_kept = (is_followed.sum(axis=0) > _FOLLOWED * is_firm.sum(axis=0)) & ~is_retaught
     kept = [own if keep else [] for own, keep in zip(slots.columns[source], is_kept, strict=True)]
     return kept if any(kept) else None
 

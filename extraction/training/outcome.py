@@ -1,5 +1,6 @@
 """What a method gives back, and the reading of the scores that most methods end with."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -29,6 +30,10 @@ class Outcome:
     findings: Findings = field(default_factory=Findings)
     slots: SlotFields | None = None
     """Where the method reads them."""
+    verdicts: Mapping[int, bool] = field(default_factory=dict)
+    """Whether a record is wanted, where the corrections of other records decide that."""
+    unwanted_rows: frozenset[tuple[int, int]] = frozenset()
+    """The same for single rows of a record that has several."""
 
 
 def read_scores(problem: Problem, learned: Learned) -> Outcome:

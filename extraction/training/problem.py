@@ -64,10 +64,6 @@ class Problem(RecordSet):
         return np.concatenate(slots), np.concatenate(is_struck)
 
     @cached_property
-    def corrected_slots(self) -> SlotFields:
-        return self.slots.under(self, self.corrections)
-
-    @cached_property
     def correction_labels(self) -> list[Label]:
         return FromCorrections(self.corrections).labels(self)
 

@@ -119,25 +119,7 @@ function tell(text, button) {
   if (button) button.hidden = false;
 }
 
-/** The inputs that name the columns. Each stays with its column when that moves. */
-export const columnNames = () => inputsOf(table.rows[0]);
-
-/** Gives the name to the first unused column, or to a new one. Returns its input, unless the grid is full. */
-export function claimColumn(name) {
-  let column = columnNames().findIndex((_, position) => [...table.rows].every((row) => !inputsOf(row)[position].value.trim()));
-  if (column < 0 && growTo(height(), width() + 1)) column = width() - 1;
-  if (column >= 0) fill([[name]], 0, column);
-  return columnNames()[column];
-}
-
-/** The first blank example, or a new one, unless the grid is full. */
-export function claimRow() {
-  return [...table.tBodies[0].rows].find(isBlank) ?? (growTo(height() + 1, width()) ? table.rows[height() - 1] : null);
-}
-
-export function setCell(row, nameInput, value) {
-  inputsOf(row)[placeOf(nameInput)[1]].value = value;
-}
+const columnNames = () => inputsOf(table.rows[0]);
 
 // The neighbour moves instead of the column, whose grip would lose the focus and the pointer.
 function moveColumn(column, step) {

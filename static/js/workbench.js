@@ -66,7 +66,7 @@ function move([down, across]) {
 }
 
 async function press(key) {
-  if (!mayEdit) return;
+  if (!mayEdit && key !== "o") return;
   const asked = cell;
   const opening = open();
   waitFor(opening);
@@ -108,7 +108,7 @@ document.addEventListener("keydown", (event) => {
   else if (key === "?") document.querySelector("#keys").showModal();
   else if (onCell && key in MOVES) move(MOVES[key]);
   else if (onCell && key === "enter") open().then(() => panel.focus());
-  else if ((onCell || inPanel) && /^[1-9ercpmsx]$/.test(key)) press(key);
+  else if ((onCell || inPanel) && /^[1-9ercpmsxo]$/.test(key)) press(key);
   else return;
   event.preventDefault();
 });

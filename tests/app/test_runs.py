@@ -176,7 +176,7 @@ def test_an_address_alone_leads_to_its_records(client, create, site, view, work)
 def test_an_address_alone_that_fails_says_why(create, site, view, work):
     project = create([site.page("/closed", status=403)], columns=[], examples=[], mark="1")
     work()
-    assert "No source shows a list" in view(project).text
+    assert "No source gave a page" in view(project).text
     assert "403" in view(project, "sources/").text
 
 

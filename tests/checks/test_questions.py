@@ -8,6 +8,7 @@ from extraction.labels.fields import Fields
 from extraction.loading.reading import read_page
 from extraction.records.choose import Chosen
 from extraction.records.listing import Listing
+from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
 from tests.support.pages import bullets, snapshots
 
@@ -21,4 +22,5 @@ def test_the_record_with_the_most_doubtful_blank_comes_first():
     )
     spans, blanks = np.array([[(0, 1), (0, 0)]] * len(trees)), np.full((len(trees), 2), 0.99)
     blanks[3, 1] = 0.5
-    assert rank_questions(problem, Fields(spans, 0.99 * spans[:, :, 1], blanks=blanks))[0][0] == 3
+    fields = Fields(spans, 0.99 * spans[:, :, 1], blanks=blanks)
+    assert rank_questions(problem, Outcome(fields), dict.fromkeys(range(len(trees)), ""))[0].record == 3

@@ -6,7 +6,6 @@ from extraction import Examples
 from extraction.corrections import ChooseRegion, Confirm, Join, Override, Reject, Reread, Separate
 from extraction.loading.reading import read_page
 from extraction.pipeline import extract_pages
-from extraction.preview import likely_lists
 from extraction.saved.cache import RunCache
 from tests.support.pages import BOOKS, COLUMNS, bullets, grid, snapshots, values
 
@@ -153,11 +152,6 @@ def test_a_section_can_be_excluded_and_another_list_included():
 def test_a_source_that_nothing_reaches_asks_for_an_example():
     table = corrected([bullets(BOOKS[:8]), grid(BOOKS[8:])], match_columns=False)
     assert [source.needs_example for source in table.sources] == [False, True]
-
-
-def test_a_page_alone_offers_its_main_list_first():
-    page = f"<nav><ul><li>Home<li>Shop<li>About<li>Help</ul></nav>{grid(BOOKS)}"
-    assert likely_lists(read_page(snapshots([page])[0]))[0] == [" ".join(book) for book in BOOKS]
 
 
 def test_a_shared_cache_trains_once_and_changes_no_table(monkeypatch):

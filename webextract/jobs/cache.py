@@ -50,7 +50,7 @@ def cached_for(run: Run, load_pages: Callable[[], list[Page | FailedSource]]) ->
     """Learn jobs run one at a time in a process, so this needs no lock."""
     sources = [
         (each.name, each.snapshot_ids, each.state == each.State.FAILED and each.error)
-        for each in run.sources.defer("lists", "regions")
+        for each in run.sources.defer("regions")
     ]
     linked = [
         *linked_pages.read_by(run).aggregate(Max("pk"), Count("pk")).values(),

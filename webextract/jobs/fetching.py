@@ -14,7 +14,7 @@ from webextract.projects.refresh.freshness import end_fetch, mark_due
 
 
 def fetch_source(lease: Lease) -> None:
-    """Fetches the source if it is due, and finds its lists."""
+    """Fetches the source if it is due, and parses it."""
     with lease.writing():
         lease.report("fetch")
         source = RunSource.objects.get(job=lease.job)

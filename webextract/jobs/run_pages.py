@@ -35,7 +35,7 @@ class RunPages:
     """Every method may raise PagesNeededError while the run is under way."""
 
     def __init__(self, run: Run) -> None:
-        self._run, self._sources = run, list(run.sources.defer("lists", "regions"))
+        self._run, self._sources = run, list(run.sources.defer("regions"))
         self._archives: dict[int, PackedPages | None] = {}
 
     def arranged(self, layouts: Sequence[Layout] | None = None) -> list[Page | FailedSource]:

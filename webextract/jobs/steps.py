@@ -6,7 +6,7 @@ from extraction.checks.scripts import wanting_scripts, with_causes
 from extraction.evaluation import evaluate
 from extraction.fetch import browser_problem
 from extraction.pages import Page
-from extraction.preview import lists_to_mark, propose, without_a_list
+from extraction.preview import propose, without_a_list
 from extraction.saved.apply import apply_model
 from extraction.types import Extraction, FailedSource
 from webextract.jobs.cache import cached_for
@@ -46,7 +46,7 @@ def _learn(lease: Lease) -> None:
         _take_list(lease, pages, run.list_number)
         return
     if not (run.examples or run.is_applied or (run.is_matching and run.cause != Run.Cause.MARK)):
-        _offer_lists(lease, pages)
+        _offer_pages(lease, pages)
         return
     run.details_offer = stored.details_offer(pages)
     corrections = EngineCorrections.of(run)
@@ -76,11 +76,10 @@ def _learn(lease: Lease) -> None:
         cause = f"The browser for rendering is missing. {problem}"
         extraction = with_causes(extraction, {source.position: cause for source in wanting})
     run.notes += linked_pages.stale_notes(run)
-    lists = lists_to_mark(pages, extraction)
     texts = ["" if isinstance(page, FailedSource) else page.text for page in pages]
     with lease.ending():
         linked_pages.retire_unwanted(run)
-        store_pages(run, pages, lists)
+        store_pages(run, pages)
         store_extraction(run, extraction, texts, corrections)
         empty_pages.explain_shells(run, pages, extraction)
         if look_back:
@@ -134,20 +133,19 @@ def _take_list(lease: Lease, pages: Sequence[Page | FailedSource], number: int) 
             adopt(run, proposal)
             lease.start_over()
         return
-    extraction, lists = without_a_list(pages), lists_to_mark(pages, None)
+    extraction = without_a_list(pages)
     run.notes = ["No source shows a list."]
     with lease.ending():
-        store_pages(run, pages, lists)
+        store_pages(run, pages)
         store_extraction(run, extraction, [""] * len(pages))
         empty_pages.explain_shells(run, pages, extraction)
 
 
-def _offer_lists(lease: Lease, pages: Sequence[Page | FailedSource]) -> None:
-    """For the user to mark an example in."""
-    lists = lists_to_mark(pages, None)
+def _offer_pages(lease: Lease, pages: Sequence[Page | FailedSource]) -> None:
+    """For the user to mark an example on."""
     with lease.ending():
-        store_pages(lease.job.run, pages, lists)
-        if any(lists):
+        store_pages(lease.job.run, pages)
+        if any(isinstance(page, Page) for page in pages):
             end_run(lease.job.run, Run.State.LISTED)
         else:
-            end_run(lease.job.run, Run.State.FAILED, ["No source shows a list to mark an example in."])
+            end_run(lease.job.run, Run.State.FAILED, ["No source gave a page to mark an example on."])

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from extraction import corrections as engine
-from extraction.resolve.acceptance import Accept
 from extraction.types import RecordRef
 from webextract.projects.models import Correction, Run
 
@@ -87,7 +86,7 @@ class _Translator:
             case Kind.REREAD | Kind.ACCEPT:
                 for id_, value in values.items():
                     if correction.kind == Kind.REREAD or not value or id_ in correction.occurrences:
-                        make = engine.Reread if id_ in correction.changed_values else Accept
+                        make = engine.Reread if id_ in correction.changed_values else engine.Accept
                         yield make(anchor(), names[id_], value, correction.occurrences.get(id_, 0), teaches)
             case Kind.OVERRIDE:
                 yield from (engine.Override(anchor(), names[id_], value) for id_, value in values.items())

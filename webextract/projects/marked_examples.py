@@ -13,6 +13,7 @@ from extraction.types import MAX_COLUMNS, MAX_EXAMPLES, Examples, InputError, Sp
 from webextract.projects import corrections
 from webextract.projects.editing import UNNAMED, Draft, draft_of, save_project
 from webextract.projects.models import Correction, Project
+from webextract.projects.runs import frozen_examples
 from webextract.projects.stored_page import StoredPage
 
 
@@ -64,8 +65,9 @@ class MarkedExamples(BaseModel):
 def preview(project: Project, stored: StoredPage, marked: MarkedExamples, within: Span) -> QuickReading:
     marks = marked.marks_on(stored)
     typed = [row for row, own in zip(marked.rows, marks, strict=True) if not own]
-    if not marked.replaces and (earlier := draft_of(project).examples):
-        typed += _in_columns(earlier.columns, earlier.rows, marked.columns)
+    if not marked.replaces:
+        earlier = frozen_examples(project)
+        typed += _in_columns([own["name"] for own in earlier["columns"]], earlier["examples"], marked.columns)
     return read_like(stored.outline, marked.columns, marks, list(filter(any, typed)), within)
 
 

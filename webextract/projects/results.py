@@ -18,8 +18,6 @@ from webextract.projects.runs import end_run, fail_source, last_table
 from webextract.projects.side_effects import side_effects
 from webextract.projects.standing import note_standing
 
-OFFERED_RECORDS = 50
-
 RecordPlace = tuple[int, int]
 """The engine's name for a record: the positions of its source, and of it in that source."""
 
@@ -103,18 +101,13 @@ def store_extraction(
     end_run(run, Run.State.DONE if rows else Run.State.FAILED, notes)
 
 
-def store_pages(run: Run, pages: Sequence[Page | FailedSource], lists: Sequence[list[list[str]]]) -> None:
-    """`lists` has, by source, the lists in which the user may mark an example."""
-    for source, page, own in zip(run.sources.all(), pages, lists, strict=True):
+def store_pages(run: Run, pages: Sequence[Page | FailedSource]) -> None:
+    for source, page in zip(run.sources.all(), pages, strict=True):
         if isinstance(page, Page):
-            source.lists = [
-                {"size": len(texts), "texts": [text[:MAX_CELL_LENGTH] for text in texts[:OFFERED_RECORDS]]}
-                for texts in own
-            ]
             source.sheets = list(map(vars, page.sheets)) if source.later_ids else []
             source.next_url = page.next_url if source.checked_at else ""
             source.counted_pages = page.page_count if source.checked_at else 0
-            source.save(update_fields=["lists", "sheets", "next_url", "counted_pages"])
+            source.save(update_fields=["sheets", "next_url", "counted_pages"])
 
 
 def _store_reports(run: Run, extraction: types.Extraction, records: Mapping[RecordPlace, Record]) -> None:

@@ -32,7 +32,7 @@ class Pair:
 
 def open_matches(run: Run) -> list[RunSource]:
     """The least sure first. A source whose answer could not be applied is asked about again."""
-    sources = list(run.sources.filter(matching__isnull=False).defer("lists", "regions"))
+    sources = list(run.sources.filter(matching__isnull=False).defer("regions"))
     answered = {each.source for each in _unlearned(run, Kind.TEACH)} if sources else ()
     return sorted((source for source in sources if source.name not in answered), key=_least_confidence)
 
@@ -45,7 +45,7 @@ def _least_confidence(source: RunSource) -> float:
 def open_questions(run: Run) -> list[tuple[Record, float]]:
     """Each record with its gain, the most useful first."""
     gains = open_gains(run)
-    records = Record.objects.select_related("source").defer("source__lists", "source__regions").in_bulk(gains)
+    records = Record.objects.select_related("source").defer("source__regions").in_bulk(gains)
     return [(records[pk], gain) for pk, gain in gains.items() if pk in records]
 
 

@@ -42,5 +42,5 @@ def side_effects(
 
 
 def _inputs(run: Run) -> tuple[object, ...]:
-    sources = [(source.name, source.snapshot_ids) for source in run.sources.defer("lists", "regions")]
+    sources = [(source.name, source.snapshot_ids) for source in run.sources.defer("regions")]
     return run.columns, run.examples, run.rules, advanced_of(run), sources

@@ -45,7 +45,7 @@ def flag_counts(run: Run) -> dict[str, int]:
 
 
 def overlap_of(run: Run) -> Overlap:
-    sources = {str(source.position): source for source in run.sources.defer("lists", "regions")}
+    sources = {str(source.position): source for source in run.sources.defer("regions")}
     groups = run.rows.values_list("source_set").annotate(count=Count("pk")).order_by("-count", "source_set")
     combinations = [
         Combination([sources[position] for position in positions.split(",") if position], count)

@@ -25,7 +25,7 @@ class Run(EngineOptions):
         DONE = "done"
         FAILED = "failed"
         CANCELLED = "cancelled"
-        LISTED = "listed"  # The run only found the pages' lists, to mark an example in.
+        LISTED = "listed"  # The run only fetched the pages, to mark an example on.
         UNCHANGED = "unchanged"  # A refresh found nothing new, so the table before it stands.
 
     class Cause(models.TextChoices):
@@ -213,7 +213,6 @@ class RunSource(StoredPages):
     )
     needs_example = models.BooleanField(default=False)
     misfit = AnyTextField(blank=True, default="", help_text="Why the saved model may no longer fit it.")
-    lists = AnyJSONField(default=list, help_text="[{size, texts}], to mark an example in, if it needs one.")
     origin = models.CharField(max_length=10, choices=Origin.choices, default=Origin.TAUGHT)
     matching = AnyJSONField(
         null=True, help_text="{confidence, by, records, columns: {id: {confidence, values, alternatives}}}"

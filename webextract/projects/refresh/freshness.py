@@ -35,12 +35,12 @@ def end_fetch(source: RunSource, **outcome: Any) -> None:
 
 def stale_sources(run: Run) -> list[RunSource]:
     """Those whose records come from an earlier copy than was asked for."""
-    return list(run.sources.exclude(stale_cause="").filter(used_count__gt=0).defer("lists", "regions"))
+    return list(run.sources.exclude(stale_cause="").filter(used_count__gt=0).defer("regions"))
 
 
 def failed_fetches(run: Run) -> list[dict[str, str]]:
     """As `Run.failures` holds them."""
-    asked = run.sources.filter(is_due=True).defer("lists", "regions")
+    asked = run.sources.filter(is_due=True).defer("regions")
     causes = [
         (each.name, (each.stale_cause or each.page_error) if each.snapshot_id else each.error)
         for each in asked

@@ -26,7 +26,7 @@ def prune(project: Project) -> None:
     others = RunSource.objects.filter(run__project=project).exclude(run__in=kept)
     Record.objects.filter(source__in=others).delete()
     others.exclude(snapshot=None).update(
-        snapshot=None, later_ids=[], sheets=[], lists=[], matching=None, failed_pages=[]
+        snapshot=None, later_ids=[], sheets=[], matching=None, failed_pages=[]
     )
 
     unchanged = runs.filter(state=Run.State.UNCHANGED)
