@@ -8,7 +8,7 @@ import numpy as np
 from extraction.arrays import spread_evenly
 from extraction.checks.alerts import Address, Suspicion
 from extraction.checks.notes import shorten
-from extraction.pages.model import Part
+from extraction.pages.model import Break, Part
 from extraction.records.candidates import MAX_RECORD_TOKENS
 from extraction.records.entries import Entry, lay_out
 from extraction.records.listing import Listing
@@ -31,8 +31,13 @@ def left_out(listing: Listing, source: int, result: SourceResult) -> Iterator[Su
     items = {(e.first, e.last): e for e in reversed(page.elements) if e.first < e.last}
 
     def standing(entry: Entry) -> tuple[int, str]:
-        item = items.get(entry.bounds)
-        return (item.parent, item.tag) if item else (page.lines[page.tokens.lines[entry.bounds[0]]].block, "")
+        if item := items.get(entry.bounds):
+            return item.parent, item.tag
+        first, last = page.tokens.lines[entry.bounds[0]], page.tokens.lines[entry.bounds[1] - 1]
+        # Between blank lines, text is a paragraph, as the title above a list of lines is.
+        sides = (n for n in (first, last + 1) if 0 < n < len(page.lines))
+        is_set_off = all(page.lines[n].before >= Break.BLANK for n in sides)
+        return page.lines[first].block, "p" if is_set_off else ""
 
     homes, taken = set(map(standing, used)), np.zeros(len(page.tokens), bool)
     for entry in listing.entries:

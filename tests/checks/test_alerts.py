@@ -89,6 +89,13 @@ def test_rejected_entries_are_counted_and_one_is_offered():
     assert not doubted(table)
 
 
+@pytest.mark.parametrize(("gap", "kinds"), [("\n\n", []), ("\n", ["left out"])])
+def test_a_title_that_a_blank_line_sets_off_is_no_entry(gap, kinds):
+    lines = "\n".join(f"{title} by {author}, {year}" for title, author, year in SHELF)
+    table = read_as([(f"Books Read by Our Club, 2020{gap}{lines}", [None, *SHELF])])
+    assert [alert.kind for alert in table.alerts] == kinds
+
+
 def test_an_entry_that_was_never_taken_for_a_record_is_offered():
     table = read_as([(PAGE, SHELF)], skipped={5})
     assert [(a.kind, a.offer, a.rejected) for a in table.alerts] == [

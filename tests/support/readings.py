@@ -21,7 +21,7 @@ SURE = 0.99
 
 
 def read_as(sources, examples=BOOKS[:3], corrections=(), skipped=(), blanks=SURE):
-    """Each source is a page, with the values read in each `li` or `tr`, or None where nothing was."""
+    """Each source is a page, with the values read in each `li`, `tr` or else line, or None for none."""
     pages = list(map(read_page, snapshots([page for page, _ in sources])))
     listings = [Listing(page, _choices(page, skipped)) for page in pages]
     rows = [row for _, own in sources for number, row in enumerate(own) if number not in skipped]
@@ -48,4 +48,5 @@ def _choices(page, skipped):
         )
 
     items = [(index, each) for index, each in enumerate(page.elements) if each.tag in ("li", "tr")]
-    return [Chosen(parts(*item), 0, 1.0) for number, item in enumerate(items) if number not in skipped]
+    records = [parts(*item) for item in items] or [(Part(line.first, line.last),) for line in page.lines]
+    return [Chosen(record, 0, 1.0) for number, record in enumerate(records) if number not in skipped]
