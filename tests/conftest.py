@@ -27,6 +27,8 @@ os.environ.update(
     DJANGO_SETTINGS_MODULE="webextract.settings",
     NODE_COMPILE_CACHE=f"{DATA_DIR.name}/node",  # each rendering starts Playwright's driver anew
 )
+# xdist's workers inherit the variables, and have read their settings before this file is imported.
+settings.DATABASES["default"]["NAME"] = f"{DATA_DIR.name}/webextract.sqlite3"
 settings.DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 # Or each test's client would list every static file.
 settings.WHITENOISE_AUTOREFRESH = True

@@ -92,7 +92,7 @@ def test_rejected_entries_are_counted_and_one_is_offered():
 @pytest.mark.parametrize(("gap", "kinds"), [("\n\n", []), ("\n", ["left out"])])
 def test_a_title_that_a_blank_line_sets_off_is_no_entry(gap, kinds):
     lines = "\n".join(f"{title} by {author}, {year}" for title, author, year in SHELF)
-    table = read_as([(f"Books Read by Our Club, 2020{gap}{lines}", [None, *SHELF])])
+    table = read_as([(f"<pre>Books Read by Our Club, 2020{gap}{lines}", [None, *SHELF])])
     assert [alert.kind for alert in table.alerts] == kinds
 
 
