@@ -60,9 +60,10 @@ class Learner:
         pinned.lost += lost
         groups, start = [], 0
         for plan, own in zip(plans, listings, strict=True):
-            problem = plan.cache.problem(plan.examples, own, self.options)
-            size = len(problem.entries)
-            problem, outcome = problem.with_corrections(within(pinned.teaching, start, size)), None
+            size, outcome = sum(len(listing.choices) for listing in own), None
+            problem = plan.cache.problem(
+                plan.examples, own, self.options, within(pinned.teaching, start, size)
+            )
             said, start = within(pinned.by_row, start, size), start + size
             if own and problem.labels:
                 self._report_training(problem, is_shared=plan is plans[0])

@@ -1,8 +1,10 @@
 """Labels from the examples: the records that hold one, and where its values stand in them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
+from extraction.labels.corrections import ByRow
 from extraction.labels.label import Label, Origin
 from extraction.labels.placing import place, place_alike, wholeness
 from extraction.records.entries import Entry
@@ -19,13 +21,35 @@ _BY_CHANCE = 0.6
 """An example found less than this share as fully as the source's best one only has words in common."""
 
 
+Pins = Mapping[tuple[int, int], Match]
+"""By record and column: which place the user meant, where an example's value stands twice in its record."""
+
+
+@dataclass(frozen=True)
 class FromExamples(Origin):
+    pins: Pins = field(default_factory=dict)
+
     def labels(self, records: RecordSet) -> list[Label]:
         return [
-            label
+            replace(
+                label, places=tuple(self.pins.get((label.record, c), m) for c, m in enumerate(label.places))
+            )
             for listing, own in zip(records.listings, records.records_of, strict=True)
             for label in label_examples(listing.entries, own.start, records.examples.rows)
         ]
+
+
+def pins_of(records: RecordSet, examples: Sequence[Label], said: ByRow) -> Pins:
+    """An example is only text. A correction that gives the same words says where they stand."""
+    pins = {}
+    for label in examples:
+        entry, own = records.entries[label.record], said.get((label.record, 0))
+        for column in own.spans if own else ():
+            meant, matched = own and own.places[column], label.places[column]
+            others = find_in_entry(entry, entry.quote(meant.first, meant.last)) if meant else []
+            if meant and matched and len(others) > 1 and matched[:2] in (other[:2] for other in others):
+                pins[label.record, column] = meant
+    return pins
 
 
 def label_examples(entries: Sequence[Entry], first_record: int, examples: Sequence[Values]) -> list[Label]:

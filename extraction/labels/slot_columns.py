@@ -45,6 +45,8 @@ class Shown(NamedTuple):
     value: str
     match: Match | None
     """Where its words were found in the visible text."""
+    is_pinned: bool = False
+    """Whether the user meant just that place, and no other with the same words."""
 
 
 class _Occurrence(NamedTuple):
@@ -153,7 +155,10 @@ def _occurrences(listing: Listing, tree: Node, shown: Shown) -> Iterator[_Occurr
     page, entry, value = listing.page, listing.entries[shown.record], shown.value
     words = list(TOKEN.finditer(value))
     spans = []
-    for match in [m for m in find_in_entry(entry, value) if m.is_whole][:_MAX_OCCURRENCES] if words else ():
+    matches = (
+        [shown.match] if shown.match and shown.is_pinned else find_in_entry(entry, value) if words else []
+    )
+    for match in [match for match in matches if match.is_whole][:_MAX_OCCURRENCES]:
         start, end = (
             page.tokens.starts[entry.tokens[match.first]],
             page.tokens.ends[entry.tokens[match.last - 1]],

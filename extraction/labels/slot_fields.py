@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
@@ -75,7 +75,9 @@ class SlotFields:
         return Fields(np.where(is_settled[:, :, None], self.spans, kept.spans), sure)
 
 
-def choose_slots(records: RecordSet, labels: Sequence[Label]) -> list[ColumnSlots]:
+def choose_slots(
+    records: RecordSet, labels: Sequence[Label], pinned: Container[tuple[int, int]] = ()
+) -> list[ColumnSlots]:
     """`labels` are the examples'. Two columns take the same slot only if there is no other."""
     found = []
     for listing, own in zip(records.listings, records.records_of, strict=True):
@@ -84,7 +86,12 @@ def choose_slots(records: RecordSet, labels: Sequence[Label]) -> list[ColumnSlot
         columns: ColumnSlots = []
         for column, name in enumerate(records.examples.columns):
             shown = [
-                Shown(label.record - own.start, records.examples.rows[row][column], label.places[column])
+                Shown(
+                    label.record - own.start,
+                    records.examples.rows[row][column],
+                    label.places[column],
+                    (label.record, column) in pinned,
+                )
                 for row, label in held.items()
                 if row is not None
             ]

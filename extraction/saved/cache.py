@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from hashlib import blake2b
 
+from extraction.labels.corrections import ByRow
+from extraction.labels.examples import pins_of
 from extraction.labels.matching.matches import Matches
 from extraction.options import Options
 from extraction.pages import Page
@@ -45,12 +47,19 @@ class RunCache:
             self._scopes = {number: Scopes.of(outlines[at], found.get(at)) for at, number in enumerate(pages)}
         return self._scopes
 
-    def problem(self, examples: Examples, listings: Sequence[Listing], options: Options) -> Problem:
-        if self._problem is None or self._problem.listings != listings:
-            self._problem = Problem(examples, listings, options)
-            self._draft = self._checkpoint.draft(self._problem) if self._checkpoint else None
-            self._is_new = False
-        return self._problem
+    def problem(
+        self, examples: Examples, listings: Sequence[Listing], options: Options, said: ByRow
+    ) -> Problem:
+        """`said` has the corrections that teach."""
+        problem = self._problem
+        if problem is None or problem.listings != listings:
+            problem = Problem(examples, listings, options)
+        if (pins := pins_of(problem, problem.example_labels, said)) != problem.pins:
+            problem = Problem(examples, listings, options, pins=pins)
+        if problem is not self._problem:
+            self._problem, self._is_new = problem, False
+            self._draft = self._checkpoint.draft(problem) if self._checkpoint else None
+        return problem.with_corrections(said)
 
     def train(self, problem: Problem) -> Outcome:
         """`problem` is the last one made here, with any corrections."""

@@ -137,4 +137,4 @@ def _choices(stored: Sequence[Any]) -> list[Chosen]:
 
 def _name_of_records(problem: Problem) -> str:
     places = [(own.page.name, [choice.parts[-1].first for choice in own.choices]) for own in problem.listings]
-    return blake2b(json.dumps(places).encode(), digest_size=16).hexdigest()
+    return blake2b(json.dumps([places, sorted(problem.pins.items())]).encode(), digest_size=16).hexdigest()

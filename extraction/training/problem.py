@@ -11,7 +11,7 @@ from extraction.agreement.clusters import cluster_records
 from extraction.arrays import Ints, Mask
 from extraction.crf.features import Chains, GapTable, build_chains, features_of
 from extraction.labels.corrections import FromCorrections, RecordCorrection
-from extraction.labels.examples import FromExamples
+from extraction.labels.examples import FromExamples, Pins
 from extraction.labels.label import Label
 from extraction.labels.slot_fields import SlotFields, choose_slots, read_slots
 from extraction.options import Options
@@ -27,6 +27,7 @@ class Problem(RecordSet):
     """By record and row within it."""
     other_labels: Sequence[Label] = ()
     """If there are any, they take the place of the user's."""
+    pins: Pins = field(default_factory=dict)
 
     @property
     @memoized
@@ -42,12 +43,12 @@ class Problem(RecordSet):
     @property
     @memoized
     def example_labels(self) -> list[Label]:
-        return FromExamples().labels(self)
+        return FromExamples(self.pins).labels(self)
 
     @property
     @memoized
     def slots(self) -> SlotFields:
-        return read_slots(self, choose_slots(self, self.example_labels))
+        return read_slots(self, choose_slots(self, self.example_labels, self.pins))
 
     @property
     @memoized

@@ -69,7 +69,9 @@ def test_a_copy_has_the_same_table_and_corrections_and_asks_no_site(
     override(project, 4, "Author", "Nobody")
     title, _, year = project.columns.values_list("pk", flat=True)
     without_author = [[row[2], row[0]] for row in EXAMPLES]
-    edit(project, columns=["שנה", "Title"], column_id=[year, title], examples=without_author, key=[title])
+    changes = {"columns": ["שנה", "Title"], "column_id": [year, title], "examples": without_author}
+    warning = edit(project, **changes).context["form"].drop_warning
+    edit(project, **changes, key=[title], drop=warning["consent"])
     work()
     table, request_count = export(project, "json", confidence=1, sources=1), len(site.requests)
     taken = sorted(Snapshot.objects.values_list("taken_at", flat=True))

@@ -13,6 +13,7 @@ from tests.support.browser import (
     drag_over,
     finished_table,
     learn,
+    open_tab,
     paste,
     press,
     shown_rows,
@@ -21,11 +22,6 @@ from tests.support.browser import (
 )
 from tests.support.novels import NOVELS
 from tests.support.prize import COLUMNS, EXAMPLES, REFUSED, SHORTLISTED, WINNERS, serve_all
-
-
-def open_tab(page, name):
-    with page.expect_navigation():
-        page.get_by_role("navigation", name="Project").get_by_role("link", name=name).click()
 
 
 def start_novels(page, site):
@@ -44,8 +40,9 @@ def test_eight_lists_of_a_prizes_winners_become_one_checked_table(page, site):
     other.set_content(REFUSED)
     press(other, "ControlOrMeta+a", "ControlOrMeta+c")
     other.close()
-    page.get_by_label("Paste the page").press("ControlOrMeta+v")
-    assert "<li>" in page.get_by_label("Paste the page").input_value()
+    box = page.get_by_role("textbox", name="Paste the page")
+    box.press("ControlOrMeta+v")
+    assert "<li>" in box.input_value()
     assert_accessible(page)
     page.get_by_role("button", name="Use this page").click()
     expect(page.locator("#source-7")).to_contain_text("16 records used", timeout=PATIENCE)

@@ -113,6 +113,8 @@ def assert_accessible(page):
 
 
 def open_tab(page, name):
-    """One of those that are folded away."""
-    page.locator("#tabs summary").click()
-    page.locator("#tabs").get_by_role("link", name=name).click()
+    link = page.locator("#tabs").get_by_role("link", name=name)
+    if not link.is_visible():  # it is folded away
+        page.locator("#tabs summary").click()
+    with page.expect_navigation():
+        link.click()
