@@ -61,12 +61,13 @@ def main() -> None:
     parser.add_argument("--without", choices=_PARTS, default="")
     parser.add_argument("--method", default="auto")
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
+    parser.add_argument("--tasks", type=Path, help="take the tasks that benchmarks.made_up wrote here")
     parser.add_argument("--draws", type=int, default=5)
     args = parser.parse_args()
     warm_up()
     draws = [(draw, 3) for draw in range(args.draws)]
-    for kind in args.kinds:
-        folders = task_folders(args.corpus, [kind])
+    for kind in sorted(own.name for own in args.tasks.iterdir()) if args.tasks else args.kinds:
+        folders = task_folders(args.tasks or args.corpus, [kind])
         trials = [trial for folder in folders for trial in trials_of(args.corpus, folder, draws)]
         with Pool() as pool:
             run = partial(measure, method=args.method, folds=args.folds, without=args.without)

@@ -8,6 +8,7 @@ in batches, with a retraining after each. FOLDER is written by fit_reranker and 
 """
 
 import argparse
+import re
 from collections.abc import Callable
 from functools import partial
 from multiprocessing import Pool
@@ -54,7 +55,25 @@ def answer(trial: Trial, source: int, record: Record | RejectedRecord, row: int 
     if row is None:
         return [Reject(record.ref)]
     gold = trial.task.gold[source][row]
-    return [Reread(record.ref, c, gold[c]) for c in trial.task.columns if gold[c] in record.text]
+    values, taken, said = {c: gold[c] for c in trial.task.columns if gold[c] in record.text}, set[int](), {}
+    for column, value in sorted(values.items(), key=lambda pair: -len(pair[1])):
+        places = list(re.finditer(re.escape(value), record.text)) if value else []
+        meant = max(places, key=partial(_plausibility, record, column, taken), default=None)
+        taken.update(range(*meant.span()) if meant else ())
+        said[column] = Reread(record.ref, column, value, places.index(meant) if meant else 0)
+    return [said[column] for column in values]
+
+
+def _plausibility(
+    record: Record | RejectedRecord, column: str, taken: set[int], place: re.Match[str]
+) -> tuple[bool, ...]:
+    """A user marks a value where it was read, or else where it stands by itself: not "Japan" in "Japanese"."""
+    (start, end), text = place.span(), record.text
+    offsets = [offset for span in record.spans for offset in range(span.start, span.end + 1)]
+    read = record.cells.get(column) if isinstance(record, Record) else None
+    is_read = bool(read and read.value == place[0] and offsets[start : start + 1] == [read.span.start])
+    is_cut = re.search(r"(\w|\d[.,])$", text[:start]) or re.match(r"\w|[.,]\d", text[end:])
+    return taken.isdisjoint(range(start, end)), is_read, not is_cut
 
 
 def errors(trial: Trial, table: Extraction, skipped: set[tuple[int, Any]]) -> int:

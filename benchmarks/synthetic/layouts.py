@@ -1,12 +1,13 @@
 """Rows written out as people lay lists out, amid text that is not wanted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import escape
 from itertools import groupby
 
 from benchmarks.synthetic.values import KINDS, Language, Maker
 
 Row = dict[str, str]
+Render = Callable[[list[Row]], str]
 _WRAPS = ("{}", "{}", "{}", "<b>{}</b>", "<i>{}</i>", '<a href="/x">{}</a>', "“{}”")
 _JOINS = (
     " - {}",
@@ -24,7 +25,7 @@ _JOINS = (
 )
 
 
-class _Sheet:
+class Sheet:
     """One source's rows, with the unwanted columns that it shows beside the wanted ones."""
 
     def __init__(self, language: Language, rows: list[Row], columns: list[str], name: str) -> None:
@@ -65,7 +66,7 @@ class _Sheet:
         return write
 
 
-def _bullets(sheet: _Sheet) -> Callable[[list[Row]], str]:
+def _bullets(sheet: Sheet) -> Render:
     write = sheet.line_writer(sheet.columns)
     outer, inner = sheet.random.choice((("ul", "li"), ("ol", "li"), ("div", "p")))
     crowding, joint = (
@@ -81,7 +82,7 @@ def _bullets(sheet: _Sheet) -> Callable[[list[Row]], str]:
     return render
 
 
-def _lines(sheet: _Sheet) -> Callable[[list[Row]], str]:
+def _lines(sheet: Sheet) -> Render:
     is_plain, bullet = sheet.random.random() < 0.5, sheet.random.choice(("", "", "{}. ", "* "))
     write = sheet.line_writer(sheet.columns, markup=not is_plain)
 
@@ -93,7 +94,7 @@ def _lines(sheet: _Sheet) -> Callable[[list[Row]], str]:
     return render
 
 
-def _table(sheet: _Sheet) -> Callable[[list[Row]], str]:
+def _table(sheet: Sheet) -> Render:
     tag, is_ranked = sheet.random.choice(("th", "th", "td")), sheet.random.random() < 0.3
     head = f"<{tag}>#</{tag}>" * is_ranked + "".join(
         f"<{tag}>{sheet.labels[c]}</{tag}>" for c in sheet.columns
@@ -121,7 +122,7 @@ def _table(sheet: _Sheet) -> Callable[[list[Row]], str]:
     return render
 
 
-def _cards(sheet: _Sheet) -> Callable[[list[Row]], str]:
+def _cards(sheet: Sheet) -> Render:
     random = sheet.random
     labelled, classed = random.random() < 0.5, random.random() < 0.6
     tag, action = (
@@ -145,7 +146,7 @@ def _cards(sheet: _Sheet) -> Callable[[list[Row]], str]:
     )
 
 
-def _pairs(sheet: _Sheet) -> Callable[[list[Row]], str]:
+def _pairs(sheet: Sheet) -> Render:
     write = sheet.line_writer([column for column in sheet.columns if column != sheet.name] or [""])
     outer, pair = sheet.random.choice((("dl", "<dt>{}</dt><dd>{}</dd>"), ("div", "<p><b>{}</b><br>{}</p>")))
     return lambda rows: (
@@ -153,7 +154,7 @@ def _pairs(sheet: _Sheet) -> Callable[[list[Row]], str]:
     )
 
 
-def _gathered(sheet: _Sheet, shared: str) -> str:
+def _gathered(sheet: Sheet, shared: str) -> str:
     """A line for each value of one column, with all the names that have it."""
     wrap, joint = sheet.random.choice((("<i>{}</i>", ", "), ("“{}”", ", "), ("{}", "; "), ("《{}》", "、")))
     form = sheet.random.choice(("<li>{0}: {1}</li>", "<li>{0} – {1}</li>", "<li>{1} ({0})</li>"))
@@ -164,7 +165,24 @@ def _gathered(sheet: _Sheet, shared: str) -> str:
     return f"<ul>{''.join(lines)}</ul>"
 
 
-def render_page(language: Language, rows: list[Row], columns: list[str], name: str) -> tuple[str, list[Row]]:
+Layout = Callable[[Sheet], Render]
+LAYOUTS: tuple[Layout, ...] = (
+    _bullets,
+    _bullets,
+    _bullets,
+    _lines,
+    _lines,
+    _table,
+    _table,
+    _cards,
+    _cards,
+    _pairs,
+)
+
+
+def render_page(
+    language: Language, rows: list[Row], columns: list[str], name: str, layouts: Sequence[Layout] = LAYOUTS
+) -> tuple[str, list[Row]]:
     """The page, and the rows in its order."""
     random = language.random
     groupable = [
@@ -172,10 +190,8 @@ def render_page(language: Language, rows: list[Row], columns: list[str], name: s
     ]
     heading = groupable[0] if groupable and random.random() < (0.6 if len(columns) == 2 else 0.3) else ""
     rows = sorted(rows, key=lambda row: row.get(heading, ""))
-    sheet = _Sheet(language, rows, [column for column in columns if column != heading], name)
-    render = random.choice(
-        (_bullets, _bullets, _bullets, _lines, _lines, _table, _table, _cards, _cards, _pairs)
-    )(sheet)
+    sheet = Sheet(language, rows, [column for column in columns if column != heading], name)
+    render = random.choice(layouts)(sheet)
     length = random.choice((len(rows), len(rows), len(rows) // 2 + 1))
     sections = groupby(enumerate(sheet.rows), lambda item: item[1][heading] if heading else item[0] // length)
     body = "".join(

@@ -40,5 +40,7 @@ def judge_proposals(features: Features, fitted: Network) -> Floats:
         (features["same move"] > 0) & (features["behind the record's best"] == 0) & is_clear["an answer"]
     )
     chances = np.maximum(chances, _IF_REPEATED * (is_repeat & (in_same_place | in_same_slots)))
-    is_unrefuted = is_clear["an answer"] | has_company
+    # Where a page swaps its order, records that look alike are read rightly both ways.
+    is_swap = (features["displaces"] > 0) & ~is_clear["another source"]
+    is_unrefuted = (is_clear["an answer"] | has_company) & ~is_swap
     return np.asarray(chances * is_unrefuted * (1 - features["takes from another column"]))
