@@ -67,7 +67,7 @@ def answer(trial: Trial, source: int, record: Record | RejectedRecord, row: int 
 def _plausibility(
     record: Record | RejectedRecord, column: str, taken: set[int], place: re.Match[str]
 ) -> tuple[bool, ...]:
-    """A user marks a value where it was read, or else where it stands by itself: not "Japan" in "Japanese"."""
+    """A user marks a value where it was read, or else where it is whole: not "Japan" in "Japanese"."""
     (start, end), text = place.span(), record.text
     offsets = [offset for span in record.spans for offset in range(span.start, span.end + 1)]
     read = record.cells.get(column) if isinstance(record, Record) else None

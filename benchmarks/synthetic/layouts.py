@@ -191,7 +191,7 @@ def render_page(
     heading = groupable[0] if groupable and random.random() < (0.6 if len(columns) == 2 else 0.3) else ""
     rows = sorted(rows, key=lambda row: row.get(heading, ""))
     sheet = Sheet(language, rows, [column for column in columns if column != heading], name)
-    render = random.choice(layouts)(sheet)
+    render = (layout := random.choice(layouts))(sheet)
     length = random.choice((len(rows), len(rows), len(rows) // 2 + 1))
     sections = groupby(enumerate(sheet.rows), lambda item: item[1][heading] if heading else item[0] // length)
     body = "".join(
@@ -211,4 +211,4 @@ def render_page(
 
     top = f"{links('<nav>{}</nav>')}<h1>{language.phrase(2, 5)}</h1>{prose()}"
     bottom = f"{links(f'<h2>{language.phrase(1, 2)}</h2>{{}}')}{prose()}"
-    return f'<meta charset="utf-8">{top}{body}{bottom}', rows
+    return f'<meta charset="utf-8">{top}{body}{bottom}<!-- {layout.__name__} -->', rows

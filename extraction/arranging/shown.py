@@ -71,7 +71,7 @@ def shown_list(page: Page, rows: Rows) -> ShownList | None:
     matches = {v: find_on_page(page, v, forgive_typos=True) for row in rows for v in row if words_of(v)}
     found = [tuple(value * bool(matches.get(value)) for value in row) for row in rows]
     outline = Outline(page)
-    row_matches = match_rows(outline, [values for values in found if any(values)], [])
+    row_matches = match_rows(outline, [values for values in found if any(values)])
     records = choose_records(outline, partial(lists_holding, outline, row_matches))
     bounds = np.array([own_bounds(record.parts) for record in records]).reshape(-1, 2)
     holders = []

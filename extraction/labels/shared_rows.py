@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import permutations
+from itertools import chain, permutations
 from operator import add
 
 import numpy as np
@@ -15,8 +15,10 @@ from extraction.labels.placing import drop_strays, place_alike, wholeness
 from extraction.records.entries import Entry
 from extraction.records.find import Match, find_abbreviated, find_in_entry, specificity
 from extraction.records.gaps import GapKind
+from extraction.records.listing import Listing
 from extraction.records.record_set import RecordSet
-from extraction.records.row_matches import Values, is_convincing
+from extraction.records.row_matches import Values, is_convincing, weight_of
+from extraction.records.shared_keys import Keys, shared_keys
 from extraction.values.similarity import Index, rarities, scale_rows, term_matrix
 from extraction.values.words import words_of
 
@@ -43,11 +45,14 @@ class FromSharedRows(Origin):
         rows = known_rows(records, self.fields)
         neighbours = _neighbours(records, rows)
         probabilities, labels = self.fields.probabilities.tolist(), []
-        for own in records.records_of:
-            found = {}
+        for listing, own in zip(records.listings, records.records_of, strict=True):
+            others = [other for other in records.records_of if other is not own]
+            keys, found = shared_keys(listing.page, [rows[o.start : o.stop] for o in others]), {}
+            namesakes = _namesakes(listing, keys, rows, others)
             for record in own:
-                donors = [(rows[n], probabilities[n]) for n in neighbours[record]]
-                if donors and (vote := _vote(records, record, donors)):
+                known = dict.fromkeys(neighbours[record] + namesakes[record - own.start])
+                donors = [(rows[n], probabilities[n]) for n in known]
+                if donors and (vote := _vote(records, record, donors, keys)):
                     found[record] = vote
             placed = place_alike(
                 [records.entries[r] for r in found], [options for options, _, _ in found.values()]
@@ -79,8 +84,23 @@ def _neighbours(records: RecordSet, rows: Sequence[Values]) -> dict[int, list[in
     return found
 
 
+def _namesakes(
+    listing: Listing, keys: Keys, rows: Sequence[Values], others: Sequence[range]
+) -> list[list[int]]:
+    """For each of the listing's records, some of other sources that have its code."""
+    holders = defaultdict(list)
+    for record in chain(*others) if keys else ():
+        for cell in keys.keys() & enumerate(rows[record]):
+            for match in keys[cell]:
+                holders[match.first].append(record)
+    return [
+        [record for token in entry.tokens for record in holders.get(token, ())][:_NEIGHBOURS] if keys else []
+        for entry in listing.entries
+    ]
+
+
 def _vote(
-    records: RecordSet, record: int, donors: list[tuple[Values, list[float]]]
+    records: RecordSet, record: int, donors: list[tuple[Values, list[float]]], keys: Keys
 ) -> tuple[list[list[Match]], tuple[bool, ...], float] | None:
     """Each column's best supported matches, the columns that the donors fill, and the least support."""
     entry = records.entries[record]
@@ -93,8 +113,11 @@ def _vote(
             if value not in found:
                 found[value] = find_in_entry(entry, value) if value else []
         options = [found[value] for value in values]
-        held = [specificity(v) * m[0].quality for v, m in zip(values, options, strict=True) if m]
-        if sum(held) >= 0.6 and is_convincing(sum(held), len(held), values):
+        held = [
+            weight_of(c, keys) * m[0].quality for c, m in zip(enumerate(values), options, strict=True) if m
+        ]
+        is_keyed = any(options[cell[0]] for cell in keys.keys() & enumerate(values))
+        if sum(held) >= 0.6 and is_convincing(sum(held), len(held), values, is_rare=is_keyed):
             offers.append((sum(held), values, probabilities, options))
     offers.sort(key=lambda offer: -offer[0])
     for _, values, probabilities, options in offers:

@@ -21,7 +21,7 @@ Marks = Mapping[int, Span]
 def listing_like(outline: Outline, marked: Sequence[Marks], typed: Sequence[Values], width: int) -> Listing:
     """`typed` are further examples, known by their text alone. There are `width` columns."""
     own = (_row_match(outline.page, row, marks, width) for row, marks in enumerate(marked))
-    others = (replace(each, row=each.row + len(marked)) for each in match_rows(outline, typed, ()))
+    others = (replace(each, row=each.row + len(marked)) for each in match_rows(outline, typed))
     row_matches = [each for each in (*own, *others) if each.anchors]
     return Listing(outline.page, choose_records(outline, partial(lists_holding, outline, row_matches)))
 

@@ -19,6 +19,7 @@ from extraction.pages.model import (
     Token,
     Tokens,
 )
+from extraction.pages.reflow import continuations
 from extraction.types import Sheet, SourceError
 from extraction.values.words import SYMBOLS, find_tokens
 
@@ -51,6 +52,9 @@ class PageWriter:
         self.next_break = Break.BLOCK
         self.next_space = ""
         self.next_indent = 0
+        self.column = 0
+        self.widths: dict[int, int] = {}
+        """Of the preformatted lines, whose white space counts as it was typed."""
 
     def open(
         self,
@@ -103,6 +107,7 @@ class PageWriter:
         content = piece.strip()
         leading = piece[: len(piece) - len(piece.lstrip())]
         self._note_space(leading)
+        self.column += len(piece)
         if not content:
             return
         if self.line is None:
@@ -115,6 +120,7 @@ class PageWriter:
         else:
             self._append(self.next_space)
         if self.pre_depth:
+            self.widths[len(self.lines)] = self.column - len(piece) + len(piece.rstrip())
             content = "\t".join(" ".join(stretch.split()) for stretch in _WIDE_SPACES.split(content))
         else:
             content = " ".join(content.split())
@@ -141,7 +147,7 @@ class PageWriter:
         self.length += len(text)
 
     def end_line(self, kind: Break) -> None:
-        self.next_indent = 0
+        self.next_indent = self.column = 0
         if self.line is None:
             twice = kind == self.next_break == Break.LINE
             self.next_break = max(self.next_break, Break.BLANK if twice else kind)
@@ -155,12 +161,22 @@ class PageWriter:
         if line.first < len(self.tokens):
             self.lines.append(line._replace(last=len(self.tokens), end=self.length))
         else:  # a rule of dashes parts its neighbours as a blank line does
+            self.widths.pop(len(self.lines), None)
             ruled = min(line.before, kind) >= Break.LINE
             self.next_break = max(line.before, kind, Break.BLANK if ruled else kind)
 
+    def _reflowed(self, text: str) -> str:
+        """A line that was only wrapped goes on after a space, as one in the HTML source does."""
+        pieces, passed = [], 0
+        for number in sorted(set(continuations(text, self.lines, self.widths))):
+            line = self.lines[number] = self.lines[number]._replace(before=Break.SOFT, indent=0)
+            pieces.append(text[passed : line.start - 1])
+            passed = line.start
+        return " ".join([*pieces, text[passed:]])
+
     def finish(self, name: str, url: str) -> Page:
         self.end_line(Break.BLOCK)
-        text, elements = "".join(self.pieces), self.elements
+        text, elements = self._reflowed("".join(self.pieces)), self.elements
         elements[0] = elements[0]._replace(last=len(self.tokens), end=len(text))
         for index, element in enumerate(elements):
             # The space before an element's first word is written after the element has opened.

@@ -7,7 +7,7 @@ from statistics import median
 
 from extraction.pages.model import HEADINGS, Break, CandidateList, Line, Page, Part, Parts
 from extraction.records.keyed import is_data, keyed_lists
-from extraction.records.tables import TURNED, tables_of
+from extraction.records.tables import SIDE_BY_SIDE, TURNED, tables_of
 from extraction.values.words import shape_of
 
 MAX_RECORD_TOKENS = 600
@@ -75,9 +75,12 @@ def _element_lists(page: Page) -> Iterator[tuple[str, list[Parts]]]:
         yield tag, [rows.get(i) or (Part(e.first, e.last),) for i, e in zip(members, elements, strict=True)]
         if len(members) > 1 and tag not in ("td", "th"):
             yield f"{tag} onward", _plain(_element_runs(page, members))
+    periodic: dict[Hashable, list[Parts]] = defaultdict(list)
     for table in dict.fromkeys(tables.values()):
         yield "tr", [rows[row] for row in table.rows if rows[row]] if table.header else []
+        periodic[tuple(table.header.values())] += table.side_by_side()
         yield TURNED, list(filter(None, map(table.column_parts, table.columns)))
+    yield from ((SIDE_BY_SIDE, records) for records in periodic.values())
 
 
 def _element_runs(page: Page, members: tuple[int, ...]) -> list[Range]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 from statistics import fmean
 from typing import NamedTuple
 
@@ -12,19 +13,25 @@ from extraction.records.cuts import cohesion
 from extraction.records.looks import ALIKE, Look
 from extraction.records.outline import Heading, Outline
 from extraction.records.row_matches import RowMatch, is_convincing
-from extraction.records.tables import TURNED
+from extraction.records.tables import SIDE_BY_SIDE, TURNED
 
 _LOOSENESS_COST = 0.08
 _LOOSE = 0.15
 _COHESION = 0.12
 _LONE_CELL = 0.4
+_ROOM = 0.1
+"""A value that was not found may be worded otherwise, so a record with words to spare for it is better."""
+_CROWDING = 0.5
+"""How much it counts against a list that its records hold several known rows each."""
 # Cutting by count or by a last line fits anything by chance, so markup and first lines win a tie.
 _FAMILY_TRUST = {
     "counted lines": 0.85,
     "closed lines": 0.9,
     "opened lines": 0.97,
     "split line": 0.9,
+    "soft in pre": 0.9,  # these lines were only wrapped
     TURNED: 0.9,
+    SIDE_BY_SIDE: 1.1,  # a header that repeats is no chance
 }
 _LOOSE_FAMILY = re.compile("soft in .*|.* onward")
 _LOOSE_FAMILY_TRUST = 0.99
@@ -44,6 +51,8 @@ class Hit(NamedTuple):
     columns: tuple[int, ...]
     tightness: float
     weight: float
+    spare: int
+    """The tokens that no value covers."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +73,8 @@ class Fit:
 def fit_list(outline: Outline, candidate: CandidateList, pairs: list[tuple[RowMatch, int]]) -> Fit:
     """`pairs` gives each known row the records that hold one of its anchors."""
     page = outline.page
-    hits = _one_to_one([_hit(row_match, record, candidate.records[record]) for row_match, record in pairs])
+    everyone = [_hit(row_match, record, candidate.records[record]) for row_match, record in pairs]
+    hits = _one_to_one(everyone)
     headings, borrowed = _headings(outline, candidate, hits)
     trust = _trust_in_headings(outline, candidate, headings, hits) if headings else 0.0
     bounds = candidate.bounds[[hit.record for hit in hits]]
@@ -83,16 +93,39 @@ def fit_list(outline: Outline, candidate: CandidateList, pairs: list[tuple[RowMa
             example_weight += (hit.weight + weight_above) * (hit.row_match.is_example and not is_lone)
             held += (*hit.columns, *above)
             place = 0.3 if page.elements[page.tokens.elements[first]].in_navigation else 1.0
-            form = (hit.tightness * min(hit.tightness / _LOOSE, 1) ** 2) ** _LOOSENESS_COST * (
-                1 + _COHESION * min(1.5 * hit_cohesion + 0.7, 1)
-            )
+            form = _shapeliness(hit, above) * (1 + _COHESION * min(1.5 * hit_cohesion + 0.7, 1))
             form *= _LONE_CELL if is_lone else 1
             score += place * form * (hit.weight + trust * weight_above) ** 1.5
     score *= _FAMILY_TRUST.get(
         candidate.family, _LOOSE_FAMILY_TRUST if _LOOSE_FAMILY.fullmatch(candidate.family) else 1.0
     )
+    score *= _crowding(kept, everyone) ** -_CROWDING
     columns = frozenset(column for column, count in Counter(held).items() if 2 * count >= len(kept))
     return Fit(candidate, kept, headings, columns, score, example_weight)
+
+
+def _shapeliness(hit: Hit, above: Sequence[int]) -> float:
+    """Highest for a record that is just long enough for all its values, found or not."""
+    lengths = enumerate(hit.row_match.lengths)
+    missing = sum(length for column, length in lengths if column not in hit.columns and column not in above)
+    room = min(hit.spare, missing)
+    tightness = hit.tightness + (1 - hit.tightness) * room / max(hit.spare, 1)
+    looseness = (tightness * min(tightness / _LOOSE, 1) ** 2) ** _LOOSENESS_COST
+    return float(looseness * (1 + _ROOM * (min(2 * room / missing, 1) if missing else 1)))
+
+
+def _crowding(kept: Sequence[Hit], everyone: Sequence[Hit]) -> float:
+    """The mean number of known rows that each hit's record holds about as fully, and in other words."""
+    names = {hit.record: {_name_in(hit)} for hit in kept}
+    least, used = {hit.record: 0.8 * hit.weight for hit in kept}, {hit.row_match.row for hit in kept}
+    for hit in everyone:
+        if hit.row_match.row not in used and hit.weight >= least.get(hit.record, inf):
+            names[hit.record].add(_name_in(hit))
+    return fmean(map(len, names.values())) if names else 1.0
+
+
+def _name_in(hit: Hit) -> int:
+    return hit.row_match.names[0].first
 
 
 def _hit(row_match: RowMatch, record: int, parts: Parts) -> Hit:
@@ -105,8 +138,8 @@ def _hit(row_match: RowMatch, record: int, parts: Parts) -> Hit:
                 covered += match.last - match.first
                 weight += row_match.weights[column] * match.quality
                 break
-    tightness = min(covered / sum([last - first for first, last in stretches]), 1.0)
-    return Hit(row_match, record, tuple(columns), tightness, weight)
+    size = sum([last - first for first, last in stretches])
+    return Hit(row_match, record, tuple(columns), min(covered / size, 1.0), weight, max(size - covered, 0))
 
 
 def _one_to_one(hits: list[Hit]) -> list[Hit]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from extraction.arrays import Ints, Mask, spread_evenly
 from extraction.pages import Page
-from extraction.pages.model import CandidateList
+from extraction.pages.model import Break, CandidateList
 from extraction.records.choose import Pick
 from extraction.records.cuts import cohesion
 from extraction.records.entries import lay_out
@@ -25,15 +25,21 @@ _FINALISTS = 10
 _SAMPLE = 24
 _SIZE = 0.05
 _PURITY = 0.15
+_TORN = 0.2
+"""What it costs to cut at a line break where blank lines part the known records."""
+_LEAST_NAMED = 3
 
 
 def lists_holding(outline: Outline, row_matches: Sequence[RowMatch], taken: Mask) -> Iterator[Pick]:
     """The best list, and further ones where the page changes its style."""
+    stated = {column for each in row_matches for column, value in enumerate(each.values) if value}
+    first = None
     for style in range(_MAX_LISTS):
         fit = _best_fit(outline, row_matches, taken)
-        if fit is None or not _is_wanted(fit, is_first=not style):
+        if fit is None or not _is_wanted(fit, first):
             break
-        fit = _widen(outline, fit)
+        fit = _widen(outline, fit, stated)
+        first = first or fit
         yield Pick(fit.candidate, style, fit.look(outline), fit.headings, _headers(outline.page, fit))
         seen = {hit.row_match.row for hit in fit.hits}
         row_matches = [
@@ -58,12 +64,14 @@ def _headers(page: Page, fit: Fit) -> frozenset[tuple[int, str]]:
     )
 
 
-def _is_wanted(fit: Fit, *, is_first: bool) -> bool:
-    if is_first:
+def _is_wanted(fit: Fit, first: Fit | None) -> bool:
+    if not first:
         return len(fit.hits) >= 2 or fit.hits[0].row_match.is_example
     whole = [hit for hit in fit.hits if len(hit.columns) >= min(2, len(hit.row_match.values))]
     tight = [hit for hit in whole if hit.tightness > 0.2]
-    return len(tight) >= 2 or any(hit.row_match.is_example for hit in tight)
+    # Where the page words all else for itself, names are all that its further lists can show too.
+    named = [hit for hit in fit.hits if hit.spare] if len(first.columns) == 1 else []
+    return len(tight) >= 2 or any(hit.row_match.is_example for hit in tight) or len(named) >= _LEAST_NAMED
 
 
 def _holders(candidate: CandidateList, firsts: Ints, lasts: Ints) -> Ints:
@@ -112,14 +120,15 @@ def _weigh_rest(outline: Outline, fit: Fit) -> Fit:
     look, records = fit.look(outline), fit.candidate.records
     likenesses = [look.likeness(outline.traits(parts)) for parts in spread_evenly(records)[:_SAMPLE]]
     purity = fmean(min(max((likeness - 0.6) / 0.3, 0.0), 1.0) for likeness in likenesses)
-    return replace(
-        fit, score=fit.score * (1 + _SIZE * log(1 + purity * len(records)) + _PURITY * min(purity / 0.6, 1))
-    )
+    is_parted = outline.cuts[fit.candidate.bounds].min(axis=1) >= Break.BLANK
+    torn = 1 - is_parted.mean() if is_parted[[hit.record for hit in fit.hits]].mean() > 0.5 else 0
+    gain = _SIZE * log(1 + purity * len(records)) + _PURITY * min(purity / 0.6, 1) - _TORN * torn
+    return replace(fit, score=fit.score * (1 + gain))
 
 
-def _widen(outline: Outline, fit: Fit) -> Fit:
+def _widen(outline: Outline, fit: Fit, stated: set[int]) -> Fit:
     """Where a column is still missing it may be worded otherwise, so take the whole of each entry."""
-    lacks = (_lacks(outline, fit, column) for column in range(len(fit.hits[0].row_match.values)))
+    lacks = (_lacks(outline, fit, column, stated) for column in range(len(fit.hits[0].row_match.values)))
     if all(hit.row_match.is_whole for hit in fit.hits) and not any(lacks):
         return fit
     look = fit.look(outline)
@@ -151,11 +160,11 @@ def _widen(outline: Outline, fit: Fit) -> Fit:
     return best
 
 
-def _lacks(outline: Outline, fit: Fit, column: int) -> bool:
+def _lacks(outline: Outline, fit: Fit, column: int, stated: set[int]) -> bool:
     """Whether most records hold nothing even like the known value."""
     hits = [hit for hit in fit.hits if hit.row_match.values[column]][:10]
     if column in fit.columns or not hits:
-        return False
+        return column not in fit.columns and column in stated
     entries = (lay_out(outline.page, fit.candidate.records[hit.record]) for hit in hits)
     found = sum(
         bool(find_in_entry(e, hit.row_match.values[column])) for e, hit in zip(entries, hits, strict=True)

@@ -4,9 +4,12 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from statistics import median_low
 
 from extraction.records.find import Match, as_shown, find_on_page, specificity
 from extraction.records.outline import Outline
+from extraction.records.shared_keys import NO_KEYS, Keys
+from extraction.values.words import words_of
 
 _MAX_ANCHORS = 8
 _MAX_ROWS = 60
@@ -31,6 +34,8 @@ class RowMatch:
     """The matches of its rarest values: where its record may be."""
     is_whole: bool = True
     """False for an example with values that are not in the visible text."""
+    lengths: tuple[int, ...] = ()
+    """How many words each column usually has."""
 
     @property
     def names(self) -> list[Match]:
@@ -47,7 +52,9 @@ class RowMatch:
         return self.matches[column][place - 1] if place else None
 
 
-def match_rows(outline: Outline, examples: Sequence[Values], learned: Sequence[Values]) -> list[RowMatch]:
+def match_rows(
+    outline: Outline, examples: Sequence[Values], learned: Sequence[Values] = (), keys: Keys = NO_KEYS
+) -> list[RowMatch]:
     """Examples may hold typos. Rows learned from other sources must match letter for letter."""
 
     @cache
@@ -59,11 +66,18 @@ def match_rows(outline: Outline, examples: Sequence[Values], learned: Sequence[V
             for m, own in zip(matches, fills, strict=True)
         ]
 
+    def places(cell: tuple[int, str], *, is_example: bool) -> list[Match]:
+        matches = find(cell[1], is_example)
+        return keys.get(cell, matches) if len(matches) > _MAX_ANCHORS else matches
+
     found, found_learned = [], []
+    lengths = tuple(
+        median_low([len(words_of(v)) for v in own if v] or [0]) for own in zip(*examples, strict=True)
+    )
     for row, values in enumerate((*(as_shown(outline.page, row) for row in examples), *learned)):
         is_example = row < len(examples)
-        matches = tuple(find(value, is_example) for value in values)
-        weights = tuple(specificity(v) if m else 0.0 for v, m in zip(values, matches, strict=True))
+        matches = tuple(places(cell, is_example=is_example) for cell in enumerate(values))
+        weights = tuple(weight_of(cell, keys) if matches[cell[0]] else 0.0 for cell in enumerate(values))
         telling = sorted(
             (column for column, weight in enumerate(weights) if weight),
             key=lambda column: -weights[column] / len(matches[column]) ** 0.5,
@@ -72,12 +86,14 @@ def match_rows(outline: Outline, examples: Sequence[Values], learned: Sequence[V
         anchors = tuple(m for c in telling[:2] if len(matches[c]) <= limit for m in matches[c])
         if anchors and is_example:
             found.append(
-                RowMatch(row, is_example, values, matches, weights, anchors, values == examples[row])
+                RowMatch(row, is_example, values, matches, weights, anchors, values == examples[row], lengths)
             )
         elif anchors and is_convincing(
             sum(weights), len(telling), values, is_rare=len(matches[telling[0]]) <= 2
         ):
-            found_learned.append(RowMatch(row, is_example, values, matches, weights, anchors))
+            found_learned.append(
+                RowMatch(row, is_example, values, matches, weights, anchors, lengths=lengths)
+            )
     found_learned.sort(key=lambda row_match: -_rarity(row_match))
     claimed = {token for row_match in found for token in _rarest_tokens(row_match)}
     for row_match in found_learned:
@@ -87,6 +103,11 @@ def match_rows(outline: Outline, examples: Sequence[Values], learned: Sequence[V
             found.append(row_match)
             claimed |= tokens
     return found
+
+
+def weight_of(cell: tuple[int, str], keys: Keys) -> float:
+    """How much it says to find this value of this column."""
+    return 1.0 if cell in keys else specificity(cell[1])
 
 
 def _rarest_tokens(row_match: RowMatch) -> set[int]:

@@ -5,6 +5,7 @@ The examples pick the lists of some pages. A quick model reads those, and its ro
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import chain
 
 from extraction.arrays import spread_evenly
 from extraction.records.choose import choose_records
@@ -12,6 +13,7 @@ from extraction.records.listing import Listing
 from extraction.records.outline import Outline
 from extraction.records.row_guide import lists_holding
 from extraction.records.row_matches import Values, match_rows
+from extraction.records.shared_keys import shared_keys
 from extraction.types import Examples
 
 _ROUNDS = 3
@@ -26,8 +28,9 @@ def survey(examples: Examples, outlines: Sequence[Outline], read: QuickReader) -
     pages, listing_of = [outline.page for outline in outlines], cache(Listing)
 
     def choose(number: int, learned: dict[int, list[Values]]) -> Listing | None:
-        rows = dict.fromkeys(row for source, rows in learned.items() if source != number for row in rows)
-        row_matches = match_rows(outlines[number], examples.rows, spread_evenly(list(rows))[:_MAX_KNOWN_ROWS])
+        others = [rows for source, rows in learned.items() if source != number]
+        known = spread_evenly(list(dict.fromkeys(chain(*others))))[:_MAX_KNOWN_ROWS]
+        row_matches = match_rows(outlines[number], examples.rows, known, shared_keys(pages[number], others))
         records = choose_records(outlines[number], partial(lists_holding, outlines[number], row_matches))
         return listing_of(pages[number], tuple(records)) if records else None
 

@@ -14,6 +14,8 @@ MAX_TABLE_CELLS = 1_000_000
 """Of a page, with each spanning cell counted wherever it reaches."""
 TURNED = "table column"
 """The family of the lists whose records are the columns of a table."""
+SIDE_BY_SIDE = "part of tr"
+"""The family of the lists that have several records in each row of a table."""
 _MAX_REPEATS = 3
 _MAX_TURNED_ROWS = 100
 _LEAST_NUMBERS = 3
@@ -73,8 +75,28 @@ class Table:
 
     def row_parts(self, row: int) -> Parts:
         """Nothing if the row has no words of its own."""
-        grid, parts = self.rows[row], []
-        is_banner = len(set(grid.values())) == 1
+        return self._parts(row, self.rows[row])
+
+    @cached_property
+    def period(self) -> int:
+        """After how many columns the header starts again, as in "Code, Name, Code, Name"; else 0."""
+        names = [self.header.get(column, "") for column in range(max(self.header, default=0) + 1)]
+        periods = (n for n in range(2, len(names) - 1) if names[n:] == names[:-n] and len(set(names)) > 1)
+        return next((n for n in periods if set(names[n:]) | {""} == set(names) | {""}), 0)
+
+    def periods_of(self, row: int) -> list[Grid]:
+        """The row's cells, cut wherever the header starts again. Each piece numbers its columns from 0."""
+        grids: dict[int, Grid] = defaultdict(dict)
+        for column, cell in sorted(self.rows[row].items()):
+            grids[column // self.period][column % self.period] = cell
+        return list(grids.values()) if len(set(self.rows[row].values())) > 1 else []
+
+    def side_by_side(self) -> list[Parts]:
+        rows = (row for row in self.rows if self.period)
+        return [parts for row in rows for grid in self.periods_of(row) if (parts := self._parts(row, grid))]
+
+    def _parts(self, row: int, grid: Grid) -> Parts:
+        parts, is_banner = [], len(set(grid.values())) == 1
         for column, index in sorted(grid.items()):
             cell = self.page.elements[index]
             repeated = grid.get(column - 1) == index

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from extraction.pages.model import KEYED, OBJECT, Page, Part, own_bounds
 from extraction.records.choose import Chosen
-from extraction.records.tables import TURNED, Grid, place_of, tables_of
+from extraction.records.tables import SIDE_BY_SIDE, TURNED, Grid, place_of, tables_of
 from extraction.types import Span
 
 TEXT = "#text"
@@ -58,6 +58,11 @@ class Trees:
             )
         elif place and choice.family == TURNED:
             root = Node("tr", place[1], 0, 0, self._cells(place[0].columns.get(place[2], {}), 0))
+        elif place and choice.family == SIDE_BY_SIDE:
+            cells = self._cells(
+                next(own for own in place[0].periods_of(place[1]) if place[2] in own.values()), 0
+            )
+            root = Node("tr", place[1], cells[0].start, cells[-1].end, cells)
         elif place:
             root = self._whole(place[1], 0)
         else:
