@@ -7,7 +7,6 @@ With --folds, each task is judged by a reranker that was fitted without it.
 
 import argparse
 import time
-from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
 from multiprocessing import Pool
@@ -22,12 +21,12 @@ from extraction.labels.shared_rows import FromSharedRows
 from extraction.pipeline import warm_up
 from extraction.rerank import auto
 from extraction.training import rounds
-from extraction.training.objective import Agreement
+from extraction.training.problem import Problem
 from extraction.training.profiles import Odds
 
 _FIGURES = ("field_f1", "table_f1", "row_f1", "merged_share", "seconds")
-_PARTS: dict[str, tuple[Any, str, Callable[..., Any]]] = {
-    "agreement": (rounds, "agreement_for", lambda *_: Agreement()),
+_PARTS: dict[str, tuple[Any, str, Any]] = {
+    "agreement": (Problem, "cliques", []),
     "passing": (FromSharedRows, "labels", lambda *_: []),
     "self-training": (FromOwnReadings, "labels", lambda *_: []),
     "profiles": (Odds, "added_to", lambda _, scores: scores),

@@ -21,13 +21,18 @@ from benchmarks.corpus import FOLDS, KINDS, Trial, fold_of, task_folders, trials
 from benchmarks.network_fitting import SEEDS, fit_network
 from benchmarks.samples import Samples, collect, join
 from benchmarks.synthetic import write_task
+from benchmarks.synthetic.overlapping import write_overlapping_task
 from benchmarks.synthetic.sites import write_site_task
 from extraction.network import write_networks
 from extraction.rerank import network
 
 _DRAWS = ((5, 3), (6, 3), (7, 3), (8, 5))
 """The number of each draw, and of its examples."""
-_MADE_UP = {"lists": (write_task, 160), "sites": (write_site_task, 140)}
+_MADE_UP = {
+    "lists": (write_task, 120),
+    "overlapping": (write_overlapping_task, 160),
+    "sites": (write_site_task, 140),
+}
 _WEIGHTS = {"lists": 1.0, "pages": 1.0, "sites": 0.5, "made-up": 0.4}
 """The sites are many and the made-up tasks easy, and neither should drown the rest."""
 # Each network's units and weight decay, chosen by held-out log loss. Blanks are few, and soon overfitted.

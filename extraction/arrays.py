@@ -23,6 +23,13 @@ def ranges(starts: Ints, ends: Ints) -> Ints:
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], ends - starts)
 
 
+def running_sums(values: np.ndarray) -> Floats:
+    """The sum of the rows `a:b` is the result's row b less its row a."""
+    sums = np.zeros((len(values) + 1, *values.shape[1:]))
+    np.cumsum(values, axis=0, out=sums[1:])
+    return sums
+
+
 def spread_evenly(items: Sequence[T]) -> list[T]:
     """Reordered so that any first few are a fair sample of the whole, with no random numbers."""
     golden_ratio = 0.6180339887

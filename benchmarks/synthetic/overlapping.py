@@ -28,6 +28,10 @@ def coined_relation(language: Language) -> Relation:
     makers = {f"{kind}{number}": Maker(kind, language) for number, kind in enumerate(kinds)}
     name, size = next(iter(makers)), random.choice((15, 25, 40, 60))
     things = [{column: maker.make() for column, maker in makers.items()} for _ in range(size)]
+    if kinds[0] in ("title", "person", "place") and random.random() < 0.3:  # some are from abroad
+        abroad = Language(random, unspaced=True)
+        for thing in random.sample(things, size // 5):
+            thing[name] = Maker(kinds[0], abroad).make()
     things = list({str(thing[name]): thing for thing in things}.values())
     least, most = random.choice(((1, 2), (1, 3), (2, 6), (4, 12)))
     meanings = [language.phrase(least, most) for _ in things]

@@ -17,10 +17,14 @@ from extraction.labels.slot_values import ColumnSlot, SlotValue, read_slot
 from extraction.records.entries import Entry
 from extraction.records.listing import TYPICAL, Listing
 from extraction.records.record_set import RecordSet
+from extraction.records.slots import Template
+from extraction.records.trees import TEXT
 from extraction.types import Span
 
 _WELL_ALIGNED = 0.8
 """Where fewer of a slot's values are firm, the list is hand-typed, and none of them is trusted."""
+
+_EMPHASIS = {"a", "b", "cite", "em", "i", "strong", "u"}
 
 ColumnSlots = list[list[ColumnSlot]]
 """One source's, by column. A record that lacks the first slot may have the next, which lies within it."""
@@ -139,6 +143,7 @@ def _foreign(listing: Listing, record: int, column: ColumnSlot) -> list[bool]:
     held = alignment.summary[0][entry.tokens].tolist()
     numbered = {slot for slot, shape in zip(held, entry.shapes, strict=True) if shape[0] == "9"}
     others = {slot for slot in column.seen - column.inside if slot and alignment.share(slot) >= _WELL_ALIGNED}
+    others -= _text_around(alignment.template, column.slot)
     for node in alignment.tree(record).walk():
         if (
             node.slot > 0
@@ -147,6 +152,15 @@ def _foreign(listing: Listing, record: int, column: ColumnSlot) -> list[bool]:
         ):
             others |= {own.slot for own in node.walk()} - column.inside
     return [slot in others or (column.is_numeric and slot not in numbered) for slot in held]
+
+
+def _text_around(template: Template, slot: int) -> set[int]:
+    """The running text beside a plain link or emphasis. A value that lacks that markup stands in it."""
+    slots = template.slots
+    if slot <= 0 or slots[slot].kind not in _EMPHASIS or set(slots[slot].traits["classes"]) != {""}:
+        return set()
+    siblings = next((own.children for own in slots if slot in own.children), [])
+    return {sibling for sibling in siblings if slots[sibling].kind == TEXT}
 
 
 def _firm(listing: Listing, settings: Mapping[int, tuple[int, ...] | None]) -> list[int]:

@@ -61,4 +61,12 @@ def _row_match(page: Page, row: int, marks: Marks, width: int) -> RowMatch:
     weights = tuple(specificity(value) if value else 0.0 for value in values)
     # A heading stands before its records, so the last marks are the surest to be the record's own.
     anchors = tuple(sorted(filter(None, found), reverse=True)[:2])
-    return RowMatch(row, True, values, tuple([match] if match else [] for match in found), weights, anchors)
+    return RowMatch(
+        row,
+        True,
+        values,
+        tuple([match] if match else [] for match in found),
+        weights,
+        anchors,
+        (0,) * len(found),
+    )

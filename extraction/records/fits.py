@@ -53,6 +53,13 @@ class Hit(NamedTuple):
     weight: float
     spare: int
     """The tokens that no value covers."""
+    missing: int
+    """How many the values that were not found usually have."""
+
+    @property
+    def room(self) -> float:
+        """From 0 to 1, where it has enough words for those values."""
+        return min(2 * self.spare / self.missing, 1) if self.missing else 1
 
 
 @dataclass(frozen=True)
@@ -83,6 +90,9 @@ def fit_list(outline: Outline, candidate: CandidateList, pairs: list[tuple[RowMa
     held: list[int] = []
     for hit, hit_cohesion, first in zip(hits, cohesions.tolist(), bounds[:, 0].tolist(), strict=True):
         above = borrowed[hit.record]
+        hit = (
+            hit._replace(missing=hit.missing - sum(hit.row_match.lengths[c] for c in above)) if above else hit
+        )
         weight_above = sum(hit.row_match.weights[column] for column in above) if above else 0.0
         cells, values = len(hit.columns) + len(above), hit.row_match.values
         is_rare = any(len(hit.row_match.matches[column]) <= 2 for column in hit.columns)
@@ -93,7 +103,7 @@ def fit_list(outline: Outline, candidate: CandidateList, pairs: list[tuple[RowMa
             example_weight += (hit.weight + weight_above) * (hit.row_match.is_example and not is_lone)
             held += (*hit.columns, *above)
             place = 0.3 if page.elements[page.tokens.elements[first]].in_navigation else 1.0
-            form = _shapeliness(hit, above) * (1 + _COHESION * min(1.5 * hit_cohesion + 0.7, 1))
+            form = _shapeliness(hit) * (1 + _COHESION * min(1.5 * hit_cohesion + 0.7, 1))
             form *= _LONE_CELL if is_lone else 1
             score += place * form * (hit.weight + trust * weight_above) ** 1.5
     score *= _FAMILY_TRUST.get(
@@ -104,14 +114,10 @@ def fit_list(outline: Outline, candidate: CandidateList, pairs: list[tuple[RowMa
     return Fit(candidate, kept, headings, columns, score, example_weight)
 
 
-def _shapeliness(hit: Hit, above: Sequence[int]) -> float:
+def _shapeliness(hit: Hit) -> float:
     """Highest for a record that is just long enough for all its values, found or not."""
-    lengths = enumerate(hit.row_match.lengths)
-    missing = sum(length for column, length in lengths if column not in hit.columns and column not in above)
-    room = min(hit.spare, missing)
-    tightness = hit.tightness + (1 - hit.tightness) * room / max(hit.spare, 1)
-    looseness = (tightness * min(tightness / _LOOSE, 1) ** 2) ** _LOOSENESS_COST
-    return float(looseness * (1 + _ROOM * (min(2 * room / missing, 1) if missing else 1)))
+    tightness = hit.tightness + (1 - hit.tightness) * min(hit.spare, hit.missing) / max(hit.spare, 1)
+    return float((tightness * min(tightness / _LOOSE, 1) ** 2) ** _LOOSENESS_COST * (1 + _ROOM * hit.room))
 
 
 def _crowding(kept: Sequence[Hit], everyone: Sequence[Hit]) -> float:
@@ -139,7 +145,10 @@ def _hit(row_match: RowMatch, record: int, parts: Parts) -> Hit:
                 weight += row_match.weights[column] * match.quality
                 break
     size = sum([last - first for first, last in stretches])
-    return Hit(row_match, record, tuple(columns), min(covered / size, 1.0), weight, max(size - covered, 0))
+    missing = sum(length for column, length in enumerate(row_match.lengths) if column not in columns)
+    return Hit(
+        row_match, record, tuple(columns), min(covered / size, 1), weight, max(size - covered, 0), missing
+    )
 
 
 def _one_to_one(hits: list[Hit]) -> list[Hit]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import log
-from statistics import fmean
+from statistics import fmean, median
 
 import numpy as np
 
@@ -12,8 +12,6 @@ from extraction.pages import Page
 from extraction.pages.model import Break, CandidateList
 from extraction.records.choose import Pick
 from extraction.records.cuts import cohesion
-from extraction.records.entries import lay_out
-from extraction.records.find import find_in_entry
 from extraction.records.fits import Fit, fit_list
 from extraction.records.outline import Outline
 from extraction.records.row_matches import RowMatch
@@ -27,18 +25,20 @@ _SIZE = 0.05
 _PURITY = 0.15
 _TORN = 0.2
 """What it costs to cut at a line break where blank lines part the known records."""
+_OUT_OF_STEP = 0.05
+"""What it costs if the last record is only a piece of one, as when each takes the next one's first line."""
 _LEAST_NAMED = 3
+_LEFT_OUT = 0.05
 
 
 def lists_holding(outline: Outline, row_matches: Sequence[RowMatch], taken: Mask) -> Iterator[Pick]:
     """The best list, and further ones where the page changes its style."""
-    stated = {column for each in row_matches for column, value in enumerate(each.values) if value}
     first = None
     for style in range(_MAX_LISTS):
         fit = _best_fit(outline, row_matches, taken)
         if fit is None or not _is_wanted(fit, first):
             break
-        fit = _widen(outline, fit, stated)
+        fit = _widen(outline, fit)
         first = first or fit
         yield Pick(fit.candidate, style, fit.look(outline), fit.headings, _headers(outline.page, fit))
         seen = {hit.row_match.row for hit in fit.hits}
@@ -123,13 +123,15 @@ def _weigh_rest(outline: Outline, fit: Fit) -> Fit:
     is_parted = outline.cuts[fit.candidate.bounds].min(axis=1) >= Break.BLANK
     torn = 1 - is_parted.mean() if is_parted[[hit.record for hit in fit.hits]].mean() > 0.5 else 0
     gain = _SIZE * log(1 + purity * len(records)) + _PURITY * min(purity / 0.6, 1) - _TORN * torn
+    if fit.candidate.family.endswith(" onward"):
+        first, last = (np.take(outline.page.tokens.lines, own) for own in (fit.candidate.bounds - (0, 1)).T)
+        gain -= _OUT_OF_STEP * (last[-1] - first[-1] < np.quantile(last - first, 0.25))
     return replace(fit, score=fit.score * (1 + gain))
 
 
-def _widen(outline: Outline, fit: Fit, stated: set[int]) -> Fit:
+def _widen(outline: Outline, fit: Fit) -> Fit:
     """Where a column is still missing it may be worded otherwise, so take the whole of each entry."""
-    lacks = (_lacks(outline, fit, column, stated) for column in range(len(fit.hits[0].row_match.values)))
-    if all(hit.row_match.is_whole for hit in fit.hits) and not any(lacks):
+    if all(hit.row_match.is_whole for hit in fit.hits) and median(hit.room for hit in fit.hits) == 1:
         return fit
     look = fit.look(outline)
     sample = spread_evenly(range(len(fit.candidate.records)))[: 3 * _SAMPLE]
@@ -140,7 +142,7 @@ def _widen(outline: Outline, fit: Fit, stated: set[int]) -> Fit:
     best, best_worth = fit, 0.0
     for candidate in outline.page.lists:
         holders = _holders(candidate, *hit_bounds.T)
-        if (holders < 0).mean() > 0.1 or candidate.family in ("closed lines", "counted lines"):
+        if (holders < 0).mean() > _LEFT_OUT or candidate.family in ("closed lines", "counted lines"):
             continue
         everyone = _holders(candidate, *bounds.T)
         wide = candidate.bounds[holders[holders >= 0]]
@@ -158,15 +160,3 @@ def _widen(outline: Outline, fit: Fit, stated: set[int]) -> Fit:
             hits = [h._replace(record=r) for h, r in zip(fit.hits, holders.tolist(), strict=True) if r >= 0]
             best, best_worth = replace(fit, candidate=candidate, hits=hits), worth
     return best
-
-
-def _lacks(outline: Outline, fit: Fit, column: int, stated: set[int]) -> bool:
-    """Whether most records hold nothing even like the known value."""
-    hits = [hit for hit in fit.hits if hit.row_match.values[column]][:10]
-    if column in fit.columns or not hits:
-        return column not in fit.columns and column in stated
-    entries = (lay_out(outline.page, fit.candidate.records[hit.record]) for hit in hits)
-    found = sum(
-        bool(find_in_entry(e, hit.row_match.values[column])) for e, hit in zip(entries, hits, strict=True)
-    )
-    return found < 0.4 * len(hits)

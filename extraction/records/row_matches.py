@@ -32,10 +32,10 @@ class RowMatch:
     weights: tuple[float, ...]
     anchors: tuple[Match, ...]
     """The matches of its rarest values: where its record may be."""
+    lengths: tuple[int, ...]
+    """How many words each column usually has."""
     is_whole: bool = True
     """False for an example with values that are not in the visible text."""
-    lengths: tuple[int, ...] = ()
-    """How many words each column usually has."""
 
     @property
     def names(self) -> list[Match]:
@@ -86,14 +86,12 @@ def match_rows(
         anchors = tuple(m for c in telling[:2] if len(matches[c]) <= limit for m in matches[c])
         if anchors and is_example:
             found.append(
-                RowMatch(row, is_example, values, matches, weights, anchors, values == examples[row], lengths)
+                RowMatch(row, is_example, values, matches, weights, anchors, lengths, values == examples[row])
             )
         elif anchors and is_convincing(
             sum(weights), len(telling), values, is_rare=len(matches[telling[0]]) <= 2
         ):
-            found_learned.append(
-                RowMatch(row, is_example, values, matches, weights, anchors, lengths=lengths)
-            )
+            found_learned.append(RowMatch(row, is_example, values, matches, weights, anchors, lengths))
     found_learned.sort(key=lambda row_match: -_rarity(row_match))
     claimed = {token for row_match in found for token in _rarest_tokens(row_match)}
     for row_match in found_learned:

@@ -43,6 +43,9 @@ def blank_features(
         "found in source": found / (stated + 0.5),
         "labels in source": np.log1p(stated).clip(0, 3.5),
         "matched here": table.qualities[records, columns],
+        "source's likeliest": (
+            np.add.reduceat(likeliest, starts) / np.diff([*starts, len(weights)])[:, None]
+        )[sources, columns],
         "first column": columns == 0,
         "slot is absent": problem.slots.states[records, columns] == State.ABSENT,
         "slot is loose": problem.slots.states[records, columns] == State.LOOSE,

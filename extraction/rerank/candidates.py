@@ -29,8 +29,11 @@ class Candidates(NamedTuple):
         return np.asarray((own[:, 0] == self.firsts) & (own[:, 1] == self.lasts))
 
 
-def propose(problem: Problem, last: Round, current: Fields) -> Candidates:
-    """The CRF's likeliest spans, those between delimiters, and what slots, labels and other columns hold."""
+def propose(problem: Problem, last: Round, current: Fields, spare: Ints) -> Candidates:
+    """The CRF's likeliest spans, those between delimiters, and what slots, labels and other columns hold.
+
+    A blank is also offered the `spare` stretches of its record.
+    """
     columns, span_odds, gap_kinds = current.spans.shape[1], last.beliefs[1], problem.gaps.kinds
     best = np.stack((current.spans, last.fields.spans), axis=2)
     spans = np.concatenate(
@@ -43,6 +46,7 @@ def propose(problem: Problem, last: Round, current: Fields) -> Candidates:
             last.label_table.spans[:, :, None],
             problem.slots.spans[:, :, None],
             best,
+            spare[:, None] * ~current.filled[..., None, None],
             np.roll(best[:, :, 1:], 1, axis=1),
             np.roll(best[:, :, 1:], -1, axis=1),
         ),

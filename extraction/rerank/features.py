@@ -1,20 +1,23 @@
 """What the reranker is told about a candidate value. No feature names a word, a tag or a column."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
-from extraction.arrays import Floats, Ints
+from extraction.arrays import Floats, Ints, running_sums
 from extraction.compiled import kernel
 from extraction.crf.features import Numbers
 from extraction.crf.templates import GAP_TEMPLATES, TOKEN_TEMPLATES
 from extraction.labels.fields import Fields
 from extraction.records.gaps import STRENGTH, GapKind
 from extraction.rerank.candidates import Candidates, propose
+from extraction.rerank.clique_votes import CliqueVotes
 from extraction.rerank.known_values import KnownValues
 from extraction.rerank.record_features import record_features
 from extraction.rerank.slot_features import Feature, slot_features
+from extraction.rerank.wording import Wording
 from extraction.training.problem import Problem
 from extraction.training.rounds import Round
 from extraction.values.words import words_of
@@ -25,6 +28,12 @@ _GAP = {template.name: number for number, template in enumerate(GAP_TEMPLATES)}
 _TOKEN = {template.name: number for number, template in enumerate(TOKEN_TEMPLATES)}
 
 
+class Witness(Protocol):
+    """What is worked out once from a reading of all records, to describe any candidates."""
+
+    def features(self, candidates: Candidates) -> Iterator[Feature]: ...
+
+
 class CandidateSet:
     """The candidates of a trained round, seen against the `current` reading of all records."""
 
@@ -33,15 +42,16 @@ class CandidateSet:
         problem: Problem,
         last: Round,
         current: Fields,
-        part: tuple[Candidates, KnownValues] | None = None,
+        part: tuple[Candidates, Sequence[Witness]] | None = None,
     ) -> None:
         self.problem, self.round, self.current = problem, last, current
         self.marginals, self.span_odds = last.beliefs
         self.weights = current.probabilities * current.filled
-        self.candidates, self._known = part or (
-            propose(problem, last, current),
-            KnownValues(problem, current),
-        )
+        if not part:
+            wording = Wording(last, current)
+            witnesses = wording, KnownValues(problem, current), CliqueVotes(problem, current)
+            part = propose(problem, last, current, wording.spare_stretches()), witnesses
+        self.candidates, self._witnesses = part
         self.records, self.columns = self.candidates.records, self.candidates.columns
 
     @cached_property
@@ -80,7 +90,7 @@ class CandidateSet:
 
     def of(self, candidates: Candidates) -> "CandidateSet":
         """Other candidates, seen against the same reading."""
-        return CandidateSet(self.problem, self.round, self.current, (candidates, self._known))
+        return CandidateSet(self.problem, self.round, self.current, (candidates, self._witnesses))
 
     def features(self) -> dict[str, np.ndarray]:
         """Those of each candidate."""
@@ -103,7 +113,7 @@ class CandidateSet:
         return record_features(self.round, self.current)
 
     def _sum(self, by_token: Floats, skip: int = 0) -> Floats:
-        totals = np.concatenate((np.zeros((1, by_token.shape[1])), np.cumsum(by_token, axis=0)))
+        totals = running_sums(by_token)
         return np.asarray(totals[self.lasts, self.columns] - totals[self.firsts + skip, self.columns])
 
     def _relation(self, name: str, spans: Ints) -> Iterator[Feature]:
@@ -176,9 +186,8 @@ class CandidateSet:
         yield "first word fits", inside[self.firsts, self.columns]
         yield "last word fits", inside[self.lasts - 1, self.columns]
         yield "gaps fit", np.clip(self._sum(run_on, 1), -8, 4)
-        rivals = np.stack(
-            [np.delete(inside, c, axis=1).max(axis=1, initial=-1) for c in range(inside.shape[1])], 1
-        )
+        second, best = np.sort(np.pad(inside, ((0, 0), (1, 0)), constant_values=-1), axis=1)[:, -2:].T
+        rivals = np.where(inside == best[:, None], second[:, None], best[:, None]).clip(-1)
         yield "words fit a rival", self._sum(rivals) / self.lengths
         length = np.log(self.lengths)
         typed = [
@@ -272,7 +281,8 @@ class CandidateSet:
         yield "absent from source", self._by_source(absent * stated) / (told + 0.5)
         is_read = (matched == self.current.spans).all(axis=2) * quality
         yield "matches were read", self._by_source(is_read) / (self._by_source(quality) + 0.5)
-        yield from self._known.features(self.candidates)
+        for witness in self._witnesses:
+            yield from witness.features(self.candidates)
 
 
 @kernel

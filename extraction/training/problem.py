@@ -87,6 +87,13 @@ class Problem(RecordSet):
             return unigram_cliques(self.entries, self.sources, set(range(len(self.listings))))
         return self._segment_cliques()
 
+    @property
+    @memoized
+    def clique_members(self) -> Ints:
+        """Four rows: each member's clique, record, first token and length."""
+        members = [(n, *place, own.length) for n, own in enumerate(self.cliques) for place in own.members]
+        return np.array(members, np.int64).reshape(-1, 4).T
+
     @memoized
     def _segment_cliques(self) -> list[Clique]:
         return agreement_set(self.entries, self.sources, self.clusters)

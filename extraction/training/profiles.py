@@ -17,13 +17,14 @@ from extraction.labels.fields import Fields
 from extraction.pages.model import Break
 from extraction.records.gaps import GapKind, describe_gap
 from extraction.training.problem import Problem
-from extraction.values.words import SYMBOLS, TOKEN, fold, shape_of
+from extraction.values.words import SYMBOLS, TOKEN, bulk_of, fold, script_of, shape_of
 
 _TOKEN_WEIGHT = 0.25
 _GAP_WEIGHT = 0.25
 _PRESENCE = 0.5
 # People put first the column that every row has.
 _FIRST_PRESENCE = 1.5
+_FOREIGN = -0.5
 _PHRASE_LENGTH = 3
 _LEAST_PROBABILITY = 0.6
 _VALUES_PER_SOURCE = 15
@@ -69,6 +70,13 @@ class Profiles:
         self.sizes = (len(self._words), len(self._shapes), len(GapKind) + 1)
         counts = self._count(self.text, np.ones(len(self.text.words)))
         self.background = [(count + 0.5) / (count + 0.5).sum() for count in counts]
+        self.bulks = np.fromiter(map(bulk_of, self._words), float)
+        """By word."""
+        names, scripts = np.unique([script_of(word[0]) for word in self._words], return_inverse=True)
+        is_used = np.array([np.isin(np.arange(len(names)), scripts[own.words]) for own in self.examples]).T
+        is_letter = names != ""
+        self.is_foreign = (~is_used & is_letter[:, None] & is_used[is_letter].any(axis=0))[scripts]
+        """By word and column: whether the column's examples are words, but none in this one's script."""
 
     def _number(self, texts: Iterable[tuple[list[str], list[str], list[str]]]) -> _Text:
         words: list[int] = []
@@ -127,6 +135,8 @@ class Profiles:
                 odds.inside[tokens, column], odds.run_on[tokens, column] = self._odds(
                     counts, tokens, discount
                 )
+        # A translation is unlike the examples in every word, which says little against it.
+        np.maximum(odds.inside, _FOREIGN, out=odds.inside, where=self.is_foreign[self.text.words])
         return odds
 
     def _odds(self, counts: list[Floats], tokens: slice, discount: int) -> tuple[Floats, Floats]:

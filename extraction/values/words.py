@@ -72,3 +72,11 @@ def shape_of(token: str) -> str:
 def bulk_of(letters: str) -> float:
     """A text's length in Latin letters: an ideograph says about as much as three of them."""
     return len(letters) if letters.isascii() else sum(3 if c >= "\u2e80" else 1 for c in letters)
+
+
+@lru_cache(maxsize=20_000)
+def script_of(letter: str) -> str:
+    """Such as LATIN or CYRILLIC; empty for what is no letter."""
+    if _IS_UNSPACED.match(letter):
+        return "unspaced"
+    return unicodedata.name(letter, "").partition(" ")[0] if letter.isalpha() else ""
