@@ -33,7 +33,7 @@ _MADE_UP = {
     "overlapping": (write_overlapping_task, 160),
     "sites": (write_site_task, 140),
 }
-_WEIGHTS = {"lists": 1.0, "pages": 1.0, "sites": 0.5, "made-up": 0.4}
+_WEIGHTS = {"lists": 1.0, "pages": 1.0, "sites": 0.5, "made-up": 0.25}
 """The sites are many and the made-up tasks easy, and neither should drown the rest."""
 # Each network's units and weight decay, chosen by held-out log loss. Blanks are few, and soon overfitted.
 _VALUES, _BLANKS = (16, 2e-3), (4, 2.5e-2)

@@ -11,12 +11,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import expit
 
 from extraction.agreement.key import Listed
 from extraction.agreement.linkage import each_pair
-from extraction.arrays import Floats, Ints, Mask
+from extraction.arrays import Floats, Ints, Mask, expit
 from extraction.values.compare import Likeness, Value, compare, is_respelled, share_script
+from extraction.values.numbers import are_scattered
 from extraction.values.words import bulk_of, words_of
 
 UNKNOWN = len(Likeness)
@@ -53,6 +53,8 @@ _IDENTIFIER_REPEATS, _LEAST_IDENTIFIED = 0.1, 10
 _SURNAME_BACKERS = 2
 _TELLING_ENDING = 15
 """A name of so many letters is the same with a few words before it."""
+_REWORDED, _LEAST_REWORDED = 0.4, 3
+"""The share, and the number, of namesakes that must differ in a column. Misreadings are far fewer."""
 _ROUNDS = 4
 _WHOLE_DATE = re.compile(r"(\d{4}|-)-\d\d-\d\d")
 
@@ -75,7 +77,10 @@ class Evidence:
         self.shares = usual = _USUAL[kinds]
         self.is_ambiguous = _are_ambiguous(listed, key[0], key[1:])
         self._levels_of = lru_cache(100_000)(self._compare)
-        self.levels = self.levels_of(pairs)
+        self.is_own_wording = np.zeros((len(self.sizes), len(kinds)), bool)
+        """By source and column."""
+        self.is_own_wording = self._own_wordings(levels := self.levels_of(pairs)) & (kinds == 1)
+        self.levels = self._excused(pairs, levels)
         self.is_contradicted = self.are_contradicted(pairs, self.levels)
         names = self.levels[:, key[0]]
         is_identified = self._are_identified()
@@ -86,6 +91,9 @@ class Evidence:
         is_short = (self.chances[pairs, key[0]].max(axis=1) > _LONG_NAME_CHANCE) & ~self.is_typed[key[0]]
         self.is_unnamed |= (
             is_short & (names < Likeness.SAME) & (self.levels == Likeness.DIFFERENT).any(axis=1)
+        )
+        self.are_namesakes = (
+            (names == Likeness.SAME) & (rare[pairs].max(axis=1) < _TELLING_CHANCE) & ~self.is_typed[key[0]]
         )
         self.odds = np.zeros(0)
         prior = -np.log(self.sizes[self.sources[pairs]].max(axis=1))
@@ -104,7 +112,25 @@ class Evidence:
         """Shape (pairs, columns)."""
         rows = self.listed.rows
         found = (level for a, b in each_pair(pairs) for level in self._levels_of(rows[a], rows[b]))
-        return np.fromiter(found, np.int64).reshape(len(pairs), len(self.listed.columns))
+        return self._excused(
+            pairs, np.fromiter(found, np.int64).reshape(len(pairs), len(self.listed.columns))
+        )
+
+    def _excused(self, pairs: Ints, levels: Ints) -> Ints:
+        is_excused = self.is_own_wording[self.sources[pairs]].any(axis=1) & (levels == Likeness.DIFFERENT)
+        return np.where(is_excused, UNKNOWN, levels)
+
+    def _own_wordings(self, levels: Ints) -> Mask:
+        """A source words a column for itself if it shares many names with others, and differs there."""
+        name = self.key[0]
+        is_same = (levels[:, name] == Likeness.SAME) & ~self.is_ambiguous[self.pairs].any(axis=1)
+        is_same &= _can_name(self.listed, name)
+        ends = self.sources[self.pairs[is_same]].ravel()
+        known, different = np.zeros((2, len(self.sizes), levels.shape[1]))
+        np.add.at(known, ends, (levels[is_same] != UNKNOWN).repeat(2, axis=0))
+        np.add.at(different, ends, (levels[is_same] == Likeness.DIFFERENT).repeat(2, axis=0))
+        least = np.maximum(_LEAST_REWORDED, _TELLING_SHARE / 2 * self.sizes)[:, None]
+        return np.asarray((different >= least) & (different >= _REWORDED * known))
 
     def _compare(self, one: tuple[Value, ...], other: tuple[Value, ...]) -> list[int]:
         return [
@@ -196,6 +222,13 @@ def _are_ambiguous(listed: Listed, name: int, columns: Sequence[int]) -> Mask:
         if any(_level(a, b, is_name=False) == Likeness.DIFFERENT for a, b in pairs):
             names.add(listed.forms[first][name])
     return np.array([row[name] in names for row in listed.forms])
+
+
+def _can_name(listed: Listed, column: int) -> bool:
+    """Unrelated lists share their ranks, years and dates. They don't share words, or scattered numbers."""
+    typed = {row[column].typed for row in listed.rows if row[column].text}
+    numbers = [int(own) for own in typed if own and own.isdecimal()]
+    return _kind_of(listed, column) == 1 or (2 * len(numbers) > len(typed) and are_scattered(numbers))
 
 
 def _kind_of(listed: Listed, column: int) -> int:

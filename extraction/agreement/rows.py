@@ -6,13 +6,12 @@ from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
 
 from extraction.agreement.clusters import similar_pairs
 from extraction.agreement.evidence import UNKNOWN, Evidence
 from extraction.agreement.key import Listed
 from extraction.agreement.linkage import Linkage, Pair, Said, each_pair
-from extraction.arrays import Ints
+from extraction.arrays import Ints, expit, logit
 from extraction.values.compare import Value, differ_in_marks, exact_form, unmarked_form
 from extraction.values.words import words_of
 
@@ -20,6 +19,8 @@ _LEAST_SIMILARITY = 0.15
 _LEAST_DOUBT = 0.03
 _UNSURE = 0.3
 """How often two rows are one thing, where the evidence says so and a rule keeps them apart."""
+_NAMESAKES = 0.2
+"""The same, where they have one long name and the evidence is against it. A value may be misread."""
 _COMPARED = 4
 """So many records of each of two groups stand for it."""
 _AFFIX = 4
@@ -100,15 +101,13 @@ def group_by_evidence(
         groups = linkage.link((), [*said, *vouched])
     number_of = {record: number for number, group in enumerate(groups) for record in group}
     doubts: dict[Pair, float] = defaultdict(float)
-    doubted = np.flatnonzero(expit(odds) >= _LEAST_DOUBT)
-    for (a, b), probability in zip(
-        each_pair(firsts[evidence.pairs[doubted]]), expit(odds[doubted]), strict=True
-    ):
+    chances = np.maximum(expit(odds), _NAMESAKES * evidence.are_namesakes)
+    doubted = np.flatnonzero(chances >= _LEAST_DOUBT)
+    for (a, b), probability in zip(each_pair(firsts[evidence.pairs[doubted]]), chances[doubted], strict=True):
         if number_of[a] != number_of[b] and not linkage.are_parted(a, b):
             one, other = sorted((number_of[a], number_of[b]))
-            if linkage.may_join(a, b) or (
-                probability > 0.5 and min(len(groups[one]), len(groups[other])) == 1
-            ):
+            is_stray = probability >= _NAMESAKES and min(len(groups[one]), len(groups[other])) == 1
+            if is_stray or linkage.may_join(a, b):
                 doubts[one, other] = max(doubts[one, other], min(float(probability), _UNSURE))
     return groups, [Doubt(*pair, probability) for pair, probability in doubts.items()]
 

@@ -33,6 +33,7 @@ _FAMILY_TRUST = {
     TURNED: 0.9,
     SIDE_BY_SIDE: 1.1,  # a header that repeats is no chance
 }
+_FEW_HITS = 6
 _LOOSE_FAMILY = re.compile("soft in .*|.* onward")
 _LOOSE_FAMILY_TRUST = 0.99
 _FURTHER_HEADING = 0.8
@@ -106,12 +107,21 @@ def fit_list(outline: Outline, candidate: CandidateList, pairs: list[tuple[RowMa
             form = _shapeliness(hit) * (1 + _COHESION * min(1.5 * hit_cohesion + 0.7, 1))
             form *= _LONE_CELL if is_lone else 1
             score += place * form * (hit.weight + trust * weight_above) ** 1.5
-    score *= _FAMILY_TRUST.get(
-        candidate.family, _LOOSE_FAMILY_TRUST if _LOOSE_FAMILY.fullmatch(candidate.family) else 1.0
-    )
+    score *= _trust_in(candidate.family, len(kept))
     score *= _crowding(kept, everyone) ** -_CROWDING
     columns = frozenset(column for column, count in Counter(held).items() if 2 * count >= len(kept))
     return Fit(candidate, kept, headings, columns, score, example_weight)
+
+
+def _trust_in(family: str, hits: int) -> float:
+    """Among groups of lines, where a record starts is a guess until many rows have shown it."""
+    trust = _FAMILY_TRUST.get(family, _LOOSE_FAMILY_TRUST if _LOOSE_FAMILY.fullmatch(family) else 1.0)
+    best = _FAMILY_TRUST["opened lines"]
+    return (
+        float(best * (trust / best) ** (_FEW_HITS / max(hits, _FEW_HITS)))
+        if family == "closed lines"
+        else trust
+    )
 
 
 def _shapeliness(hit: Hit) -> float:

@@ -14,6 +14,7 @@ from weakref import WeakKeyDictionary
 from extraction.pages import Page
 from extraction.records.find import Match, specificity
 from extraction.records.typed_matches import anchors_of
+from extraction.values.numbers import are_scattered
 
 _SHORT = 0.75
 """The specificity below which a value doesn't convince by itself."""
@@ -22,8 +23,6 @@ _LEAST_SHARE = 0.15
 """Of the known codes, or of the page's words in that place if those are fewer."""
 _DISTINCT = 0.9
 _MOST_REPEATS = 2
-_SPARSE = 3
-"""Numbers that fill more of their range than one in so many are on any page that counts its lines."""
 _CODE = re.compile(r"\w+(?:[-.+]\w+)*")
 
 Keys = Mapping[tuple[int, str], list[Match]]
@@ -57,9 +56,8 @@ def _codes(sources: Iterable[Sequence[str]]) -> set[str]:
         for value in values
         if _CODE.fullmatch(value) and (value.isalnum() or not anchors_of(value))
     }
-    numbers = sorted(int(code) for code in codes if code.isdecimal() and len(code) < 10)
-    is_dense = numbers and _SPARSE * len(numbers) > numbers[len(numbers) * 9 // 10] - numbers[0]
-    return {code for code in codes if not (is_dense and code.isdecimal())}
+    numbers = {code for code in codes if code.isdecimal()}
+    return codes if are_scattered({int(code[:18]) for code in numbers}) else codes - numbers
 
 
 def _words_by_place(page: Page) -> dict[Hashable, dict[str, list[Match]]]:

@@ -15,6 +15,7 @@ from extraction.records.gaps import STRENGTH, GapKind
 from extraction.rerank.candidates import Candidates, propose
 from extraction.rerank.clique_votes import CliqueVotes
 from extraction.rerank.known_values import KnownValues
+from extraction.rerank.numbers import NumberForms
 from extraction.rerank.record_features import record_features
 from extraction.rerank.slot_features import Feature, slot_features
 from extraction.rerank.wording import Wording
@@ -49,7 +50,12 @@ class CandidateSet:
         self.weights = current.probabilities * current.filled
         if not part:
             wording = Wording(last, current)
-            witnesses = wording, KnownValues(problem, current), CliqueVotes(problem, current)
+            witnesses = (
+                wording,
+                KnownValues(problem, current),
+                CliqueVotes(problem, current),
+                NumberForms(last),
+            )
             part = propose(problem, last, current, wording.spare_stretches()), witnesses
         self.candidates, self._witnesses = part
         self.records, self.columns = self.candidates.records, self.candidates.columns

@@ -6,7 +6,7 @@ import numpy as np
 
 from extraction.arrays import Floats
 from extraction.labels.fields import Fields
-from extraction.pages.model import HEADINGS
+from extraction.pages.model import HEADINGS, Page
 from extraction.rerank.slot_features import template_features
 from extraction.training.rounds import Round
 
@@ -57,6 +57,10 @@ def _of_source(last: Round, current: Fields, source: int, anchors: Floats) -> di
     holders = [page.elements[p].parent if page.elements[p].tag == "tr" else p for p in parents]
     opens = np.append(True, np.diff(holders) != 0)
 
+    is_parent = np.array(
+        [_heads_a_list(page, e.bounds[1], b) for e, b in zip(listing.entries, blocks, strict=True)]
+    )
+
     window = np.full(_NEIGHBOURHOOD, 1 / _NEIGHBOURHOOD)
 
     def nearby(values: Floats) -> Floats:
@@ -78,6 +82,7 @@ def _of_source(last: Round, current: Fields, source: int, anchors: Floats) -> di
         "other style": np.array([choice.style > 0 for choice in listing.choices]) * 1.0,
         "in navigation": np.array([element.in_navigation for element in elements]) * 1.0,
         "unusual heading": np.abs(is_heading - models @ is_heading),
+        "unusual parent": (is_parent - models @ is_parent).clip(0),
         "opens its list": opens * (1 - opens.mean()),
         "is first": (positions == 0) * 1.0,
         "repeated": np.array([texts[entry.letters] > 1 for entry in listing.entries]) * 1.0,
@@ -90,3 +95,10 @@ def _of_source(last: Round, current: Fields, source: int, anchors: Floats) -> di
         "beyond the anchors": np.log1p(outside * anchors.mean()),
         "source is anchored": np.full(len(records), np.sqrt(anchors.mean())),
     } | template_features(listing, problem.slots.states[own], models)
+
+
+def _heads_a_list(page: Page, end: int, block: int) -> float:
+    """1 for a list item's own line, above the list that is nested in it."""
+    item = page.elements[block]
+    item = page.elements[item.parent] if page.is_wrapper(item) else item
+    return float(item.tag == "li" and end < item.last and page.lines[page.tokens.lines[end]].block != block)

@@ -3,7 +3,8 @@
 It is about as long as the column's other values, varies as they do, and is what the other columns leave over.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from extraction.training.rounds import Round
 from extraction.values.words import bulk_of, words_of
 
 _READ = 0.5
+_HAS_COLUMN = 0.3
 _HABITUAL = 0.5
 """A word in this share of a source's records is its template's."""
 _OFFERED = 2
@@ -40,13 +42,20 @@ class Wording:
         self._habit_sums = running_sums(self._habits)
         self._usual_bulks = self._elsewhere(is_read)
         table = last.label_table
-        found, stated = (np.add.reduceat(own, self._starts) for own in (table.qualities**4, table.stated))
-        stated *= (
-            np.add.reduceat(is_read, self._starts, dtype=int)
-            > 0.3 * np.diff([*self._starts, len(is_read)])[:, None]
+        table_found, table_stated = (
+            np.add.reduceat(a, self._starts) for a in (table.qualities**4, table.stated)
         )
-        found *= stated > 0
+        sizes = np.diff([*self._starts, len(is_read)])[:, None]
+        has_column = np.add.reduceat(is_read, self._starts, dtype=int) > _HAS_COLUMN * sizes
+        found, stated = table_found * has_column, table_stated * has_column
         self._verbatim = (found.sum(axis=0) - found + 0.5) / (stated.sum(axis=0) - stated + 1)
+        self._unfound = np.asarray((table_stated - table_found) / (table_stated + 3))
+        # How habitual a column's words are: as a category's, or as little as a name's.
+        habits = np.diff(self._habit_sums[self._spans])[..., 0] / np.diff(self._spans)[..., 0].clip(1)
+        totals, counts = (np.add.reduceat(own, self._starts, dtype=float) for own in (habits, is_read))
+        means, has = totals / counts.clip(1), counts > 0
+        typed = np.array([_repetition(values) for values in zip(*problem.examples.rows, strict=True)])
+        self._usual_habits = (means.sum(axis=0) - means + typed) / (has.sum(axis=0) - has + 1)
 
     def _shares_of_records(self, words: Ints) -> Floats:
         """For each token, the share of its source's other records that have its word."""
@@ -58,7 +67,7 @@ class Wording:
         return np.asarray((counts[kinds[pair_of]] - 1) / (np.bincount(sources) + 1)[sources[self._record_of]])
 
     def _elsewhere(self, is_read: Mask) -> Floats:
-        """By source and column, the mean logarithm of the length of the examples' and other sources' values."""
+        """By source and column, the mean log length of the examples' and the other sources' values."""
         typed = [
             np.log([bulk_of("".join(words_of(value))) + 1 for value in values if value] or [10]).mean()
             for values in zip(*self._problem.examples.rows, strict=True)
@@ -107,6 +116,7 @@ class Wording:
         shares = np.diff(self._foreign[bounds], axis=0) / np.diff(self._bulks[bounds])[:, None]
         yield "source in another script", np.sqrt(shares[sources, columns])
         yield "verbatim in other sources", self._verbatim[sources, columns]
+        yield "should have been found", (self._verbatim * self._unfound)[sources, columns] * (1 - foreign)
 
         # What the column has now is spare too.
         own = self._spans[records, columns].T
@@ -123,6 +133,14 @@ class Wording:
             is_own = (own[0] <= token) & (token < own[1])
             yield f"spare word {side}", ~is_edge & (self._is_spare[token] | is_own)
             yield f"habitual word {side}", ~is_edge * self._habits[token]
-        yield "habitual words", (self._habit_sums[lasts] - self._habit_sums[firsts]) / (lasts - firsts)
+        habits = (self._habit_sums[lasts] - self._habit_sums[firsts]) / (lasts - firsts)
+        yield "habitual words", habits
+        yield "more habitual than elsewhere", 2 * (habits - self._usual_habits[sources, columns]).clip(0) ** 2
         yield "habitual first word", self._habits[firsts]
         yield "habitual last word", self._habits[lasts - 1]
+
+
+def _repetition(values: Sequence[str]) -> float:
+    """The share of their words that another of the values has too."""
+    counts = Counter(word for value in values for word in set(words_of(value)))
+    return sum(n * (n - 1) for n in counts.values()) / max(counts.total() * (len(values) - 1), 1)

@@ -33,18 +33,15 @@ class RecordReader:
         self.blanks = np.where(self.is_settled & ~has_words, _WORDLESS_TRUST, blanks)
         self.conventions = [Convention.of(values) for values in zip(*problem.examples.rows, strict=True)]
         self.marks = [decimal_mark_of(values) for values in zip(*problem.examples.rows, strict=True)]
-        spans = fields.spans.tolist()
-        distinct = [
-            len(
-                {
-                    tuple(entry.words[slice(*row[column])])
-                    for entry, row in zip(problem.entries, spans, strict=True)
-                }
-            )
-            for column in range(len(self.conventions))
-        ]
+        rows = zip(problem.sources.tolist(), problem.entries, fields.spans.tolist(), strict=True)
+        values = {
+            (column, source, *entry.words[first:last])
+            for source, entry, spans in rows
+            for column, (first, last) in enumerate(spans)
+        }
+        distinct = np.bincount([value[0] for value in values])
         # The column of which a second value means a second row. The first wins unless it repeats much more.
-        self.naming_column = int(np.argmax(np.array(distinct) >= 0.8 * max(distinct)))
+        self.naming_column = int(np.argmax(distinct >= 0.8 * distinct.max()))
 
     def read(self, source: int) -> Iterator[list[Record | RejectedRecord]]:
         """The rows of each entry."""

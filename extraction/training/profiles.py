@@ -7,6 +7,7 @@ scores, so that a column is recognised where no label points to it.
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
+from math import log10
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,11 @@ class _Text:
     shapes: Ints
     gaps: Ints
 
+    @property
+    def starts(self) -> Ints:
+        """Of its values."""
+        return np.flatnonzero(self.gaps == _OPENS)
+
 
 class Odds(NamedTuple):
     """Log-odds by token and column: of the token, and of a value running on through the gap before it."""
@@ -71,7 +77,8 @@ class Profiles:
         counts = self._count(self.text, np.ones(len(self.text.words)))
         self.background = [(count + 0.5) / (count + 0.5).sum() for count in counts]
         self.bulks = np.fromiter(map(bulk_of, self._words), float)
-        """By word."""
+        self.magnitudes = np.array([log10(int(w[:18]) + 1) if w.isdecimal() else -1 for w in self._words])
+        """Like `bulks`, by word: a number's logarithm, or -1."""
         names, scripts = np.unique([script_of(word[0]) for word in self._words], return_inverse=True)
         is_used = np.array([np.isin(np.arange(len(names)), scripts[own.words]) for own in self.examples]).T
         is_letter = names != ""

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from functools import lru_cache
 
@@ -15,6 +15,7 @@ MARKS = {"decimal-point": ".", "decimal-comma": ","}
 DIGITS = r"\d+(?:[.,'’]\d+| \d{3}(?!\d))*"
 
 _LONGEST = 48
+_SCATTERED = 3
 # A spreadsheet keeps 15 digits, and a longer run of them is some identifier.
 _MAX_DIGITS = 15
 _WORD = r"[\p{L}\p{M}]{1,14}\.?"
@@ -117,3 +118,9 @@ def _form_of(digits: str, mark: str, power: int) -> str:
         return ""
     form = f"{whole}.{fraction}" if fraction else whole
     return "" if len(whole) > _MAX_DIGITS else f"{Decimal(form).scaleb(power):f}"
+
+
+def are_scattered(numbers: Collection[int]) -> bool:
+    """Whether these distinct numbers leave most of their range empty, as codes do and ranks don't."""
+    ordered = sorted(numbers)
+    return bool(ordered) and ordered[len(ordered) * 9 // 10] - ordered[0] >= _SCATTERED * len(ordered)
