@@ -16,7 +16,6 @@ from typing import Any, NamedTuple
 from unittest.mock import patch
 
 from benchmarks.corpus import KINDS, Trial, as_scored, judged_by, scorer, task_folders, trials_of
-from extraction.labels.own_readings import FromOwnReadings
 from extraction.labels.shared_rows import FromSharedRows
 from extraction.pipeline import warm_up
 from extraction.rerank import auto
@@ -28,7 +27,6 @@ _FIGURES = ("field_f1", "table_f1", "row_f1", "merged_share", "seconds")
 _PARTS: dict[str, tuple[Any, str, Any]] = {
     "agreement": (Problem, "cliques", []),
     "passing": (FromSharedRows, "labels", lambda *_: []),
-    "self-training": (FromOwnReadings, "labels", lambda *_: []),
     "profiles": (Odds, "added_to", lambda _, scores: scores),
     "separators": (rounds, "cut_at", lambda _, prior: prior),
     "reranker": (auto, "under_rules", lambda case, *_: case.round.fields),

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
+from string import digits
 from typing import NamedTuple
 
 from benchmarks.synthetic.files import write_files
@@ -10,8 +11,16 @@ from benchmarks.synthetic.layouts import LAYOUTS, Row, render_page
 from benchmarks.synthetic.quirks import QUIRKS
 from benchmarks.synthetic.values import Language, Maker
 
-_SHARED_KINDS = ("category", "code", "count", "date", "owner", "person", "place", "price", "year")
+_SHARED_KINDS = ("category", "code", "count", "date", "owner", "person", "place", "price", "year", "year")
 _NAMING_KINDS = ("code", "code", "command", "command", "count", "person", "place", "title")
+_LOOKALIKES = {
+    "count": ["year", "price", ""],
+    "owner": ["place", ""],
+    "person": ["place", ""],
+    "price": ["count", ""],
+    "year": ["count", "count", "year", "date", "price"],
+}
+"""What a source that lacks a column may have in its place."""
 
 
 class Relation(NamedTuple):
@@ -61,7 +70,7 @@ def write_overlapping_task(
     columns, size, wording = make_relation(language)
     pages = []
     for source in range(random.randint(3, 6)):
-        shown = [c for n, c in enumerate(columns) if n < 2 or not source or random.random() < 0.8]
+        shown = [c for n, c in enumerate(columns) if n < 2 or not source or random.random() < 0.7]
         listed = random.sample(range(size), max(int(size * random.uniform(0.3, 0.95)), min(size, 8)))
         write = wording()
         rows = [
@@ -69,5 +78,11 @@ def write_overlapping_task(
             | {"_entity": str(thing)}
             for thing in (sorted(listed) if random.random() < 0.5 else listed)
         ]
-        pages.append(render_page(language, rows, shown, columns[0], LAYOUTS + QUIRKS))
+        for column in sorted(set(columns) - set(shown)):
+            if kind := random.choice(_LOOKALIKES.get(column.rstrip(digits), [""])):
+                maker, style = Maker(kind, language), random.randrange(60)
+                shown.append(other := f"other {column}")
+                rows = [row | {other: maker.write(maker.make(), style)} for row in rows]
+        page, rows = render_page(language, rows, shown, columns[0], LAYOUTS + QUIRKS)
+        pages.append((page, [{c: v for c, v in row.items() if not c.startswith("other ")} for row in rows]))
     write_files(folder, columns, columns[0], pages)

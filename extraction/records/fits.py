@@ -105,7 +105,8 @@ def fit_list(outline: Outline, candidate: CandidateList, pairs: list[tuple[RowMa
             held += (*hit.columns, *above)
             place = 0.3 if page.elements[page.tokens.elements[first]].in_navigation else 1.0
             form = _shapeliness(hit) * (1 + _COHESION * min(1.5 * hit_cohesion + 0.7, 1))
-            form *= _LONE_CELL if is_lone else 1
+            is_slight = not is_convincing(hit.weight + weight_above, cells, values)
+            form *= _LONE_CELL if is_lone or is_slight else 1
             score += place * form * (hit.weight + trust * weight_above) ** 1.5
     score *= _trust_in(candidate.family, len(kept))
     score *= _crowding(kept, everyone) ** -_CROWDING

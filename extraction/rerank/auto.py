@@ -17,6 +17,8 @@ from extraction.training.rounds import Round, first_round, next_round
 from extraction.training.rulebook import Findings, Rulebook
 
 _ROUNDS = 2
+_KNOWN = 0.6
+"""The next round sees no less likely value, or a source's guesses would vouch for each other."""
 
 
 class Draft(NamedTuple):
@@ -57,7 +59,8 @@ def make_draft(problem: Problem) -> Draft:
     rulebook, has_company = Rulebook(problem), len(problem.listings) > 1
     last = first_round(problem)
     known = last.taught if has_company else rerank(problem, last, last.fields, rulebook)
-    for _ in range(_ROUNDS if has_company else 1):
+    # A source that is alone has nothing new to learn, unless rules have mended some of its records.
+    for _ in range(_ROUNDS if has_company else bool(_mended(rulebook))):
         start = last.start
         del last
         last = next_round(start, known, _mended(rulebook), agree=has_company)
@@ -67,7 +70,10 @@ def make_draft(problem: Problem) -> Draft:
 
 def rerank(problem: Problem, last: Round, current: Fields, rulebook: Rulebook) -> Fields:
     case = CandidateSet(problem, last, current)
-    return under_rules(case, network.judge_values(case), rulebook, problem.slots.under(problem.corrections))
+    fields = under_rules(case, network.judge_values(case), rulebook, problem.slots.under(problem.corrections))
+    is_known = fields.probabilities >= _KNOWN
+    is_known[list(_mended(rulebook))] = True
+    return replace(fields.only(is_known), repeats=fields.repeats)
 
 
 def _mended(rulebook: Rulebook) -> Collection[int]:

@@ -17,10 +17,10 @@ from extraction.rules.view import Run
 from extraction.training.problem import Problem
 from extraction.training.rulebook import Rulebook
 
-_LEAST_PROBABILITY = 0.3
+_LEAST_PROBABILITY = 0.4
 # A column that this share of a source's records have takes a value down to this probability.
-_USUAL, _LEAST_IF_USUAL = 0.3, 0.1
-_LEAST_REPEAT = 0.5
+_USUAL, _LEAST_IF_USUAL = 0.3, 0.15
+_LEAST_REPEAT = 0.7
 _LEAST_IF_SPLIT = 0.001
 """For the values of an entry that a correction shows to hold several rows."""
 _EXAMPLE_PROBABILITY = 0.99

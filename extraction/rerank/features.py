@@ -54,7 +54,7 @@ class CandidateSet:
                 wording,
                 KnownValues(problem, current),
                 CliqueVotes(problem, current),
-                NumberForms(last),
+                NumberForms(last, current),
             )
             part = propose(problem, last, current, wording.spare_stretches()), witnesses
         self.candidates, self._witnesses = part

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from extraction.arrays import running_sums
+from extraction.labels.fields import Fields
 from extraction.rerank.candidates import Candidates
 from extraction.rerank.slot_features import Feature
 from extraction.training.rounds import Round
 
+_SURE, _OUTLIERS = 0.8, 0.02
 _MARGIN = 0.3
 """In powers of ten. Three examples show no more of a column's range."""
 
 
 class NumberForms:
-    def __init__(self, last: Round) -> None:
+    def __init__(self, last: Round, current: Fields) -> None:
         profiles, self._offsets = last.profiles, last.problem.chains.layout.offsets
         self._magnitudes = profiles.magnitudes[profiles.text.words]
         self._numbers = running_sums(self._magnitudes >= 0)
@@ -31,12 +33,29 @@ class NumberForms:
             firsts = magnitudes[starts]
             low, high = (firsts.min(), firsts.max()) if len(firsts) and firsts.min() >= 0 else (-1, 99)
             limits.append((numbers.min(), numbers.max(), words.min(), words.max(), low, high))
-        self._limits = np.array(limits)
+        self._limits, self._sources = np.array(limits), last.problem.sources
+        # By source and column: how much that form holds in the examples and the other sources, and its range.
+        firsts, lasts = (self._offsets[:-1, None] + current.spans[..., side] for side in (0, 1))
+        is_read = current.filled & (current.probabilities >= _SURE)
+        is_number = is_read & (lasts - firsts == 1) & (self._magnitudes[firsts] >= 0)
+        starts = [own.start for own in last.problem.records_of]
+        read, numbers = (np.add.reduceat(own, starts, dtype=int) for own in (is_read, is_number))
+        is_typed = (self._limits[:, 1] == 1) & (self._limits[:, 3] == 0)
+        self._strictness = (
+            is_typed * ((numbers.sum(axis=0) - numbers + 3) / (read.sum(axis=0) - read + 5)) ** 4
+        )
+        self._ranges = np.tile(self._limits[:, 4:], (len(starts), 1, 1))
+        for column in np.flatnonzero(is_typed):
+            sizes, sources = self._magnitudes[firsts[:, column]], self._sources
+            for source, limit in enumerate(self._ranges[:, column]):
+                known = np.append(sizes[is_number[:, column] & (sources != source)], limit)
+                limit[:] = np.quantile(known, (_OUTLIERS, 1 - _OUTLIERS))
 
     def features(self, candidates: Candidates) -> Iterator[Feature]:
         records, columns, firsts, lasts = candidates
         firsts, lasts = firsts + self._offsets[records], lasts + self._offsets[records]
-        fewest, most, fewest_words, most_words, low, high = self._limits[columns].T
+        fewest, most, fewest_words, most_words = self._limits[columns, :4].T
+        low, high = self._ranges[self._sources[records], columns].T
         numbers = self._numbers[lasts] - self._numbers[firsts]
         words, is_numeric = lasts - firsts - numbers, (fewest > 0) & (most_words <= 1)
         yield "column of numbers", is_numeric
@@ -48,4 +67,11 @@ class NumberForms:
         size = self._magnitudes[firsts]
         # Years lie so close together that any other number is far from them.
         beyond = np.maximum(low - size, size - high).clip(0) / np.minimum(high - low + 0.02, _MARGIN)
-        yield "number of another size", np.log1p(beyond * (size >= 0)).clip(max=4) / 2
+        oddness = np.log1p(beyond * (size >= 0)).clip(max=4) / 2
+        yield "number of another size", oddness
+        is_one_number = (lasts - firsts == 1) & (size >= 0)
+        strictness = self._strictness[self._sources[records], columns]
+        yield (
+            "unlike the other sources' numbers",
+            2 * strictness * np.where(is_one_number, oddness.clip(max=1), 1),
+        )

@@ -60,7 +60,6 @@ def read_bundle(stored: bytes) -> tuple[Matches | None, dict[str, bytes]]:
 def write_checkpoint(scopes: Mapping[int, Scopes], draft: Draft) -> bytes:
     last, known, findings = draft
     labels, separators, weights, converged, before = last.trained
-    assert before, "a draft's last round is never its first"
     data = {
         "scopes": [(number, own.chosen, own.lists) for number, own in scopes.items()],
         "records": _name_of_records(last.problem),
@@ -72,8 +71,8 @@ def write_checkpoint(scopes: Mapping[int, Scopes], draft: Draft) -> bytes:
     }
     arrays = [
         np.frombuffer(json.dumps(data).encode(), np.uint8),
-        *(separators, before.spans, before.probabilities, known.spans, known.probabilities),
-        *weights,
+        *(separators, known.spans, known.probabilities, *weights),
+        *((before.spans, before.probabilities) if before else ()),
     ]
     file = BytesIO()
     for array in arrays:
@@ -107,13 +106,18 @@ class Checkpoint:
         data = self._data
         if data["records"] != _name_of_records(problem):
             return None
-        separators, spans_before, before, spans, probabilities, *weights = self._arrays
+        separators, spans, probabilities, *rest = self._arrays
+        weights, before = rest[: len(Weights._fields)], rest[len(Weights._fields) :]
         labels = [
-            Label(record, tuple(match and Match(*match) for match in places), *map(frozen, rest))
-            for record, places, *rest in data["labels"]
+            Label(record, tuple(match and Match(*match) for match in places), *map(frozen, others))
+            for record, places, *others in data["labels"]
         ]
         trained = Trained(
-            labels, separators, Weights(*weights), data["converged"], Fields(spans_before, before)
+            labels,
+            separators,
+            Weights(*weights),
+            data["converged"],
+            Fields(before[0], before[1]) if before else None,
         )
         repeats = {record: [FieldValue(*value) for value in values] for record, values in data["repeats"]}
         findings = Findings(data["penalties"])

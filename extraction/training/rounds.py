@@ -15,7 +15,7 @@ from extraction.crf.model import Weights, score_chains
 from extraction.crf.spans import SpanOdds
 from extraction.labels.fields import Fields
 from extraction.labels.label import Label, LabelTable, tabulate_labels
-from extraction.labels.own_readings import FromOwnReadings
+from extraction.labels.mended import FromMendedRecords
 from extraction.labels.shared_rows import FromSharedRows, known_rows
 from extraction.records.listing import Listing
 from extraction.records.row_matches import Values
@@ -132,7 +132,7 @@ def _train(
     sampled = _sample(problem, [label for label in labels if not label.is_given])
     sample = _examples(problem, labels, separators) + [with_slack(problem, n, separators) for n in sampled]
     if known:
-        sample += FromOwnReadings(known, mended, {label.record for label in sample}).labels(problem)
+        sample += FromMendedRecords(known, set(mended) - {label.record for label in sample}).labels(problem)
     guided = replace(problem.chains, prior=common_odds.added_to(cut_at(separators, problem.chains.prior)))
     agreement = None
     if agree:
