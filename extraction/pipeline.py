@@ -18,7 +18,6 @@ from extraction.loading.reading import read_page
 from extraction.loading.sources import Fetching, Loader, Source
 from extraction.options import check_matching, check_options, chosen_formats, for_text_columns
 from extraction.pages import Page
-from extraction.preview import propose, without_a_list
 from extraction.records.respelling import respell
 from extraction.resolve.addresses.columns import split_columns
 from extraction.resolve.assembly import Frame
@@ -81,6 +80,8 @@ def extract(
     arranged = partial(arrange, loader.pages, loader.items.open, examples, details=details)
     pages = arranged()
     if not examples:
+        from extraction.preview import propose, without_a_list  # slow to load
+
         if not (proposal := propose(pages, list_number)):
             return without_a_list(pages)
         examples = completed(Examples(proposal.columns, proposal.rows))

@@ -80,7 +80,7 @@ def read_table(
         for cell in doubted_copies(page, n, table.sources[n], untaught)
     }
     table, doubted = raise_alerts(table, found, settled), doubted | unfilled_cells(table)
-    return Readout(lower_confidence(table, doubted - settled) if doubted else table, places, patterns)
+    return Readout(lower_confidence(table, doubted - settled), places, patterns)
 
 
 def _untaught_columns(frame: Frame) -> set[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
+import scipy  # its sparse matrices are slow to load, and so wait for their first use
 
 from extraction.agreement.linkage import Linkage, each_pair
 from extraction.arrays import Floats, Ints
@@ -38,9 +38,9 @@ def similar_pairs(texts: Sequence[Sequence[str]], sources: Ints, least: float) -
     return np.column_stack(np.divmod(distinct, len(texts))), np.concatenate(cosines)[firsts]
 
 
-def _vectors(texts: Sequence[Sequence[str]], sources: Ints) -> sparse.csr_array:
+def _vectors(texts: Sequence[Sequence[str]], sources: Ints) -> "scipy.sparse.csr_array":
     terms = term_matrix(texts)
-    by_source = sparse.csr_array((np.ones(len(sources)), (sources, np.arange(len(sources)))))
+    by_source = scipy.sparse.csr_array((np.ones(len(sources)), (sources, np.arange(len(sources)))))
     spread = np.bincount((by_source @ terms).indices, minlength=terms.shape[1])
-    weighted = sparse.csr_array(terms * (rarities(terms) * np.where(spread > 1, 1.0, _PRIVATE_WEIGHT)))
+    weighted = scipy.sparse.csr_array(terms * (rarities(terms) * np.where(spread > 1, 1.0, _PRIVATE_WEIGHT)))
     return scale_rows(weighted, np.sqrt((weighted * weighted).sum(axis=1)))

@@ -21,6 +21,8 @@ class Suspicion(NamedTuple):
 
 def settled_cells(table: Extraction, corrections: Sequence[Correction]) -> set[Address]:
     """Those on which the user has had the last word."""
+    if not corrections:
+        return set()
     places = {table.sources[s].records[r].ref: ((s, r), row) for row in table.rows for s, r in row.records}
     settled: set[Address] = set()
     for said in corrections:
@@ -42,6 +44,8 @@ def raise_alerts(table: Extraction, found: Iterable[Suspicion], settled: set[Add
 
 def lower_confidence(table: Extraction, doubted: set[Address]) -> Extraction:
     """A row's value stays as it is where a record that is not doubted gives it too."""
+    if not doubted:
+        return table
     records, rows = [list(source.records) for source in table.sources], list(table.rows)
     row_of = {place: number for number, row in enumerate(rows) for place in row.records}
     for source, record, column in doubted:
@@ -73,6 +77,6 @@ def _lowered(blanks: dict[str, float], column: str) -> dict[str, float]:
 
 def unfilled_cells(table: Extraction) -> set[Address]:
     """Where no record has a column, nothing was learned that could tell a blank from a missed value."""
-    unfilled = set(table.columns).difference(*(row.cells for row in table.rows))
+    unfilled = {name for name in table.columns if not any(name in row.cells for row in table.rows)}
     places = (place for row in table.rows for place in row.records) if unfilled else ()
     return {(s, r, name) for s, r in places for name in unfilled & table.sources[s].records[r].blanks.keys()}

@@ -25,7 +25,7 @@ _LIKE_ITEM, _LIKE_LINE = 0.5, 0.8
 def left_out(listing: Listing, source: int, result: SourceResult) -> Iterator[Suspicion]:
     """Entries that stand and look as the used records do, and were rejected or never taken for records."""
     page, entries = listing.page, dict(zip(listing.refs, listing.entries, strict=True))
-    used = [entries[replace(record.ref, row=0)] for record in result.records]
+    used = [entries[replace(r.ref, row=0) if r.ref.row else r.ref] for r in result.records]
     look = Look.of(map(traits_of, spread_evenly(used)[:_SAMPLE]))
     # The outermost element of each stretch comes first.
     items = {(e.first, e.last): e for e in reversed(page.elements) if e.first < e.last}

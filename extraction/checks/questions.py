@@ -1,6 +1,7 @@
 """Which records to ask the user about: those whose answer is expected to mend the most cells."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ _KEPT = {
     "source": 0.5,
 }
 """The share of its gain that a cell or a record keeps when another of the same kind is asked about."""
+_ODD = 0.1
 _ROW_DOUBT = 0.3
 _SHORT_SOURCE = 0.5
 
@@ -40,6 +42,10 @@ def rank_questions(problem: Problem, outcome: Outcome, reasons: Mapping[int, str
 
     `reasons` has the records that may be asked about, and why each was rejected; "" for one that is used.
     """
+    if outcome.is_by_slots:
+        doubts = ((1 - outcome.fields.probabilities) * outcome.fields.filled).max(axis=1)
+        odd = (record for record in np.flatnonzero(doubts > _ODD).tolist() if record in reasons)
+        return [Ranked(record, 0, float(doubts[record])) for record in islice(odd, MAX_QUESTIONS)]
     gains = Gains(problem, outcome.fields, reasons)
     cells, records = gains.of_cells(), gains.of_records()
     is_open = np.isin(np.arange(len(records)), list(reasons))

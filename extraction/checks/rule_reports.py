@@ -1,9 +1,10 @@
 """What the rules did, and which further ones the table suggests."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import permutations
+from itertools import islice, permutations
 
 import numpy as np
 
@@ -16,12 +17,14 @@ from extraction.rules.view import View, runs_of
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
 from extraction.types import RuleReport, Suggestion
+from extraction.values.dates import parse_date
 
 _SAMPLE = 200
 _LEAST_RECORDS = 5
 _OBEYED = 0.9
 _MAX_SUGGESTIONS = 10
 _MAX_CHOICES = 8
+_DAY_AND_YEAR = re.compile(r"^\D{0,20}\d\d?\D{1,20}\d{4}\D{0,6}$")
 
 
 def report_rules(problem: Problem, outcome: Outcome, places: Places) -> list[RuleReport]:
@@ -61,9 +64,11 @@ def suggest_rules(problem: Problem, fields: Fields) -> list[Suggestion]:
     for topic, text, scope in _drafts(problem, fields, records):
         if topic not in found and sum(scope) >= _LEAST_RECORDS:
             (rule,) = parse_rules(text, columns)
-            broken = [bool(rule.statement.violations(*reading)) for reading in readings]
-            if not any(broken[: len(examples)]) and sum(broken) <= (1 - _OBEYED) * sum(scope):
-                found[topic] = Suggestion(text, 1 - sum(broken) / sum(scope))
+            allowed = int((1 - _OBEYED) * sum(scope))
+            if not any(rule.statement.violations(*reading) for reading in readings[: len(examples)]):
+                violations = (rule.statement.violations(*reading) for reading in readings[len(examples) :])
+                if (broken := len(list(islice(filter(None, violations), allowed + 1)))) <= allowed:
+                    found[topic] = Suggestion(text, 1 - broken / sum(scope))
     fresh = (suggestion for suggestion in found.values() if suggestion.text.casefold() not in given)
     return sorted(fresh, key=lambda suggestion: suggestion.obeyed == 1)[:_MAX_SUGGESTIONS]
 
@@ -76,7 +81,13 @@ def _drafts(
     everyone = [True] * len(records)
     for column, name in enumerate(names):
         scope = filled[:, column].tolist()
-        for kind in ("a year", "a number", "a date"):
+        # Trying a text as a date in every language is slow.
+        may_be_date = all(
+            parse_date(row[column], ("en",), partial=True) or _DAY_AND_YEAR.search(row[column])
+            for row in problem.examples.rows
+            if row[column]
+        )
+        for kind in ("a year", "a number", "a date")[: 2 + may_be_date]:
             yield ("type", column), f"{name} is {kind}", scope
         spans = (
             (problem.entries[r], fields.spans[r, column])

@@ -1,27 +1,21 @@
-"""Eight numbers at a time, inside kernels.
+"""Eight numbers at a time.
 
-A loop over a handful of labels is too short for the compiler to vectorise, so the hot kernels do that.
-LLVM splits the vectors where the processor's are narrower. No bounds are checked: `load` and `store` are for
-arrays whose rows are `padded`, and `load_part` and `add_part` for the others.
+A loop over a handful of labels is too short for the compiler to vectorise, so the hot kernels do that. These
+functions say what each step means. In a kernel, `instructions.py` makes each one vector instruction, which
+checks no bounds: `load`, `store` and `add` are for arrays whose rows are `padded`, and the functions that end
+in `_part` for the others. Offsets are flat.
 """
 
-import operator
-from collections.abc import Callable
 from math import prod
-from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
 
 from extraction.arrays import Floats
+from extraction.compiled import EXTENSIONS
 
 LANES = 8
 
-_VECTOR = ir.VectorType(ir.DoubleType(), LANES)
-_FAST = ("reassoc", "contract")
+EXTENSIONS.append("extraction.crf.instructions")
 
 
 def padded(width: int) -> int:
@@ -42,117 +36,44 @@ def with_padding(array: Floats) -> Floats:
     return wide
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
-    pass
+def spread(number: float) -> Floats:
+    return np.full(LANES, number)
 
 
-_lanes = _LanesType("Lanes")
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+def total(lanes: Floats) -> float:
+    return float(lanes.sum())
 
 
-def _instruction(result: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Makes a kernel's instruction of `emit(builder, a, b, c, d)`. An array arrives as its first address."""
-
-    def declare(emit: Callable[..., Any]) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            given = [
-                context.make_array(kind)(context, builder, value).data
-                if isinstance(kind, types.Array)
-                else context.cast(builder, value, kind, types.int64)
-                if isinstance(kind, types.Integer)
-                else value
-                for kind, value in zip(signature.args, values, strict=True)
-            ]
-            made = emit(builder, *given)
-            return context.get_dummy_value() if result is types.none else made
-
-        def typed(*kinds: Any) -> Any:
-            is_strided = any(isinstance(kind, types.Array) and kind.layout != "C" for kind in kinds)
-            return None if is_strided else (result(*kinds), generate)
-
-        by_count = (
-            lambda _, a: typed(a),
-            lambda _, a, b: typed(a, b),
-            lambda _, a, b, c: typed(a, b, c),
-            lambda _, a, b, c, d: typed(a, b, c, d),
-        )
-        return intrinsic(by_count[emit.__code__.co_argcount - 2])
-
-    return declare
+def load(array: Floats, offset: int) -> Floats:
+    return load_part(array, offset, LANES)
 
 
-def _at(builder: Any, data: Any, offset: Any) -> Any:
-    return builder.bitcast(builder.gep(data, [offset]), _VECTOR.as_pointer())
+def store(array: Floats, offset: int, lanes: Floats) -> None:
+    store_part(array, offset, LANES, lanes)
 
 
-def _repeat(builder: Any, value: Any) -> Any:
-    index = ir.IntType(32)
-    first = builder.insert_element(ir.Constant(ir.VectorType(value.type, LANES), None), value, index(0))
-    return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(index, LANES), None))
+def add(array: Floats, offset: int, lanes: Floats) -> None:
+    add_part(array, offset, LANES, lanes)
 
 
-def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
-    kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+def load_part(array: Floats, offset: int, count: int) -> Floats:
+    """At most `count` numbers, and zeros after them."""
+    lanes, places = np.zeros(LANES), _places(array, offset, count)
+    lanes[: len(places)] = array.flat[places]
+    return lanes
 
 
-def _first(builder: Any, count: Any) -> Any:
-    positions = ir.Constant(ir.VectorType(count.type, LANES), list(range(LANES)))
-    return builder.icmp_signed("<", positions, _repeat(builder, count))
+def store_part(array: Floats, offset: int, count: int, lanes: Floats) -> None:
+    places = _places(array, offset, count)
+    array.flat[places] = lanes[: len(places)]
 
 
-def _load_part(builder: Any, data: Any, offset: Any, count: Any) -> Any:
-    arguments = (_at(builder, data, offset), ir.IntType(32)(8), _first(builder, count), _VECTOR(None))
-    return _call(builder, f"llvm.masked.load.v{LANES}f64.p0", _VECTOR, *arguments)
+def add_part(array: Floats, offset: int, count: int, lanes: Floats) -> None:
+    store_part(array, offset, count, load_part(array, offset, count) + lanes)
 
 
-def _store_part(builder: Any, data: Any, offset: Any, count: Any, lanes: Any) -> None:
-    arguments = (lanes, _at(builder, data, offset), ir.IntType(32)(8), _first(builder, count))
-    _call(builder, f"llvm.masked.store.v{LANES}f64.p0", ir.VoidType(), *arguments)
-
-
-spread = _instruction(_lanes)(_repeat)
-"""(number): that number in every lane."""
-load_part = _instruction(_lanes)(_load_part)
-"""(array, offset, count): at most `count` numbers from a flat offset, and zeros after them."""
-store_part = _instruction(types.none)(_store_part)
-
-
-@_instruction(_lanes)
-def load(builder: Any, data: Any, offset: Any) -> Any:
-    return builder.load(_at(builder, data, offset), align=8)
-
-
-@_instruction(types.none)
-def store(builder: Any, data: Any, offset: Any, lanes: Any) -> None:
-    builder.store(lanes, _at(builder, data, offset), align=8)
-
-
-@_instruction(types.none)
-def add(builder: Any, data: Any, offset: Any, lanes: Any) -> None:
-    place = _at(builder, data, offset)
-    builder.store(builder.fadd(builder.load(place, align=8), lanes, flags=_FAST), place, align=8)
-
-
-@_instruction(types.none)
-def add_part(builder: Any, data: Any, offset: Any, count: Any, lanes: Any) -> None:
-    _store_part(builder, data, offset, count, builder.fadd(_load_part(builder, data, offset, count), lanes))
-
-
-@_instruction(types.float64)
-def total(builder: Any, lanes: Any) -> Any:
-    index, half = ir.IntType(32), LANES
-    while half := half // 2:
-        upper = ir.Constant(ir.VectorType(index, LANES), [(n + half) % LANES for n in range(LANES)])
-        lanes = builder.fadd(lanes, builder.shuffle_vector(lanes, lanes, upper))
-    return builder.extract_element(lanes, index(0))
-
-
-def _define(operation: Any, name: str) -> None:
-    apply = _instruction(_lanes)(lambda builder, a, b: getattr(builder, name)(a, b, flags=_FAST))
-    overload(operation)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _lanes else None)
-
-
-_define(operator.add, "fadd")
-_define(operator.sub, "fsub")
-_define(operator.mul, "fmul")
+def _places(array: Floats, offset: int, count: int) -> range:
+    places = range(offset, offset + min(count, LANES))
+    if places and not 0 <= places[0] <= places[-1] < array.size:
+        raise IndexError(f"{places} is outside an array of {array.size}")
+    return places

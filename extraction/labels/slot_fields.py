@@ -8,12 +8,12 @@ from enum import IntEnum
 
 import numpy as np
 
-from extraction.arrays import Ints, Mask, offsets_of
+from extraction.arrays import Ints, Mask
 from extraction.labels.corrections import RecordCorrection
 from extraction.labels.fields import Fields
 from extraction.labels.label import Label
 from extraction.labels.slot_columns import Shown, slots_for
-from extraction.labels.slot_values import ColumnSlot, SlotValue, read_slot
+from extraction.labels.slot_values import ColumnSlot, SlotValue, by_slot, read_slot
 from extraction.records.entries import Entry
 from extraction.records.listing import TYPICAL, Listing
 from extraction.records.record_set import RecordSet
@@ -38,6 +38,10 @@ class State(IntEnum):
     LOOSE = 3
     """The slot has a value, which is one candidate among others."""
     FIRM = 4
+
+
+# An enum's members are slow to look up.
+_ABSENT, _EMPTY, _LOOSE = map(int, (State.ABSENT, State.EMPTY, State.LOOSE))
 
 
 @dataclass(frozen=True)
@@ -109,22 +113,26 @@ def choose_slots(
 
 def read_slots(records: RecordSet, columns: list[ColumnSlots]) -> SlotFields:
     shape = len(records.entries), len(records.examples.columns)
-    offsets = offsets_of(list(map(len, records.entries)))
+    offsets = records.offsets
     is_foreign = np.zeros((offsets[-1], shape[1]), bool)
     read = SlotFields(columns, np.zeros(shape, np.int64), np.zeros((*shape, 2), np.int64), {}, is_foreign)
     for listing, own, slots_of in zip(records.listings, records.records_of, columns, strict=True):
         page, states = listing.page, read.states[own.start : own.stop]
         for number, record in enumerate(own if any(slots_of) else ()):
-            tree = listing.alignment.tree(number)
+            placed, entry = by_slot(tree := listing.alignment.tree(number)), listing.entries[number]
+            found, spans = [], []
             for column, slots in enumerate(slots_of):
-                value = next(filter(None, (read_slot(page, tree, slot) for slot in slots)), None)
-                if not value or not value.value:
-                    states[number, column] = State.EMPTY if value else State.ABSENT * bool(slots)
-                    continue
-                read.values[record, column] = value
-                states[number, column] = State.LOOSE
-                if not value.place:
-                    read.spans[record, column] = _tokens_of(listing.entries[number], value.span)
+                value = None
+                for slot in slots:
+                    if value := read_slot(page, tree, slot, placed):
+                        break
+                if value and value.value:
+                    read.values[record, column] = value
+                found.append((_LOOSE if value.value else _EMPTY) if value else _ABSENT * bool(slots))
+                spans.append(
+                    _tokens_of(entry, value.span) if value and value.value and not value.place else (0, 0)
+                )
+            states[number], read.spans[record] = found, spans
         for column in range(shape[1]):
             filled = np.flatnonzero(states[:, column] == State.LOOSE).tolist()
             settings = {number: read.values[own[number], column].setting for number in filled}

@@ -41,6 +41,9 @@ ANY_TEXT = "\ufffc"
 ANY_ASIDE = "\ufffb"
 """The same, within one pair of brackets."""
 
+Placed = dict[int, tuple[Node, Node]]
+"""By slot, a record's node and its parent."""
+
 
 @dataclass(frozen=True)
 class ColumnSlot:
@@ -92,6 +95,16 @@ def with_parents(root: Node) -> Iterator[tuple[Node, Node]]:
     yield from ((child, node) for node in root.walk() for child in node.children)
 
 
+def by_slot(root: Node) -> Placed:
+    placed, parents = {root.slot: (root, root)}, [root]
+    for parent in parents:
+        for child in parent.children:
+            placed[child.slot] = child, parent
+            if child.children:
+                parents.append(child)
+    return placed
+
+
 def read_above(page: Page, start: int, tag: str, attribute: str) -> SlotValue | None:
     """The attribute that speaks for the records after it, as a heading does."""
     bearers = page.bearers.get((tag, attribute), [])
@@ -103,16 +116,18 @@ def read_above(page: Page, start: int, tag: str, attribute: str) -> SlotValue | 
     )
 
 
-def read_slot(page: Page, root: Node, column: ColumnSlot) -> SlotValue | None:
+def read_slot(page: Page, root: Node, column: ColumnSlot, placed: Placed | None = None) -> SlotValue | None:
     """None where the record lacks the slot, or has something else in it."""
     if column.above:
         return read_above(page, root.start, column.above, column.attribute)
-    node, parent = next((pair for pair in with_parents(root) if pair[0].slot == column.slot), (None, root))
+    node, parent = (placed or by_slot(root)).get(column.slot, (None, root))
     value = _read_node(page, node, parent, column) if node else None
+    if not (column.forms and page.has_struck_text):
+        return value
     is_as_shown = value and value.setting is not None and number_form(value.value) in column.forms
     # Outside its slot, a new price might as well be another column's.
     holder = root if column.is_sole_number else node
-    if column.forms and holder and not is_as_shown:
+    if holder and not is_as_shown:
         return _replacement(page, Span(holder.start, holder.end), column) or value
     return value
 
@@ -135,6 +150,16 @@ def _read_node(page: Page, node: Node, parent: Node, column: ColumnSlot) -> Slot
         pieces = [*text.split(), text] if column.attribute == "class" else [text]
         value = next((piece[slice(*bounds)] for piece in pieces if (bounds := _unwrap(piece, column))), "")
         return SlotValue(value, Span(node.start, node.end), f"{node.tag}[{column.attribute}]")
+    if (
+        node.role
+        and not column.affixes
+        and len(node.children) == 1
+        and (line := node.children[0]).tag == TEXT
+    ):
+        text = page.text[line.start : line.end]
+        # A cell of plain text, as most are.
+        if line.slot in column.inside and text[-1] not in "]†‡" and not page.elements[node.element].is_struck:
+            return SlotValue(" ".join(text.split()), Span(line.start, line.end), "")
     span = Span(node.start, node.end) if node.start == node.end else stretch_of(page, node, column)
     if not span:
         return None

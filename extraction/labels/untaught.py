@@ -6,14 +6,17 @@ found in part on a page that doesn't list it. That teaches nothing.
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from heapq import nlargest
 
 from extraction.types import Examples, Extraction, Record, SourceResult
 from extraction.values.compare import Likeness, likeness
+from extraction.values.words import words_of
 
 _LEAST_SHARED = 2
 """A source with no example is taught if so many of its records are also on taught sources."""
 _NEARLY = 0.95
 """Of the characters that the best source holds of an example. The rest allows for another spelling."""
+_NEAREST = 5
 _WELL_FILLED = 2 / 3
 """The share of its cells that a source must fill to stay in the table when matching refuses it."""
 
@@ -57,11 +60,17 @@ def _fullest_holders(examples: Examples, sources: Mapping[int, SourceResult]) ->
     for row in examples.rows:
         typed = {name: value for name, value in zip(examples.columns, row, strict=True) if value}
         held = {
-            number: max((_length_held(typed, record) for record in source.records), default=0)
+            number: max((_length_held(typed, record) for record in _nearest(typed, source)), default=0)
             for number, source in sources.items()
         }
         found |= {number for number, own in held.items() if own and own >= _NEARLY * max(held.values())}
     return found or set(sources)
+
+
+def _nearest(values: Mapping[str, str], source: SourceResult) -> list[Record]:
+    """The few records with most of the example's words, since comparing values is slow."""
+    wanted = {word for value in values.values() for word in words_of(value)}
+    return nlargest(_NEAREST, source.records, key=lambda own: len(wanted.intersection(words_of(own.text))))
 
 
 def _length_held(values: Mapping[str, str], record: Record) -> int:

@@ -15,6 +15,7 @@ TOO_DEEP = f"The page nests its elements over {MAX_DEPTH:,} deep, which is the l
 _MAX_COMPARISONS = 500_000_000
 _MAX_COPIED_CHARACTERS = 10_000_000
 """Copies of unclosed tags may be as large as a page."""
+_SHORT_TAG = 40
 
 VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "wbr"}
 _FORMATTING = {"a", "b", "big", "code", "em", "font", "i", "s", "small", "strike", "strong", "tt", "u"}
@@ -42,10 +43,14 @@ def check_markup(markup: str) -> Counter[str]:
     carried: dict[str, str] = {}  # formatting that was left open, which browsers repeat in the next element
     elements = comparisons = copied = 0
     for found in filter(itemgetter(2), _TAG.finditer(markup)):
-        tag, is_end, name = found[0], found[1], _ALIKE.get(found[2].lower(), found[2].lower())
+        tag, is_end, name = found.group(0, 1, 2)
+        name = _ALIKE.get(name := name.lower(), name)
         unended[name] += -1 if is_end else 1
-        if not is_end or names[:1] != [name]:
-            comparisons += len(names) + len(carried) + len(_QUOTED.sub(" ", tag).split()) ** 2
+        if is_end and names and names[0] == name and not carried:
+            del names[0], tags[0]
+            continue
+        attributes = len(_QUOTED.sub(" ", tag).split()) if len(tag) > _SHORT_TAG else 1
+        comparisons += len(names) + len(carried) + attributes**2
         if (is_end or name in _ENDED_BY_NEXT) and (ended := _ended_by(name, names)):
             inner = zip(tags[ended.start : ended.stop - 1], names, strict=False)
             carried = {} if name in _TABLE_PARTS else carried | {t: n for t, n in inner if n in _FORMATTING}

@@ -23,6 +23,7 @@ HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 ARRAY, OBJECT, FIELD = "#array", "#object", "#field"
 KEYED = "key "
 """The role of a part that is a field starts so. Its key settles its slot."""
+_WRAPPERS = frozenset({"p", "tbody", "font", "center"})
 
 
 class Break(IntEnum):
@@ -267,7 +268,17 @@ class Page:
 
     @cached_property
     def styled_paths(self) -> list[str]:
-        return self._name_paths(with_style=True)
+        has_styles = any(element.style for element in self.elements)
+        return self._name_paths(with_style=True) if has_styles else self.paths
+
+    @cached_property
+    def line_tags(self) -> list[str]:
+        """Of each line's block."""
+        return [self.elements[line.block].tag for line in self.lines]
+
+    @cached_property
+    def has_struck_text(self) -> bool:
+        return any(element.is_struck for element in self.elements)
 
     @cached_property
     def bearers(self) -> dict[tuple[str, str], list[Element]]:
@@ -283,29 +294,32 @@ class Page:
         known: dict[tuple[str, str, str], str] = {}
         names: list[str] = []
         for element in self.elements:
-            above = names[element.parent] if element.parent >= 0 else ""
-            if self.is_wrapper(element):
+            tag, above = element.tag, names[element.parent] if names else ""
+            if tag in _WRAPPERS and self.is_wrapper(element):
                 names.append(above)
-                continue
-            step = (above, element.tag, element.style if with_style else "")
-            names.append(known.setdefault(step, f"{element.tag}{len(known)}"))
+            else:
+                step = (above, tag, element.style if with_style else "")
+                names.append(known.get(step) or known.setdefault(step, f"{tag}{len(known)}"))
         return names
 
     def is_wrapper(self, element: Element) -> bool:
         """Whether the element may come or go between two records of one list."""
         if element.tag == "p":
             return self.elements[element.parent].tag in ("li", "td", "dd")
-        return element.tag in ("tbody", "font", "center")
+        return element.tag in _WRAPPERS
 
     def block_tag(self, line: Line) -> str:
         block = self.elements[line.block]
         return self.elements[block.parent].tag if self.is_wrapper(block) else block.tag
 
     def span_of(self, part: Part) -> Span:
-        """The part's characters, with the punctuation at the ends of its lines."""
-        (first, last, *_), tokens = part, self.tokens
+        return Span(*self.offsets_of(part))
+
+    def offsets_of(self, part: Part) -> tuple[int, int]:
+        """Of the part's characters, with the punctuation at the ends of its lines."""
+        first, last, tokens = part[0], part[1], self.tokens
         opening, closing = self.lines[tokens.lines[first]], self.lines[tokens.lines[last - 1]]
-        return Span(
+        return (
             opening.start if opening.first == first else tokens.starts[first],
             closing.end if closing.last == last else tokens.ends[last - 1],
         )

@@ -24,6 +24,8 @@ from extraction.types import Snapshot
 
 _NAVIGATION_ROLES = {"navigation", "menu", "menubar", "contentinfo", "banner"}
 _WITHOUT_TEXT = {"select", "svg", "textarea"}
+_PLAIN = {"b", "code", "dd", "div", "dt", "em", "i", "li", "p", "span", "strong", "td", "th", "tr", "ul"}
+"""Without attributes, nothing else need be asked of these."""
 _MAX_COLSPAN = 50
 _MAX_NAME_LENGTH = 60
 
@@ -94,7 +96,11 @@ def _walk(root: Node, base: str, writer: PageWriter) -> dict[int, Node]:
             writer.close()
         elif not node.is_element_node:
             writer.write(node.text_content or "" if is_visible else "")
-        elif (tag := node.tag or "") == "br":
+        elif (tag := node.tag or "") in _PLAIN and not node.attributes:
+            writer.open(tag)
+            stack.append((None, False))
+            stack += [(child, is_visible) for child in _last_first(node)]
+        elif tag == "br":
             writer.end_line(Break.LINE)
         elif tag == "noscript":
             # It is no element of the page, so its image is its parent's, as a background would be.

@@ -42,7 +42,8 @@ class PageWriter:
         self.length = 0
         self.elements = [Element("", "", -1, True, False, 0, 0)]
         self.lines: list[Line] = []
-        self.tokens: list[Token] = []
+        self.tokens: list[tuple[int, int, int, int]] = []
+        """With the fields of a Token."""
         self.links: list[Link] = []
         self.open_elements = [0]
         self.open_blocks = [0]
@@ -90,7 +91,10 @@ class PageWriter:
         if element.is_block:
             self.end_line(Break.BLOCK)
             self.open_blocks.pop()
-        self.elements[index] = element._replace(last=len(self.tokens), end=self.length)
+        # As `_replace` would, in a fifth of its time.
+        self.elements[index] = Element._make(
+            (*element[:6], len(self.tokens), *element[7:10], self.length, *element[11:])
+        )
         self.pre_depth -= element.tag == "pre"
 
     def write(self, text: str) -> None:
@@ -126,7 +130,7 @@ class PageWriter:
             content = " ".join(content.split())
         start, element, line = self.length, self.open_elements[-1], len(self.lines)
         found = islice(find_tokens(content), MAX_TOKENS + 1)
-        self.tokens += [Token(start + m.start(), start + m.end(), element, line) for m in found]
+        self.tokens += [(start + m.start(), start + m.end(), element, line) for m in found]
         if self.line.first == len(self.tokens):
             symbols = SYMBOLS.finditer(content)
             self.line_symbols += [Token(start + m.start(), start + m.end(), element, line) for m in symbols]
@@ -159,7 +163,7 @@ class PageWriter:
         self.line_symbols = []
         self.next_break = kind
         if line.first < len(self.tokens):
-            self.lines.append(line._replace(last=len(self.tokens), end=self.length))
+            self.lines.append(Line(*line[:4], len(self.tokens), line.start, self.length))
         else:  # a rule of dashes parts its neighbours as a blank line does
             self.widths.pop(len(self.lines), None)
             ruled = min(line.before, kind) >= Break.LINE

@@ -6,7 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+import scipy  # its sparse matrices are slow to load, and so wait for their first use
 
 from extraction.arrays import Floats, Ints, Mask, expit, offsets_of, spread_evenly
 from extraction.network import Network
@@ -56,7 +56,7 @@ class _Bags:
         numbers: dict[Hashable, int] = defaultdict(count().__next__)
         rows = [sorted({numbers[thing] for thing in bag}) for bag in bags]
         columns = np.concatenate(rows)
-        self.has = sparse.csr_array((np.ones(len(columns)), columns, offsets_of(list(map(len, rows)))))
+        self.has = scipy.sparse.csr_array((np.ones(len(columns)), columns, offsets_of(list(map(len, rows)))))
         self.rarity = np.log(1 + len(rows) / np.bincount(columns))
         self.sizes = self.has @ self.rarity
 

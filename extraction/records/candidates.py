@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from statistics import median
 
 from extraction.pages.model import HEADINGS, Break, CandidateList, Line, Page, Part, Parts
@@ -30,14 +30,16 @@ def candidate_lists(page: Page) -> tuple[CandidateList, ...]:
         return keyed_lists(page)
     found: dict[tuple[Parts, ...], CandidateList] = {}
     for family, records in (*_element_lists(page), *_line_lists(page)):
-        fitting = tuple(parts for parts in records if _length(parts) <= MAX_RECORD_TOKENS)
+        fitting = tuple([parts for parts in records if _is_short(parts)])
         if fitting and 2 * len(fitting) > len(records):
             found.setdefault(fitting, CandidateList(family, fitting))
     return tuple(found.values())
 
 
-def _length(parts: Parts) -> int:
-    return sum(part.last - part.first for part in parts)
+def _is_short(parts: Parts) -> bool:
+    if len(parts) == 1:
+        return parts[0].last - parts[0].first <= MAX_RECORD_TOKENS
+    return sum([part.last - part.first for part in parts]) <= MAX_RECORD_TOKENS
 
 
 def _plain(ranges: Iterable[Range]) -> list[Parts]:
@@ -102,21 +104,19 @@ def _runs(page: Page, reaches: list[Range]) -> list[Range]:
     """Cut each run where a heading above its rank begins, or where it grows far past the others."""
     lines = [(page.tokens.lines[first], page.tokens.lines[last - 1] + 1) for first, last in reaches]
     usual = median(end - start for start, end in lines)
-    tags = [
-        {page.elements[line.block].tag for line in page.lines[start + 1 : min(end, start + 9)]}
-        for start, end in lines
-    ]
+    line_tags = page.line_tags
+    tags = [HEADINGS.intersection(line_tags[start + 1 : min(end, start + 9)]) for start, end in lines]
     # A heading that most runs have is each one's title.
     titles = {
-        tag for tag in HEADINGS if sum(tag in own for own in tags) > _TITLED * len(tags) and len(tags) > 2
+        tag for tag, count in Counter(chain(*tags)).items() if count > _TITLED * len(tags) and len(tags) > 2
     }
     runs = []
     for (first, last), (start, end) in zip(reaches, lines, strict=True):
         longest = int(usual if (first, last) == reaches[-1] else usual * 2) + 2
-        own_tag = page.elements[page.lines[start].block].tag
+        own_tag = line_tags[start]
         for number in range(start + 1, end):
-            tag = page.elements[page.lines[number].block].tag
-            outranks = tag in HEADINGS - titles and (own_tag not in HEADINGS or tag < own_tag)
+            tag = line_tags[number]
+            outranks = tag in HEADINGS and tag not in titles and (own_tag not in HEADINGS or tag < own_tag)
             if outranks or number - start >= longest:
                 last = page.lines[number].first
                 break
@@ -129,11 +129,17 @@ def _line_lists(page: Page) -> Iterator[tuple[str, list[Parts]]]:
     groups: dict[str, list[Line]] = defaultdict(list)
     for line in page.lines:
         groups[page.paths[line.block]].append(line)
-    items = [line for line in page.lines if page.block_tag(line) == "li"]
+    items = [
+        line
+        for line, tag in zip(page.lines, page.line_tags, strict=True)
+        if tag in ("li", "p") and page.block_tag(line) == "li"
+    ]
     yield "li", _plain((line.first, line.last) for line in _join(items, Break.BLOCK))
     for lines in groups.values():
         tag = page.block_tag(lines[0])
-        for strength in (Break.BLOCK, Break.BLANK, Break.LINE, Break.SOFT):
+        # A strength that parts no further lines would give the same list again.
+        breaks = {line.before for line in lines} | {Break.BLOCK}
+        for strength in sorted(breaks - {Break.NONE}, reverse=True):
             joined = _join(lines, strength)
             family = tag if strength == Break.BLOCK else f"{strength.name.lower()} in {tag}"
             yield family, _plain((line.first, line.last) for line in joined)
@@ -216,6 +222,8 @@ def _split_lines(page: Page, lines: list[Line]) -> Iterator[tuple[str, list[Part
     """Lines that hold many records, with one separator between them."""
     pieces: dict[str, list[Range]] = defaultdict(list)
     for separator, least in _SEPARATORS.items():
+        if page.text.find(separator, lines[0].start, lines[-1].end) < 0:
+            continue
         counts = [page.text.count(separator, line.start, line.end) for line in lines]
         for line, count in zip(lines, counts, strict=True) if max(counts) >= max(least, 1) else ():
             if count >= least:

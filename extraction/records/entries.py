@@ -4,7 +4,7 @@ from array import array
 from collections.abc import MutableSequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, starmap
 from sys import intern
 from weakref import WeakKeyDictionary
 
@@ -91,7 +91,7 @@ class Entry:
 
     @cached_property
     def spans(self) -> tuple[Span, ...]:
-        return tuple(dict.fromkeys(map(self.page.span_of, self.parts)))
+        return tuple(starmap(Span, dict.fromkeys(map(self.page.offsets_of, self.parts))))
 
     @cached_property
     def text(self) -> str:
@@ -105,12 +105,11 @@ class Entry:
 
 def lay_out(page: Page, parts: Parts) -> Entry:
     entry = Entry(page, parts, array("i"), [], [], [], [], [], [])
-    trailing = ""
+    trailing, laid = "", _LAID.get(page) or _LAID.setdefault(page, _Laid(page))
     for part in parts:
-        first, last, span = part.first, part.last, page.span_of(part)
-        laid = _LAID.get(page) or _LAID.setdefault(page, _Laid(page))
+        first, last, (start, end) = part.first, part.last, page.offsets_of(part)
         laid.fill(page, first, last)
-        leading = page.text[span.start : page.tokens.starts[first]]
+        leading = page.text[start : page.tokens.starts[first]]
         entry.gaps.append(_edge(f"{trailing}\n{leading}", GapKind.BLOCK if entry.tokens else GapKind.EDGE))
         entry.gaps.extend(laid.gaps[first + 1 : last])
         entry.tokens.extend(range(first, last))
@@ -119,7 +118,7 @@ def lay_out(page: Page, parts: Parts) -> Entry:
         entry.blocks.extend(laid.blocks[first:last])
         entry.inlines.extend(laid.inlines[first:last])
         entry.roles.extend([part.role] * (last - first))
-        trailing = page.text[page.tokens.ends[last - 1] : span.end]
+        trailing = page.text[page.tokens.ends[last - 1] : end]
     entry.gaps.append(_edge(f"{trailing}\n", GapKind.EDGE))
     return entry
 

@@ -1,14 +1,15 @@
 """The records chosen on one source."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 
 from rapidfuzz import fuzz, process
 
 from extraction.pages import Page
+from extraction.pages.model import Parts
 from extraction.records.choose import Chosen
 from extraction.records.delimiter_stats import DelimiterStats
 from extraction.records.entries import Entry, lay_out
@@ -28,10 +29,11 @@ class Listing:
     choices: Sequence[Chosen]
     saved_stats: DelimiterStats | None = None
     saved_template: Template | None = None
+    laid_out: Mapping[Parts, Entry] = field(default_factory=dict, repr=False)
 
     @cached_property
     def entries(self) -> list[Entry]:
-        return [lay_out(self.page, choice.parts) for choice in self.choices]
+        return [self.laid_out.get(own.parts) or lay_out(self.page, own.parts) for own in self.choices]
 
     @cached_property
     def delimiter_stats(self) -> DelimiterStats:

@@ -20,6 +20,7 @@ _NEGATIVE = re.compile(r"[-−][^\w\s]?\d")
 _MINUS_BEFORE = re.compile(r"[-−–] ?[^\w\s]{0,2} ?$")
 _HYPHEN_BEFORE = re.compile(r"(?<![^\s(])[-−][$€£¥]?$")
 _IN_FIELDS = re.compile(r"[^\d\s],$")
+_SPLIT_DIGITS = re.compile(r"\d\D*\d")
 _HAS_DECIMALS = re.compile(r"[.,]\d\d?$")
 _SIGN_LENGTH = 5
 
@@ -124,8 +125,10 @@ def is_cents(page: Page, token: int) -> bool:
 
 def with_cents(page: Page, span: Span, mark: str) -> str:
     """The span's text, with a decimal mark before cents that only markup sets apart. "" adds none."""
+    if not mark or not _SPLIT_DIGITS.search(page.text, span.start, span.end):
+        return page.quote(span)
     first, last = (bisect_left(page.tokens.starts, place) for place in (span.start, span.end))
-    digits = [token for token in range(first, last) if is_digits(page, token)] if mark else []
+    digits = [token for token in range(first, last) if is_digits(page, token)]
     if len(digits) < 2 or digits[-1] - digits[0] >= len(digits) or not is_cents(page, digits[-1]):
         return page.quote(span)
     whole = page.quote(Span(span.start, page.tokens.ends[digits[-1] - 1]))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from extraction.pages import Page
 from extraction.pages.model import HEADINGS, Part, Parts, own_bounds
 from extraction.records.cuts import cut_strengths
-from extraction.records.entries import lay_out
+from extraction.records.entries import Entry, lay_out
 from extraction.records.looks import Traits, traits_of
 
 _MAX_HEADING_TOKENS = 30
@@ -29,18 +29,20 @@ class Outline:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.cuts = cut_strengths(page)
+        self.entries: dict[Parts, Entry] = {}
+        """Those that have been laid out, for the listing that will need them again."""
         self._traits: dict[Parts, Traits] = {}
         self._shared: dict[Traits, Traits] = {}
         """Most records look like many others, and one copy serves them."""
 
     def traits(self, parts: Parts) -> Traits:
         if parts not in self._traits:
-            cell = self._cell_positions.get(
-                self.page.lines[self.page.tokens.lines[own_bounds(parts)[0]]].block
-            )
+            block = self.page.lines[self.page.tokens.lines[parts[0].first]].block
+            cell = self._cell_positions.get(block) if len(parts) == 1 else None
             # Three times over, for the column that a cell is in says more than any one habit.
-            place = {("cell", cell, copy) for copy in range(3)} if cell and len(parts) == 1 else set()
-            traits = traits_of(lay_out(self.page, parts)) | place
+            place = {("cell", cell, copy) for copy in range(3)} if cell else set()
+            entry = self.entries[parts] = lay_out(self.page, parts)
+            traits = traits_of(entry) | place if place else traits_of(entry)
             self._traits[parts] = self._shared.setdefault(traits, traits)
         return self._traits[parts]
 

@@ -57,6 +57,12 @@ class RecordSet:
         return np.repeat(np.arange(len(self.listings)), list(map(len, self.records_of)))
 
     @property
+    @memoized
+    def offsets(self) -> Ints:
+        """Where each record starts among the tokens of all, and where the last one ends."""
+        return offsets_of(list(map(len, self.entries)))
+
+    @property
     def learnable(self) -> list[int]:
         """The records that look like those wanted, and so may be learned from without labels."""
         choices = (choice for listing in self.listings for choice in listing.choices)

@@ -181,11 +181,12 @@ class Alignment:
     def _describe(self, nodes: Sequence[Node]) -> tuple[Traits, ...]:
         found, follows, open_caption = [], "", ""
         for node in nodes:
-            element, text = self.page.elements[node.element], self.page.text[node.start : node.end]
             if node.role:
-                found.append(Traits(node.role, "", "", "", "", "", ""))
+                found.append(_of_role(node.role))
                 continue
-            lead, caption = (word * (word in self._common) for word in self._opening(node))
+            element, text = self.page.elements[node.element], self.page.text[node.start : node.end]
+            lead, caption = self._opening(node) if self._common else ("", "")
+            lead, caption = lead * (lead in self._common), caption * (caption in self._common)
             caption *= "\n" not in text or len(node.children) == 2
             found.append(
                 Traits(
@@ -212,6 +213,10 @@ class Alignment:
         while ready or waiting:
             if ready:
                 parent = ready.pop()
+                if not learns and (slot := self._plain_text(parent, used)):
+                    parent.children[0].slot = slot
+                    used.add(slot)
+                    continue
                 key = parent.slot, self._describe(parent.children)
                 places = self._matched.get(key) or self._matched.setdefault(key, self._match(*key))
                 found = list(enumerate(zip(places, key[1], strict=True)))
@@ -232,6 +237,17 @@ class Alignment:
         if learns:
             slots[0].count += 1
             self._matched.clear()
+
+    def _plain_text(self, parent: Node, used: set[int]) -> int:
+        """The slot of a cell's only line, where the template has no other for it and no caption; or 0."""
+        known = self.template.slots[parent.slot].children
+        if not parent.role or len(known) != 1 or len(parent.children) != 1 or known[0] in used:
+            return 0
+        slot = self.template.slots[known[0]]
+        is_plain = (
+            slot.kind == parent.children[0].tag == TEXT and not self.page.elements[parent.element].is_struck
+        )
+        return known[0] if is_plain and slot.traits["caption"].keys() == {""} else 0
 
     def _place(self, parent: Node, position: int, traits: Traits, used: set[int]) -> int:
         """The one slot with its caption or classes, as when the order or a wrapper changes; or a new one."""
@@ -273,6 +289,12 @@ class Alignment:
         return places
 
 
+@lru_cache(maxsize=1_000)
+def _of_role(role: str) -> Traits:
+    return Traits(role, "", "", "", "", "", "")
+
+
+@lru_cache(maxsize=20_000)
 def _shape(text: str) -> str:
     """Digits, letters or both, and roughly how many."""
     digits, letters = sum(map(str.isdecimal, text[:40])), sum(map(str.isalpha, text[:40]))

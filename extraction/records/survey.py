@@ -8,7 +8,7 @@ from functools import cache, partial
 from itertools import chain
 
 from extraction.arrays import spread_evenly
-from extraction.records.choose import choose_records
+from extraction.records.choose import Chosen, choose_records
 from extraction.records.listing import Listing
 from extraction.records.outline import Outline
 from extraction.records.row_guide import lists_holding
@@ -25,14 +25,18 @@ QuickReader = Callable[[Examples, list[Listing], bool], list[list[Values]]]
 
 def survey(examples: Examples, outlines: Sequence[Outline], read: QuickReader) -> dict[int, Listing]:
     """The listing of each page that has one, by the page's position."""
-    pages, listing_of = [outline.page for outline in outlines], cache(Listing)
+    pages = [outline.page for outline in outlines]
+
+    @cache
+    def listing_of(number: int, records: tuple[Chosen, ...]) -> Listing:
+        return Listing(pages[number], records, laid_out=outlines[number].entries)
 
     def choose(number: int, learned: dict[int, list[Values]]) -> Listing | None:
         others = [rows for source, rows in learned.items() if source != number]
         known = spread_evenly(list(dict.fromkeys(chain(*others))))[:_MAX_KNOWN_ROWS]
         row_matches = match_rows(outlines[number], examples.rows, known, shared_keys(pages[number], others))
         records = choose_records(outlines[number], partial(lists_holding, outlines[number], row_matches))
-        return listing_of(pages[number], tuple(records)) if records else None
+        return listing_of(number, tuple(records)) if records else None
 
     listings = {number: listing for number in range(len(pages)) if (listing := choose(number, {}))}
     pending = list(range(len(pages))) if len(pages) > 1 else []

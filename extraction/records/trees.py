@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from extraction.pages.model import KEYED, OBJECT, Page, Part, own_bounds
 from extraction.records.choose import Chosen
@@ -44,9 +45,15 @@ class Trees:
         self._children: dict[int, list[int]] = {}
         for index, element in enumerate(page.elements):
             self._children.setdefault(element.parent, []).append(index)
-        self._holders = [self._holders_of(*own_bounds(choice.parts)) for choice in choices]
-        self._counts = Counter(page.paths[index] for holders in self._holders for index in holders)
-        self._exact_counts = Counter(page.paths[index] for holders in self._holders for index in holders[:-1])
+
+    @cached_property
+    def _holders(self) -> list[list[int]]:
+        return [self._holders_of(*own_bounds(choice.parts)) for choice in self._choices]
+
+    @cached_property
+    def _counts(self) -> list[Counter[str]]:
+        """Of the holders' paths: all, and those that hold nothing else."""
+        return [Counter(self.page.paths[i] for own in self._holders for i in own[:end]) for end in (None, -1)]
 
     def __getitem__(self, record: int) -> Node:
         page, choice = self.page, self._choices[record]
@@ -105,7 +112,7 @@ class Trees:
         roots = roots or [index for index in exact if elements[index].is_block]
         # A list of one record has the same tokens as that record, so go by where the others stand.
         # Some have a badge beside them in their wrapper, so next go by what is exactly a record in most.
-        paths, counts = self.page.paths, (self._counts, self._exact_counts)
+        paths, counts = self.page.paths, self._counts
         return max(reversed(roots), key=lambda index: [own[paths[index]] for own in counts], default=around)
 
     def _stretch(self, index: int, span: Span) -> Node:
@@ -130,7 +137,8 @@ class Trees:
 
     def _node(self, index: int, start: int, end: int, depth: int) -> Node:
         elements, children, passed = self.page.elements, [], start
-        inner = self._children.get(index, []) if depth < _MAX_DEPTH else []
+        if not (inner := self._children.get(index) if depth < _MAX_DEPTH else None):
+            return Node(elements[index].tag, index, start, end, self._lines(index, start, end))
         for child in inner[bisect_left(inner, start, key=lambda child: elements[child].end) :]:
             own = elements[child]
             if own.start > end:

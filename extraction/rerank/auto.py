@@ -10,7 +10,6 @@ from extraction.labels.fields import Fields
 from extraction.rerank import network
 from extraction.rerank.decode import Inferred, under_rules
 from extraction.rerank.features import CandidateSet
-from extraction.training.methods import LEARNERS
 from extraction.training.outcome import Outcome, read_scores
 from extraction.training.problem import Problem
 from extraction.training.rounds import Round, first_round, next_round
@@ -32,6 +31,8 @@ class Draft(NamedTuple):
 def train(problem: Problem, draft: Draft | None = None) -> Outcome:
     """By any method. With `auto`, a correction changes only its own record here."""
     if problem.options.method != "auto":
+        from extraction.training.methods import LEARNERS  # slow to load
+
         return read_scores(problem, LEARNERS[problem.options.method](problem))
     draft = draft or make_draft(problem)
     case = CandidateSet(problem, draft.last, draft.known)

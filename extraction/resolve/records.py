@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from extraction.resolve.rejection import LIKE_REJECTED, rejections
 from extraction.resolve.series import series_around
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
-from extraction.types import Reading, Record, RejectedRecord
+from extraction.types import Reading, Record, RecordRef, RejectedRecord
 from extraction.values.numbers import decimal_mark_of
 
 _SERIES_TRUST = 0.85
@@ -31,6 +32,7 @@ class RecordReader:
         blanks = np.full(fields.filled.shape, _UNJUDGED_BLANK) if fields.blanks is None else fields.blanks
         has_words = slots.spans[:, :, 1] > 0 if slots else self.is_settled
         self.blanks = np.where(self.is_settled & ~has_words, _WORDLESS_TRUST, blanks)
+        self._is_wordless = self.is_settled & ~has_words & ~fields.filled
         self.conventions = [Convention.of(values) for values in zip(*problem.examples.rows, strict=True)]
         self.marks = [decimal_mark_of(values) for values in zip(*problem.examples.rows, strict=True)]
         rows = zip(problem.sources.tolist(), problem.entries, fields.spans.tolist(), strict=True)
@@ -46,26 +48,28 @@ class RecordReader:
     def read(self, source: int) -> Iterator[list[Record | RejectedRecord]]:
         """The rows of each entry."""
         problem, seen, rows = self.problem, set(), self.rows(source)
-        for number, reason in zip(
-            problem.records_of[source], rejections(problem, self.outcome, source), strict=True
-        ):
+        has_wordless = set(np.flatnonzero(self._is_wordless.any(axis=1)).tolist())
+        reasons, refs = rejections(problem, self.outcome, source), problem.listings[source].refs
+        for number, reason, ref in zip(problem.records_of[source], reasons, refs, strict=True):
             entry = problem.entries[number]
-            values = self._values(number)
-            wordless = self._wordless(number, values)
-            place = (
-                *(entry.tokens[value.first] for value in values),
-                *(cell.span for cell in wordless.values()),
+            values = (
+                self._values(number) if rows[number][1:] or number in self.fields.repeats else rows[number][0]
+            )
+            wordless = self._wordless(number, values) if number in has_wordless else {}
+            place = frozenset(
+                [entry.tokens[v.first] for v in values] + [cell.span for cell in wordless.values()]
             )
             is_borrowed = not wordless and all(entry.roles[v.first].startswith("heading") for v in values)
             if reason or place in seen or is_borrowed:
-                yield [RejectedRecord(entry.text, entry.spans, reason or _ADDS_NOTHING)]
+                yield [RejectedRecord(entry.text, entry.spans, reason or _ADDS_NOTHING, ref)]
                 continue
             seen.add(place)
             yield [
-                RejectedRecord(entry.text, entry.spans, LIKE_REJECTED)
+                RejectedRecord(entry.text, entry.spans, LIKE_REJECTED, own)
                 if (number, rank) in self.outcome.unwanted_rows
-                else self._record(number, wordless | {v.column: self._cell(number, v) for v in row})
+                else self._record(number, own, wordless | {v.column: self._cell(number, v) for v in row})
                 for rank, row in enumerate(rows[number])
+                for own in [replace(ref, row=rank) if rank else ref]
             ]
 
     def rows(self, source: int) -> dict[int, list[list[FieldValue]]]:
@@ -73,15 +77,16 @@ class RecordReader:
         series, repeats = self._series(source), self.fields.repeats
         return {
             n: self._rows([*self._values(n), *repeats.get(n, ())], series.get(n, []))
+            if n in repeats or n in series
+            else [self._values(n)]
             for n in self.problem.records_of[source]
         }
 
     def _values(self, record: int) -> list[FieldValue]:
-        return [
-            FieldValue(column, first, last, float(self.fields.probabilities[record, column]))
-            for column, (first, last) in enumerate(self.fields.spans[record].tolist())
-            if last
-        ]
+        cells = zip(
+            self.fields.spans[record].tolist(), self.fields.probabilities[record].tolist(), strict=True
+        )
+        return [FieldValue(column, *span, chance) for column, (span, chance) in enumerate(cells) if span[1]]
 
     def _wordless(self, record: int, values: list[FieldValue]) -> dict[int, Reading]:
         """The slots' values that have no token: symbols, and attributes. They are as sure as their record."""
@@ -91,14 +96,16 @@ class RecordReader:
         )
         return {
             column: Reading(own.value, min(surest, _WORDLESS_TRUST), own.span, own.place)
-            for column in np.flatnonzero(self.is_settled[record] & ~self.fields.filled[record]).tolist()
-            if slots and not slots.spans[record, column, 1] and (own := slots.values.get((record, column)))
+            for column in np.flatnonzero(self._is_wordless[record]).tolist()
+            if slots and (own := slots.values.get((record, column)))
         }
 
-    def _record(self, number: int, cells: dict[int, Reading]) -> Record:
+    def _record(self, number: int, ref: RecordRef, cells: dict[int, Reading]) -> Record:
         entry, names = self.problem.entries[number], self.problem.examples.columns
         blanks = {name: float(self.blanks[number, n]) for n, name in enumerate(names) if n not in cells}
-        return Record(entry.text, entry.spans, {names[n]: cells[n] for n in sorted(cells)}, blanks=blanks)
+        return Record(
+            entry.text, entry.spans, {names[n]: cells[n] for n in sorted(cells)}, ref, blanks=blanks
+        )
 
     def _series(self, source: int) -> dict[int, list[FieldValue]]:
         """Further names, by record. What nearly every record has beside its name is some other column."""

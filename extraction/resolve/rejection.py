@@ -37,6 +37,10 @@ def rejections(problem: Problem, outcome: Outcome, source: int) -> Iterator[str]
     )
     is_usual = (states == State.FIRM).mean(axis=0) >= _USUAL
     typical = int((states == State.FIRM).sum(axis=1).argmax())
+    has_words, surest = fields.filled.any(axis=1).tolist(), fields.probabilities.max(axis=1).tolist()
+    firm_counts = (states == State.FIRM).sum(axis=1).tolist()
+    lacking_counts = (states[:, is_usual] == State.ABSENT).sum(axis=1).tolist()
+    names = [list(words_of(name)) for name in problem.examples.columns]
     shown = {label.record for label in problem.example_labels}
     for number, (record, entry, screened) in enumerate(
         zip(records, listing.entries, listing.screened, strict=True)
@@ -44,11 +48,10 @@ def rejections(problem: Problem, outcome: Outcome, source: int) -> Iterator[str]
         if record in outcome.verdicts:
             yield "" if outcome.verdicts[record] else LIKE_REJECTED
             continue
-        is_firm, is_spoken_of = states[number] == State.FIRM, (record, 0) in problem.corrections
-        lacking = (states[number, is_usual] == State.ABSENT).sum()
-        if record in shown or is_spoken_of:
+        firm, lacking = firm_counts[number], lacking_counts[number]
+        if record in shown or (record, 0) in problem.corrections:
             screened = screened and None
-        elif not screened and _names_columns(problem, entry, fields.spans[record].tolist()):
+        elif not screened and _names_columns(names, entry, fields.spans[record].tolist()):
             screened = HEADER
         elif (
             not screened
@@ -56,16 +59,15 @@ def rejections(problem: Problem, outcome: Outcome, source: int) -> Iterator[str]
             and _is_notice(problem, source, number, typical, lacking / is_usual.sum())
         ):
             screened = NOTICE
-        is_wordless = is_firm.any() and not fields.filled[record].any()
-        fills_template = (
-            is_firm.sum() > 1
-            or is_wordless
-            or (
-                is_firm.any()
-                and (screened == "" or (not entry.roles[-1] and listing.alignment.fit(number) >= _USUAL))
+        fills_template = firm > 1 or (
+            firm
+            and (
+                not has_words[record]
+                or screened == ""
+                or (not entry.roles[-1] and listing.alignment.fit(number) >= _USUAL)
             )
         )
-        if screened or fills_template or fields.probabilities[record].max() >= LEAST_CONFIDENCE:
+        if screened or fills_template or surest[record] >= LEAST_CONFIDENCE:
             yield screened or ""
         elif listing.choices[number].likeness < _UNLIKE:
             yield UNLIKE
@@ -73,13 +75,11 @@ def rejections(problem: Problem, outcome: Outcome, source: int) -> Iterator[str]
             yield UNFIT
 
 
-def _names_columns(problem: Problem, entry: Entry, spans: Sequence[Sequence[int]]) -> bool:
-    values = [
-        (name, entry.words[first:last])
-        for name, (first, last) in zip(problem.examples.columns, spans, strict=True)
-        if last
+def _names_columns(names: Sequence[list[str]], entry: Entry, spans: Sequence[Sequence[int]]) -> bool:
+    found = [
+        entry.words[first:last] == name for name, (first, last) in zip(names, spans, strict=True) if last
     ]
-    return 2 * sum(tuple(words) == words_of(name) for name, words in values) > len(values)
+    return 2 * sum(found) > len(found)
 
 
 def _is_notice(problem: Problem, source: int, number: int, typical: int, lacking: float) -> bool:

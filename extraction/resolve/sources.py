@@ -86,8 +86,7 @@ def _included(
 def _amended(reader: RecordReader, source: int) -> Iterator[tuple[int, list[Record | RejectedRecord]]]:
     problem = reader.problem
     listing, records = problem.listings[source], problem.records_of[source]
-    for number, read, ref in zip(records, reader.read(source), listing.refs, strict=True):
-        rows = [replace(own, ref=replace(ref, row=row)) for row, own in enumerate(read)]
+    for number, rows in zip(records, reader.read(source), strict=True):
         for row, record in enumerate(rows):
             if answer := problem.corrections.get((number, row)):
                 rows[row] = amend_record(record, answer, listing.page, problem.examples.columns)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from extraction.corrections import ChooseFormat, Correction
 from extraction.types import Cell, Examples, Reading, Record, Row, SourceResult, ValueType
@@ -13,7 +12,6 @@ from extraction.values.inference import infer_type
 from extraction.values.parse import Context
 from extraction.values.typed import Typed
 
-Holder = TypeVar("Holder", Reading, Cell)
 Name = tuple[str, ...]
 """A record's values in the columns of text."""
 
@@ -109,7 +107,10 @@ def _with_typed(
 ) -> SourceResult:
     def filled(record: Record) -> Record:
         cells = {
-            c: _beside(r, typed[c].values.get(r.value)) if c in typed else r for c, r in record.cells.items()
+            c: Reading(r.value, r.confidence, r.span, r.place, *own[1:], r.location)
+            if c in typed and (own := typed[c].values.get(r.value))
+            else r
+            for c, r in record.cells.items()
         }
         return replace(record, cells=cells)
 
@@ -119,7 +120,7 @@ def _with_typed(
     return replace(source, records=tuple(map(filled, source.records)), formats=formats)
 
 
-def _beside(holder: Holder, typed: Typed | None) -> Holder:
+def _beside(holder: Cell, typed: Typed | None) -> Cell:
     return (
         replace(holder, typed=typed.form, unit=typed.unit, is_approximate=typed.is_approximate)
         if typed

@@ -18,6 +18,7 @@ from extraction.saved.checkpoint import Checkpoint, read_bundle, write_bundle, w
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
 from extraction.training.rounds import quick_rows
+from extraction.training.slots_only import read_by_slots
 from extraction.types import Examples
 
 _SHARED = ""
@@ -63,6 +64,8 @@ class RunCache:
 
     def train(self, problem: Problem) -> Outcome:
         """`problem` is the last one made here, with any corrections."""
+        if problem.options.method == "auto" and (outcome := read_by_slots(problem)):
+            return outcome
         if not self._draft and problem.options.method == "auto" and problem.example_labels:
             self._draft, self._is_new = make_draft(problem), True
         return train(problem, self._draft)

@@ -34,6 +34,8 @@ class Outcome:
     """Whether a record is wanted, where the corrections of other records decide that."""
     unwanted_rows: frozenset[tuple[int, int]] = frozenset()
     """The same for single rows of a record that has several."""
+    is_by_slots: bool = False
+    """Whether slots gave every cell, and no CRF was trained."""
 
 
 def read_scores(problem: Problem, learned: Learned) -> Outcome:

@@ -13,7 +13,7 @@ from extraction.crf.features import Chains, GapTable, build_chains, features_of
 from extraction.labels.corrections import FromCorrections, RecordCorrection
 from extraction.labels.examples import FromExamples, Pins
 from extraction.labels.label import Label
-from extraction.labels.slot_fields import SlotFields, choose_slots, read_slots
+from extraction.labels.slot_fields import ColumnSlots, SlotFields, choose_slots, read_slots
 from extraction.options import Options
 from extraction.records.record_set import RecordSet, memoized
 
@@ -47,8 +47,13 @@ class Problem(RecordSet):
 
     @property
     @memoized
+    def slot_choice(self) -> list[ColumnSlots]:
+        return choose_slots(self, self.example_labels, self.pins)
+
+    @property
+    @memoized
     def slots(self) -> SlotFields:
-        return read_slots(self, choose_slots(self, self.example_labels, self.pins))
+        return read_slots(self, self.slot_choice)
 
     @property
     @memoized
@@ -77,7 +82,7 @@ class Problem(RecordSet):
     @property
     @memoized
     def clusters(self) -> list[list[int]]:
-        return cluster_records(self.entries, self.sources)
+        return cluster_records(self.entries, self.sources) if len(self.listings) > 1 else []
 
     @cached_property
     def cliques(self) -> list[Clique]:

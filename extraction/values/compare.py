@@ -18,6 +18,7 @@ from extraction.values.words import bulk_of, words_of
 
 _SUBTITLE = re.compile(r"\s*[:：(（\[/]\s*|\s[-–—]+\s|[—;,]\s*|[.?!]\s")
 _NUMERAL = re.compile(r"\d+|[ivx]{1,4}")
+_PLAIN_WORDS = re.compile("[A-Za-z ]+")
 _SHORT_WORD = 3
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _GROUPING = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[,'’]\d{3})+(?![\d,])")
@@ -63,6 +64,8 @@ def exact_form(text: str, typed: str | None = None, unit: str = "") -> str:
 @lru_cache(maxsize=100_000)
 def plain_form(value: str) -> str:
     """Equal for texts that differ only in case, accents, punctuation or the order of a name."""
+    if _PLAIN_WORDS.fullmatch(value):
+        return value.lower().replace(" ", "")
     before, comma, after = value.partition(",")
     is_inverted = comma and "," not in after and not re.search(r"\d", value) and len(words_of(value)) <= 5
     words = _words(f"{after} {before}" if is_inverted else value)

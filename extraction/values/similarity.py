@@ -6,7 +6,7 @@ from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+import scipy  # its sparse matrices are slow to load, and so wait for their first use
 
 from extraction.arrays import Floats, Ints, Mask
 from extraction.compiled import kernel
@@ -15,7 +15,7 @@ from extraction.compiled import kernel
 _MAX_POSTINGS = 12
 
 
-def term_matrix(texts: Sequence[Sequence[str]]) -> sparse.csr_array:
+def term_matrix(texts: Sequence[Sequence[str]]) -> "scipy.sparse.csr_array":
     """A row per text, with a 1 for each of its words and each pair of neighbouring words."""
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     numbers: dict[str, int] = defaultdict(count().__next__)
@@ -24,19 +24,21 @@ def term_matrix(texts: Sequence[Sequence[str]]) -> sparse.csr_array:
     follows = rows[1:] == rows[:-1]
     kinds, pairs = np.unique((words[:-1] * len(numbers) + words[1:])[follows], return_inverse=True)
     places = (np.concatenate((rows, rows[1:][follows])), np.concatenate((words, len(numbers) + pairs)))
-    matrix = sparse.csr_array((np.ones(len(places[0])), places), (len(texts), len(numbers) + len(kinds)))
+    matrix = scipy.sparse.csr_array(
+        (np.ones(len(places[0])), places), (len(texts), len(numbers) + len(kinds))
+    )
     matrix.data[:] = 1
     return matrix
 
 
-def rarities(terms: sparse.csr_array) -> Floats:
+def rarities(terms: "scipy.sparse.csr_array") -> Floats:
     """Inverse document frequency."""
     counts = np.bincount(terms.indices, minlength=terms.shape[1])
     return np.asarray(np.log1p(terms.shape[0] / np.maximum(counts, 1)))
 
 
-def scale_rows(matrix: sparse.csr_array, totals: Floats) -> sparse.csr_array:
-    return sparse.csr_array(matrix * (1 / np.maximum(totals, 1e-12))[:, None])
+def scale_rows(matrix: "scipy.sparse.csr_array", totals: Floats) -> "scipy.sparse.csr_array":
+    return scipy.sparse.csr_array(matrix * (1 / np.maximum(totals, 1e-12))[:, None])
 
 
 class _Rows(NamedTuple):
@@ -47,18 +49,20 @@ class _Rows(NamedTuple):
     values: Floats
 
     @classmethod
-    def of(cls, matrix: sparse.sparray) -> "_Rows":
-        rows = sparse.csr_array(matrix)
+    def of(cls, matrix: "scipy.sparse.sparray") -> "_Rows":
+        rows = scipy.sparse.csr_array(matrix)
         return cls(rows.indptr.astype(np.int64), rows.indices.astype(np.int64), rows.data)
 
 
 class Index:
     """Known texts, by their terms."""
 
-    def __init__(self, known: sparse.csr_array) -> None:
+    def __init__(self, known: "scipy.sparse.csr_array") -> None:
         self._rows, self._postings = _Rows.of(known), _Rows.of(known.T)
 
-    def close_pairs(self, queries: sparse.csr_array, top: int, among: Mask) -> tuple[Ints, Ints, Floats]:
+    def close_pairs(
+        self, queries: "scipy.sparse.csr_array", top: int, among: Mask
+    ) -> tuple[Ints, Ints, Floats]:
         """Up to `top` of the known rows that are `among` those wanted for each query, with their dot product.
 
         The queries are one source's records. Only terms that are rare among them propose pairs.

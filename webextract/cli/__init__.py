@@ -5,7 +5,6 @@ import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.metadata import version
 from typing import NoReturn
 
 from webextract.cli.console import INTERRUPTED
@@ -34,7 +33,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="webextract", description="A few example rows and some list pages in, one merged table out."
     )
-    parser.add_argument("--version", action="version", version=f"%(prog)s {version('webextract')}")
+    if words[0].startswith("-"):
+        from importlib.metadata import version  # slow to load
+
+        parser.add_argument("--version", action="version", version=f"%(prog)s {version('webextract')}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=summary)
