@@ -50,6 +50,16 @@ class EmptyShellError(SourceError):
     """The page has no list until its scripts have run."""
 
 
+def check_words(count: int) -> None:
+    if count > MAX_RUN_WORDS:
+        raise InputError(f"The sources have more than {MAX_RUN_WORDS:,} words together, which is the limit.")
+
+
+def check_records(count: int) -> None:
+    if count > MAX_RECORDS:
+        raise InputError(f"The sources have more than {MAX_RECORDS:,} records together, which is the limit.")
+
+
 def check_column_limits(names: Sequence[str]) -> None:
     if len(names) > MAX_COLUMNS:
         raise InputError(f"There are {len(names)} columns; the limit is {MAX_COLUMNS}.")

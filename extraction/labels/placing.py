@@ -2,19 +2,22 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import pairwise
 
 from extraction.labels.label import Places
 from extraction.records.entries import Entry
 from extraction.records.find import Match
+from extraction.records.gaps import STRENGTH
 
 _MAX_PLACES = 6
 _BEAM = 20
 _DOUBTFUL = 0.5
+_EDGE_WORTH = {kind: 0.06 * min(strength, 0.5) for kind, strength in STRENGTH.items()}
 
 
 def wholeness(entry: Entry, match: Match) -> float:
     """Near 1 for a match between two delimiters, and lower for one that is part of a longer phrase."""
-    return 1 + 0.06 * sum(min(entry.gaps[edge].strength, 0.5) for edge in (match.first, match.last))
+    return 1 + _EDGE_WORTH[entry.gaps[match.first].kind] + _EDGE_WORTH[entry.gaps[match.last].kind]
 
 
 def place_alike(entries: Sequence[Entry], options: Sequence[list[list[Match]]]) -> list[Places]:
@@ -57,6 +60,9 @@ def _settings(entry: Entry, column: int, match: Match) -> Iterable[Hashable]:
 
 def place(entry: Entry, options: Sequence[list[Match]], votes: Counter[Hashable] | None = None) -> Places:
     """One match per column, no two overlapping. Ties go to the columns' own order."""
+    sole = sorted(matches[0] for matches in options if len(matches) == 1)
+    if all(len(matches) < 2 for matches in options) and all(a.last <= b.first for a, b in pairwise(sole)):
+        return tuple(matches[0] if matches else None for matches in options)
     beam: list[tuple[float, Places]] = [(0.0, ())]
     for column, matches in enumerate(options):
         worth = {

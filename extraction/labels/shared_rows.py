@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import chain, permutations
+from itertools import islice, permutations, product
 from operator import add
 
 import numpy as np
@@ -15,10 +15,9 @@ from extraction.labels.placing import drop_strays, place_alike, wholeness
 from extraction.records.entries import Entry
 from extraction.records.find import Match, find_abbreviated, find_in_entry, specificity
 from extraction.records.gaps import GapKind
-from extraction.records.listing import Listing
 from extraction.records.record_set import RecordSet
 from extraction.records.row_matches import Values, is_convincing, weight_of
-from extraction.records.shared_keys import Keys, shared_keys
+from extraction.records.shared_keys import Codes, Keys, codes_in, shared_keys
 from extraction.values.similarity import Index, rarities, scale_rows, term_matrix
 from extraction.values.words import words_of
 
@@ -45,12 +44,17 @@ class FromSharedRows(Origin):
         rows = known_rows(records, self.fields)
         neighbours = _neighbours(records, rows)
         probabilities, labels = self.fields.probabilities.tolist(), []
-        for listing, own in zip(records.listings, records.records_of, strict=True):
-            others = [other for other in records.records_of if other is not own]
-            keys, found = shared_keys(listing.page, [rows[o.start : o.stop] for o in others]), {}
-            namesakes = _namesakes(listing, keys, rows, others)
+        codes = [codes_in(rows[own.start : own.stop]) for own in records.records_of]
+        holders = _holders(records, rows, codes)
+        for source, (listing, own) in enumerate(zip(records.listings, records.records_of, strict=True)):
+            keys, found = shared_keys(listing.page, codes[:source] + codes[source + 1 :]), {}
+            key_at = {match.first: cell for cell, matches in keys.items() for match in matches}
             for record in own:
-                known = dict.fromkeys(neighbours[record] + namesakes[record - own.start])
+                cells = filter(None, map(key_at.get, records.entries[record].tokens if keys else ()))
+                namesakes = (other for cell in cells for other in holders[cell] if other not in own)
+                known = islice(
+                    dict.fromkeys([*neighbours[record], *islice(namesakes, _NEIGHBOURS)]), _NEIGHBOURS + 1
+                )
                 donors = [(rows[n], probabilities[n]) for n in known]
                 if donors and (vote := _vote(records, record, donors, keys)):
                     found[record] = vote
@@ -84,19 +88,15 @@ def _neighbours(records: RecordSet, rows: Sequence[Values]) -> dict[int, list[in
     return found
 
 
-def _namesakes(
-    listing: Listing, keys: Keys, rows: Sequence[Values], others: Sequence[range]
-) -> list[list[int]]:
-    """For each of the listing's records, some of other sources that have its code."""
-    holders = defaultdict(list)
-    for record in chain(*others) if keys else ():
-        for cell in keys.keys() & enumerate(rows[record]):
-            for match in keys[cell]:
-                holders[match.first].append(record)
-    return [
-        [record for token in entry.tokens for record in holders.get(token, ())][:_NEIGHBOURS] if keys else []
-        for entry in listing.entries
-    ]
+def _holders(
+    records: RecordSet, rows: Sequence[Values], codes: Sequence[Codes]
+) -> dict[tuple[int, str], list[int]]:
+    """By column and code, the records that have it."""
+    found = defaultdict(list)
+    for own, columns in zip(records.records_of, codes, strict=True):
+        for column, record in product(columns, own):
+            found[column, rows[record][column]].append(record)
+    return found
 
 
 def _vote(
@@ -116,7 +116,7 @@ def _vote(
         held = [
             weight_of(c, keys) * m[0].quality for c, m in zip(enumerate(values), options, strict=True) if m
         ]
-        is_keyed = any(options[cell[0]] for cell in keys.keys() & enumerate(values))
+        is_keyed = any(m and cell in keys for cell, m in zip(enumerate(values), options, strict=True))
         if sum(held) >= 0.6 and is_convincing(sum(held), len(held), values, is_rare=is_keyed):
             offers.append((sum(held), values, probabilities, options))
     offers.sort(key=lambda offer: -offer[0])

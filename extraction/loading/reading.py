@@ -22,7 +22,11 @@ def read_page(snapshot: Snapshot, *, is_next: bool = False) -> Page:
 
     A next page may hold one record or none, so with `is_next` only a shell is refused.
     """
-    page = parse(snapshot)
+    return with_lists(parse(snapshot), snapshot, is_next=is_next)
+
+
+def with_lists(page: Page, snapshot: Snapshot, *, is_next: bool = False) -> Page:
+    """The second half of `read_page`, for the page that the snapshot was parsed to."""
     page = replace(page, lists=candidate_lists(page))
     if has_list(page) or page.members or any(page.data):
         return page

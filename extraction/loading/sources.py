@@ -17,9 +17,9 @@ from extraction.fetch.sets import Archive, files_in_folder
 from extraction.loading.following import Trail, read_url
 from extraction.loading.item_pages import ItemLoader
 from extraction.loading.joining import join_pages
-from extraction.loading.reading import SAVED_SHELL, read_page
+from extraction.loading.reading import SAVED_SHELL, with_lists
 from extraction.pages import Page
-from extraction.pages.parse import page_of_set
+from extraction.pages.parse import page_of_set, parse
 from extraction.types import (
     MAX_SOURCES,
     EmptyShellError,
@@ -29,10 +29,13 @@ from extraction.types import (
     Render,
     Snapshot,
     SourceError,
+    check_words,
 )
 
 Source = str | Path | Snapshot
 
+_LONGEST_ITEM = 15_000
+"""In words. A shorter page may be an item page, of which only the fields count against the limit."""
 _AT_ONCE = 8
 _SCHEME = re.compile(r"\s*[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
@@ -81,7 +84,7 @@ class Loader:
         self._progress("fetch", f"Reading {len(sources)} source{'s' * (len(sources) > 1)}")
         urls = {n: own for n, own in enumerate(sources) if isinstance(own, str) and _SCHEME.match(own)}
         fetching = self._fetch(urls, render)
-        local = {n: self._read_local(n, source) for n, source in enumerate(sources) if n not in urls}
+        local = self._read_local({n: source for n, source in enumerate(sources) if n not in urls})
         self.pages = [local[n] if n in local else fetching[n].result() for n in range(len(sources))]
 
     def render(self, numbers: Sequence[int]) -> dict[int, str]:
@@ -109,21 +112,40 @@ class Loader:
 
         return {n: in_background(partial(load, url, Trail(self._max_pages))) for n, url in urls.items()}
 
-    def _read_local(self, number: int, source: Source) -> Page | FailedSource:
+    def _read_local(self, sources: Mapping[int, Source]) -> dict[int, Page | FailedSource]:
+        """All are parsed before their lists are sought, so that too many words are refused early."""
+        parsed, words = {}, 0
+        for number, source in sources.items():
+            page, _ = parsed[number] = self._parse_local(number, source)
+            if isinstance(page, Page) and len(page.tokens) > _LONGEST_ITEM:
+                check_words(words := words + len(page.tokens))
+        return {
+            n: _listed(page, own) if isinstance(page, Page) and own else page
+            for n, (page, own) in parsed.items()
+        }
+
+    def _parse_local(self, number: int, source: Source) -> tuple[Page | FailedSource, Snapshot | None]:
         name = source.name if isinstance(source, Snapshot) else str(source)
         try:
             if not isinstance(source, Snapshot):
                 if name and os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises for a long name)
                     self.items.folders[number] = Path(name)
-                    return page_of_set(name, files_in_folder(Path(name)))
+                    return page_of_set(name, files_in_folder(Path(name))), None
                 self.items.folders[number], source = Path(name).parent, snapshot_from_file(name)
             if source.content_type == ZIP:
                 self.items.archives[number] = Archive(source.body)
-            return read_page(source)
-        except EmptyShellError:
-            return FailedSource(name, SAVED_SHELL)
+            return parse(source), source
         except SourceError as error:
-            return FailedSource(name, str(error))
+            return FailedSource(name, str(error)), None
+
+
+def _listed(page: Page, snapshot: Snapshot) -> Page | FailedSource:
+    try:
+        return with_lists(page, snapshot)
+    except EmptyShellError:
+        return FailedSource(page.name, SAVED_SHELL)
+    except SourceError as error:
+        return FailedSource(page.name, str(error))
 
 
 def _follow(fetcher: Fetcher, url: str, trail: Trail, render: Render) -> Page:

@@ -10,7 +10,7 @@ import numpy as np
 from extraction.arrays import Ints, offsets_of
 from extraction.records.entries import Entry
 from extraction.records.listing import TYPICAL, Listing
-from extraction.types import MAX_RECORDS, Examples, InputError
+from extraction.types import Examples, check_records
 
 Records = TypeVar("Records", bound="RecordSet")
 T = TypeVar("T")
@@ -35,8 +35,7 @@ class RecordSet:
     memo: dict[str, Any] = field(default_factory=dict, kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
-        if (count := sum(len(listing.choices) for listing in self.listings)) > MAX_RECORDS:
-            raise InputError(f"The sources have {count:,} records together; the limit is {MAX_RECORDS:,}.")
+        check_records(sum(len(listing.choices) for listing in self.listings))
 
     @property
     @memoized

@@ -6,7 +6,7 @@ place of a page's records, that is their column.
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from statistics import median
 from types import MappingProxyType
 from weakref import WeakKeyDictionary
@@ -25,39 +25,39 @@ _DISTINCT = 0.9
 _MOST_REPEATS = 2
 _CODE = re.compile(r"\w+(?:[-.+]\w+)*")
 
+Codes = dict[int, set[str]]
+"""By column."""
 Keys = Mapping[tuple[int, str], list[Match]]
 """By column and value, where it stands in the page's tokens."""
 NO_KEYS: Keys = MappingProxyType({})
 
 
-def shared_keys(page: Page, sources: Sequence[Sequence[Sequence[str]]]) -> Keys:
-    """`sources` has the rows that were read on each other source."""
+def codes_in(rows: Sequence[Sequence[str]]) -> Codes:
+    """Of one source's rows: the short values of the columns that tell them apart. No amount or date does."""
+    found = {}
+    for column, cells in enumerate(zip(*rows, strict=True)):
+        values = list(filter(None, cells))
+        if (
+            values
+            and len(set(values)) >= _DISTINCT * len(values)
+            and median(map(specificity, values)) < _SHORT
+        ):
+            codes = {v for v in values if _CODE.fullmatch(v) and (v.isalnum() or not anchors_of(v))}
+            numbers = {code for code in codes if code.isdecimal()}
+            found[column] = codes if are_scattered({int(code[:18]) for code in numbers}) else codes - numbers
+    return found
+
+
+def shared_keys(page: Page, others: Sequence[Codes]) -> Keys:
     found: dict[tuple[int, str], list[Match]] = {}
-    for column in range(max((len(rows[0]) for rows in sources if rows), default=0)):
-        codes = _codes([[row[column] for row in rows if row[column]] for rows in sources])
-        if len(codes) < _LEAST_KEYS:
-            continue
-        for words in _words_by_place(page).values():
+    for column in sorted({column for own in others for column in own}):
+        codes = set[str]().union(*(own.get(column, ()) for own in others))
+        for words in _words_by_place(page).values() if len(codes) >= _LEAST_KEYS else ():
             shared = [word for word in words if word in codes and len(words[word]) <= _MOST_REPEATS]
             if len(shared) >= max(_LEAST_KEYS, _LEAST_SHARE * min(len(codes), len(words))):
                 for word in shared:
                     found[column, word] = sorted(found.get((column, word), []) + words[word])
     return found
-
-
-def _codes(sources: Iterable[Sequence[str]]) -> set[str]:
-    """The values of the sources in which they are short and tell the rows apart. No amount or date does."""
-    codes = {
-        value
-        for values in sources
-        if values
-        and len(set(values)) >= _DISTINCT * len(values)
-        and median(map(specificity, values)) < _SHORT
-        for value in values
-        if _CODE.fullmatch(value) and (value.isalnum() or not anchors_of(value))
-    }
-    numbers = {code for code in codes if code.isdecimal()}
-    return codes if are_scattered({int(code[:18]) for code in numbers}) else codes - numbers
 
 
 def _words_by_place(page: Page) -> dict[Hashable, dict[str, list[Match]]]:

@@ -15,7 +15,8 @@ from extraction.training.problem import Problem
 from extraction.training.rounds import Round, first_round, next_round
 from extraction.training.rulebook import Findings, Rulebook
 
-_ROUNDS = 2
+_MANY_RECORDS = 5_000
+"""So many give enough labels in one round with agreement. Fewer take two."""
 _KNOWN = 0.6
 """The next round sees no less likely value, or a source's guesses would vouch for each other."""
 
@@ -61,7 +62,8 @@ def make_draft(problem: Problem) -> Draft:
     last = first_round(problem)
     known = last.taught if has_company else rerank(problem, last, last.fields, rulebook)
     # A source that is alone has nothing new to learn, unless rules have mended some of its records.
-    for _ in range(_ROUNDS if has_company else bool(_mended(rulebook))):
+    rounds = 1 + (len(problem.entries) < _MANY_RECORDS) if has_company else bool(_mended(rulebook))
+    for _ in range(rounds):
         start = last.start
         del last
         last = next_round(start, known, _mended(rulebook), agree=has_company)

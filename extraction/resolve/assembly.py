@@ -17,26 +17,20 @@ from extraction.resolve.merge import merge
 from extraction.resolve.standing import Standing
 from extraction.resolve.typed_columns import column_types, format_notes, with_typed_edits, with_typed_readings
 from extraction.types import (
-    MAX_RUN_WORDS,
     Examples,
     Extraction,
     FailedSource,
-    InputError,
     Record,
     Region,
     Row,
     SourceResult,
+    check_words,
 )
 from extraction.values.parse import Context
 
 _NAMED_FAILURES = 20
 
 Holder = TypeVar("Holder", Row, Record)
-
-
-def check_words(count: int) -> None:
-    if count > MAX_RUN_WORDS:
-        raise InputError(f"The sources have more than {MAX_RUN_WORDS:,} words together, which is the limit.")
 
 
 @dataclass(frozen=True)

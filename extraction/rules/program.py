@@ -8,7 +8,7 @@ from math import inf
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from extraction.rules.logic import Count, Formula, Is, for_all, negate
 
@@ -69,7 +69,7 @@ class Program:
     def solve(self, seconds: float = 10.0) -> Solution:
         cells = [(row, *term) for row, (terms, _, _) in enumerate(self._rows) for term in terms]
         rows, columns, factors = zip(*cells, strict=True)
-        matrix = sparse.csr_array(
+        matrix = scipy.sparse.csr_array(
             (factors, (rows, columns)), (len(self._rows), len(self._gains)), dtype=float
         )
         # Slow to import, and few rules need it.

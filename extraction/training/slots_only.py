@@ -37,13 +37,15 @@ def read_by_slots(problem: Problem) -> Outcome | None:
 
 
 def _is_closed(problem: Problem, slots: SlotFields) -> bool:
-    """Whether every entry is a header, or a typical record with no words that could be a value it lacks."""
+    """Whether every entry is a header, or a plain record with no words that could be a value it lacks."""
     is_record = np.array([not reason for listing in problem.listings for reason in listing.screened])
     is_typical = np.array(
         [own.likeness >= TYPICAL for listing in problem.listings for own in listing.choices]
     )
     is_firm = slots.states == State.FIRM
-    is_plain = is_typical & (is_firm.sum(axis=1) >= min(2, is_firm.shape[1]))
+    is_plain = np.where(is_typical, min(2, is_firm.shape[1]), max(3, is_firm.shape[1] - 1)) <= is_firm.sum(
+        axis=1
+    )
     if not (is_plain & (slots.states != State.LOOSE).all(axis=1))[is_record].all():
         return False
     for record in np.flatnonzero(is_record & (slots.states == State.ABSENT).any(axis=1)).tolist():

@@ -56,6 +56,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def run_and_exit() -> NoReturn:
     """For a process of its own. Python would take a tenth of a run's time to tidy up."""
+    if sys.argv[1:2] in (["extract"], ["apply"]):  # they make few cycles, and end soon
+        gc.disable()
     status = main()
     gc.freeze()
     sys.exit(status)

@@ -13,8 +13,7 @@ from extraction.loading.joining import join_pages
 from extraction.pages import Page
 from extraction.pages.layout import Layout
 from extraction.pages.links import is_web_address
-from extraction.resolve.assembly import check_words
-from extraction.types import FailedSource, SourceError
+from extraction.types import FailedSource, SourceError, check_words
 from webextract.jobs.leases import LeaseLostError
 from webextract.projects import linked_pages
 from webextract.projects.applying import model_of
