@@ -10,7 +10,7 @@ reranker per fold of the tasks, of which no step has seen that fold.
 
 import argparse
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
@@ -28,7 +28,7 @@ from extraction.rerank import network
 
 _DRAWS = ((5, 3), (6, 3), (7, 3), (8, 5))
 """The number of each draw, and of its examples."""
-_MADE_UP = {
+_MADE_UP: dict[str, tuple[Callable[[Path, int], None], int]] = {
     "lists": (write_task, 120),
     "overlapping": (write_overlapping_task, 160),
     "sites": (write_site_task, 140),

@@ -27,11 +27,19 @@ for path in sys.argv[1:]:
 """
 
 
-def seconds_of(*arguments: str | Path) -> float:
+def seconds_of(*arguments: str | Path, python: str = sys.executable) -> float:
     start = time.perf_counter()
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    subprocess.run([sys.executable, *arguments], check=True, capture_output=True, env=environment)
+    subprocess.run([python, *arguments], check=True, capture_output=True, env=environment)
     return time.perf_counter() - start
+
+
+def prepare() -> None:
+    # An installation has its bytecode, as the libraries have.
+    seconds_of(
+        "-m", "compileall", *(Path(__file__).parents[2] / name for name in ("extraction", "webextract"))
+    )
+    seconds_of("-c", "from extraction.pipeline import warm_up; warm_up()")
 
 
 def measure(trial: Trial, repeats: int) -> tuple[float, float]:
@@ -55,11 +63,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--every", type=int, default=1, help="take only every Nth task")
     args = parser.parse_args()
-    # An installation has its bytecode, as the libraries have.
-    seconds_of(
-        "-m", "compileall", *(Path(__file__).parents[2] / name for name in ("extraction", "webextract"))
-    )
-    seconds_of("-c", "from extraction.pipeline import warm_up; warm_up()")
+    prepare()
     ratios: dict[str, list[float]] = {kind: [] for kind in KINDS[:2]}
     for folder in task_folders(args.corpus)[:: args.every]:
         own, baseline = measure(Trial(args.corpus, folder, 0), args.repeats)

@@ -41,9 +41,9 @@ def _zone(zone: str, locale: Locale) -> Row:
 def real_relation(language: Language) -> Relation:
     random, english = language.random, Locale("en")
     subjects: list[tuple[Callable[[str, Locale], Row], list[str]]] = [
-        (_country, [code for code in english.territories if code.isalpha()]),
+        (_country, [code for code in map(str, english.territories) if code.isalpha()]),
         (_currency, list(get_global("all_currencies"))),
-        (_language, [own for own in english.languages if len(own) == 2 and exists(own)]),
+        (_language, [own for own in map(str, english.languages) if len(own) == 2 and exists(own)]),
         (_script, list(english.scripts)),
         (_zone, list(get_global("zone_territories"))),
     ]

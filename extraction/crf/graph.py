@@ -1,5 +1,6 @@
 """Chains fused into one graph at the tokens on which they must agree (section 2.1), and inference on it."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -48,6 +49,28 @@ class FusedGraph:
         self.ends = np.column_stack(divmod(codes, size))
         self._node_sums, self._edge_sums = _summing(self.node_of), _summing(self.edge_of)
         self._token_sums = _summing(self.tokens, int(layout.offsets[-1]))
+
+    @cached_property
+    def groups(self) -> Ints:
+        """A number for each copy, equal for those that are fused, directly or not."""
+        holds = (
+            _summing(self.node_of)
+            @ _summing(np.repeat(np.arange(len(self.records)), np.diff(self.offsets))).T
+        )
+        return np.asarray(connected_components(holds.T @ holds, directed=False)[1])
+
+    def expectations(self, chains: Tables, marginals: Tables) -> Floats:
+        """Each copy's expected score."""
+        by_token = (marginals.nodes * chains.nodes).sum(axis=1)
+        by_token[self.links] += (marginals.edges * chains.edges).sum(axis=(1, 2))
+        return np.add.reduceat(by_token, self.offsets[:-1])
+
+    def entropies(self, marginals: Tables) -> Floats:
+        """Of each copy as a chain by itself."""
+        nodes, edges = (np.log(own + _TINY) for own in marginals)
+        steps = edges - nodes[self.links - 1, :, None]
+        nodes[self.links] = 0
+        return -self.expectations(Tables(nodes, steps), marginals)
 
     def chain_tables(self, scores: Scores) -> Tables:
         """Potentials by token and by link."""

@@ -205,7 +205,7 @@ class _Mistake:
 
         takes, model = overlaps(spans, everyone[records]), overlaps(self.new[None], everyone[[self.teacher]])
         yield "takes from another column", (sure[records] * (takes & ~model)).max(axis=1)
-        yield "displaces", takes.any(axis=1)
+        yield "displaces", np.asarray(takes.any(axis=1))
         yield "takes as the teacher does", (takes == model).all(axis=1)
         filled = everyone[..., 1] > 0
         yield "same columns", (filled[records] == filled[self.teacher]).all(axis=1)

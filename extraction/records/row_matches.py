@@ -72,7 +72,7 @@ def match_rows(
         matches = find(cell[1], is_example)
         return keys.get(cell, matches) if len(matches) > _MAX_ANCHORS else matches
 
-    found, found_learned = [], []
+    found, found_learned = list[RowMatch](), list[RowMatch]()
     lengths = tuple(
         median_low([len(words_of(v)) for v in own if v] or [0]) for own in zip(*examples, strict=True)
     )

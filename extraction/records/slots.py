@@ -213,9 +213,9 @@ class Alignment:
         while ready or waiting:
             if ready:
                 parent = ready.pop()
-                if not learns and (slot := self._plain_text(parent, used)):
-                    parent.children[0].slot = slot
-                    used.add(slot)
+                if not learns and (plain := self._plain_text(parent, used)):
+                    parent.children[0].slot = plain
+                    used.add(plain)
                     continue
                 key = parent.slot, self._describe(parent.children)
                 places = self._matched.get(key) or self._matched.setdefault(key, self._match(*key))

@@ -21,6 +21,7 @@ _LEAST_PROBABILITY = 0.4
 # A column that this share of a source's records have takes a value down to this probability.
 _USUAL, _LEAST_IF_USUAL = 0.3, 0.15
 _LEAST_REPEAT = 0.7
+_REFUTED = 0.1
 _LEAST_IF_SPLIT = 0.001
 """For the values of an entry that a correction shows to hold several rows."""
 _EXAMPLE_PROBABILITY = 0.99
@@ -95,7 +96,7 @@ def _settle(case: CandidateSet, probabilities: Floats, slots: SlotFields) -> tup
     """The cells that their slots decide, and the candidates that are those slots' values.
 
     A slot yields to a likelier candidate in it: of a column that has no slot in the record, or of its own
-    column where it is a stretch of running text.
+    column where it is a stretch of running text or other sources refute it.
     """
     records, columns, firsts, lasts = case.candidates
     spans, is_settled = slots.spans, slots.is_settled
@@ -104,9 +105,13 @@ def _settle(case: CandidateSet, probabilities: Floats, slots: SlotFields) -> tup
     np.maximum.at(bars, (records[is_own], columns[is_own]), probabilities[is_own])
     likely, values = np.flatnonzero(~is_own & (probabilities > _LEAST_REPEAT)), case.problem.slots.values
     cells = zip(records[likely].tolist(), columns[likely].tolist(), strict=True)
-    rivals = likely[
-        np.array([not is_settled[c] or bool(c in values and values[c].setting) for c in cells], bool)
-    ]
+    is_open = np.array([not is_settled[c] or bool(c in values and values[c].setting) for c in cells], bool)
+    # Other sources can show that a slot holds more than the value, such as a remark.
+    is_refuted = np.zeros(is_settled.shape, bool)
+    is_refuted[records[is_own], columns[is_own]] = probabilities[is_own] < _REFUTED * (
+        len(case.problem.listings) > 1
+    )
+    rivals = likely[is_open | is_refuted[records[likely], columns[likely]]]
     held = spans[records[rivals]]
     overlaps = (firsts[rivals, None] < held[..., 1]) & (held[..., 0] < lasts[rivals, None])
     rival, column = np.nonzero(overlaps & (probabilities[rivals, None] > bars[records[rivals]]))

@@ -21,8 +21,8 @@ class NumberForms:
         self._magnitudes = profiles.magnitudes[profiles.text.words]
         self._numbers = running_sums(self._magnitudes >= 0)
         limits = []
-        for column in profiles.examples:
-            magnitudes, starts = profiles.magnitudes[column.words], column.starts
+        for examples in profiles.examples:
+            magnitudes, starts = profiles.magnitudes[examples.words], examples.starts
             is_number = magnitudes >= 0
             counts = (
                 [np.add.reduceat(own, starts, dtype=int) for own in (is_number, ~is_number)]
@@ -38,7 +38,7 @@ class NumberForms:
         firsts, lasts = (self._offsets[:-1, None] + current.spans[..., side] for side in (0, 1))
         is_read = current.filled & (current.probabilities >= _SURE)
         is_number = is_read & (lasts - firsts == 1) & (self._magnitudes[firsts] >= 0)
-        starts = [own.start for own in last.problem.records_of]
+        starts = np.array([own.start for own in last.problem.records_of])
         read, numbers = (np.add.reduceat(own, starts, dtype=int) for own in (is_read, is_number))
         is_typed = (self._limits[:, 1] == 1) & (self._limits[:, 3] == 0)
         self._strictness = (

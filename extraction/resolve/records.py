@@ -86,7 +86,7 @@ class RecordReader:
         cells = zip(
             self.fields.spans[record].tolist(), self.fields.probabilities[record].tolist(), strict=True
         )
-        return [FieldValue(column, *span, chance) for column, (span, chance) in enumerate(cells) if span[1]]
+        return [FieldValue(column, a, b, chance) for column, ((a, b), chance) in enumerate(cells) if b]
 
     def _wordless(self, record: int, values: list[FieldValue]) -> dict[int, Reading]:
         """The slots' values that have no token: symbols, and attributes. They are as sure as their record."""

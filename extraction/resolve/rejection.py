@@ -37,7 +37,7 @@ def rejections(problem: Problem, outcome: Outcome, source: int) -> Iterator[str]
     )
     is_usual = (states == State.FIRM).mean(axis=0) >= _USUAL
     typical = int((states == State.FIRM).sum(axis=1).argmax())
-    has_words, surest = fields.filled.any(axis=1).tolist(), fields.probabilities.max(axis=1).tolist()
+    has_words, surest = fields.spans[..., 1].max(axis=1).tolist(), fields.probabilities.max(axis=1).tolist()
     firm_counts = (states == State.FIRM).sum(axis=1).tolist()
     lacking_counts = (states[:, is_usual] == State.ABSENT).sum(axis=1).tolist()
     names = [list(words_of(name)) for name in problem.examples.columns]

@@ -32,6 +32,8 @@ from extraction.types import Examples
 _PASSED_WEIGHT = 0.3
 _PASSED_PER_SOURCE = 16
 _AGREEING_PER_SOURCE = 10
+_QUICK_RECORDS = 4_000
+"""So many rows are plenty to find the lists of other pages."""
 _COLLAPSED = 0.6
 _NO_FIELD_REWARD = 0.7
 
@@ -108,9 +110,21 @@ def quick_rows(examples: Examples, listings: list[Listing], pass_on: bool) -> li
     problem = Problem(examples, listings)
     if not problem.labels:
         return []
+    if len(problem.entries) > _QUICK_RECORDS:
+        problem = _sample_of(problem)
     last = first_round(problem)
     rows = known_rows(problem, (next_round(last.start, last.taught, agree=False) if pass_on else last).taught)
     return [[rows[record] for record in records if any(rows[record])] for records in problem.records_of]
+
+
+def _sample_of(problem: Problem) -> Problem:
+    """The labelled records, and a fair share of each source's others."""
+    labelled, listings = {label.record for label in problem.labels}, []
+    for listing, own in zip(problem.listings, problem.records_of, strict=True):
+        some = spread_evenly(own)[: _QUICK_RECORDS // len(problem.listings)]
+        kept = sorted({*some, *filter(own.__contains__, labelled)})
+        listings.append(replace(listing, choices=[listing.choices[record - own.start] for record in kept]))
+    return Problem(problem.examples, listings)
 
 
 def _train(

@@ -14,7 +14,7 @@ from extraction.crf.chain import infer
 from extraction.crf.graph import fuse_all, fuse_pairs
 from extraction.training.methods.em import BhattacharyyaBound, TrwBound
 from extraction.training.methods.fused import FusedTerm, TrwTerm
-from tests.support.enumeration import distribution, finite_differences, random_chains
+from tests.support.enumeration import all_labelings, distribution, finite_differences, random_chains
 
 # Three records in four cliques, which overlap each other and touch both ends of records:
 #   0: a b c d e      1: b c d a      2: c d e
@@ -98,6 +98,20 @@ def test_with_a_cycle_belief_propagation_is_close_and_trw_is_an_upper_bound(seed
     exact = log_agreement(layout, scores, CYCLIC)
     assert evaluate(built(FusedTerm, layout, CYCLIC), layout, scores)[0] == pytest.approx(exact, abs=0.1)
     assert evaluate(built(TrwTerm, layout, CYCLIC), layout, scores)[0] > exact
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_trw_is_the_log_partition_of_the_mean_potentials_but_never_above_certainty(seed):
+    """Two records share their second tokens, and a third has no part in it."""
+    layout, scores = random_chains(seed, LENGTHS, labels=2)
+    mean = scores.plus(scores.zeros())
+    mean.token[[1, 6]] = scores.token[[1, 6]].mean(axis=0)
+    before, after = (
+        sum(log(sum(np.exp(list(all_labelings(layout, own, r).values())))) for r in (0, 1))
+        for own in (scores, mean)
+    )
+    term = built(TrwTerm, layout, [Clique(((0, 1), (1, 1)), 1)])
+    assert evaluate(term, layout, scores)[0] == pytest.approx(min(after - before, 0), abs=1e-9)
 
 
 @seeds

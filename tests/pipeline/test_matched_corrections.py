@@ -134,7 +134,7 @@ def test_a_stored_cache_gives_the_same_table_without_matching_again(monkeypatch,
     assert learned(sources, examples=examples, cache=reloaded) == first
     assert reloaded.dump() == cache.dump() == b""
     assert learned(sources, answer, examples=examples, cache=reloaded) == fresh
-    assert learned(sources, examples=examples, cache=RunCache(reloaded.dump())) == first
+    assert learned(sources, examples=examples, cache=RunCache(reloaded.dump() or stored)) == first
 
 
 @pytest.mark.parametrize("hint", ["", " A hint."])

@@ -7,7 +7,7 @@ from typing import cast
 
 from extraction.arrays import Floats
 from extraction.crf.agreement import CliqueArrays, add_pull, expected_log_probability, fuse
-from extraction.crf.chain import Layout, Posterior, Scores, add_expectations, infer
+from extraction.crf.chain import Layout, Posterior, Scores, infer
 from extraction.crf.model import score_chains
 from extraction.training.agreement import agreement_for
 from extraction.training.methods.base import learn_base
@@ -21,28 +21,10 @@ _STEPS_PER_ROUND = 10
 _TOLERANCE = 2e-3
 
 
-class TrwBound:
+class TrwBound(TrwTerm):
     """A lower bound on the TRW term that touches it at the scores of the last E-step."""
 
-    def __init__(self, layout: Layout, cliques: CliqueArrays) -> None:
-        self.term = TrwTerm(layout, cliques)
-
-    def expect(self, scores: Scores, posterior: Posterior) -> None:
-        bound, marginals = self.term.expect(scores)
-        self.counts = scores.zeros()
-        self.term.graph.add_gradient(marginals, 1.0, self.counts)
-        self.entropy = bound - self._expected_score(scores)
-
-    def _expected_score(self, scores: Scores) -> float:
-        return float(
-            sum(counts.ravel() @ own.ravel() for counts, own in zip(self.counts, scores, strict=True))
-        )
-
-    def __call__(self, scores: Scores, posterior: Posterior, weight: float, gradient: Scores) -> float:
-        for array, counts in zip(gradient, self.counts, strict=True):
-            array += weight * counts
-        add_expectations(self.term.layout, posterior, -weight * self.term.copies, gradient)
-        return float(weight * (self._expected_score(scores) + self.entropy - posterior.log_partition.sum()))
+    __call__ = TrwTerm.tangent
 
 
 class BhattacharyyaBound:

@@ -42,17 +42,40 @@ class FusedTerm:
         return float(weight * (log_partition - self.copies @ posterior.log_partition))
 
 
-class TrwTerm(FusedTerm):
+class TrwTerm:
     """Each fused node and edge gives its members their mean potential, and the chains are solved apart.
 
     An agreeing labeling keeps its score, so the sum of the chains' log Z is an upper bound on the fused one.
+    No probability exceeds 1, so the bound of each group of fused records is capped there. Otherwise training
+    raises the bound where it is loose, and not the agreement.
     """
 
-    def expect(self, scores: Scores) -> tuple[float, Tables]:
+    def __init__(self, layout: Layout, cliques: CliqueArrays) -> None:
+        self.layout, self.graph = layout, fuse_all(layout, cliques)
+
+    def expect(self, scores: Scores, posterior: Posterior) -> None:
         graph = self.graph
         averaged = graph.scatter(graph.gather(graph.chain_tables(scores), mean=True))
-        bound, marginals = propagate(np.column_stack((graph.links - 1, graph.links)), averaged)
-        return bound, graph.scatter(graph.gather(marginals, mean=True))
+        _, marginals = propagate(np.column_stack((graph.links - 1, graph.links)), averaged)
+        self._entropies = graph.entropies(marginals)
+        self._counts = graph.scatter(graph.gather(marginals, mean=True))
+
+    def tangent(self, scores: Scores, posterior: Posterior, weight: float, gradient: Scores) -> float:
+        """A lower bound on the term, which touches it at the scores that `expect` was last given."""
+        graph, (nodes, edges) = self.graph, self._counts
+        values = graph.expectations(graph.chain_tables(scores), self._counts) + self._entropies
+        bounds = np.bincount(graph.groups, values - posterior.log_partition)
+        is_below = (bounds < 0)[graph.groups] * 1.0
+        tokens = np.repeat(is_below, np.diff(graph.offsets))
+        graph.add_gradient(
+            Tables(nodes * tokens[:, None], edges * tokens[graph.links, None, None]), weight, gradient
+        )
+        add_expectations(self.layout, posterior, -weight * is_below, gradient)
+        return float(weight * bounds.clip(max=0).sum())
+
+    def __call__(self, scores: Scores, posterior: Posterior, weight: float, gradient: Scores) -> float:
+        self.expect(scores, posterior)
+        return self.tangent(scores, posterior, weight, gradient)
 
 
 def learn_pair(problem: Problem) -> Learned:
