@@ -14,6 +14,7 @@ from extraction.records.value_spans import Convention, value_span
 from extraction.rerank import network
 from extraction.rerank.blanks import blank_features
 from extraction.rerank.features import CandidateSet
+from extraction.saved import cache
 
 _KEPT_PER_PAGE = 700
 _BLANKS_PER_TRIAL = 300
@@ -75,6 +76,7 @@ def collect(trial: Trial, reranker: network.Reranker | None) -> tuple[list[Sampl
     with (
         patch.object(network, "judge_values", judge_values),
         patch.object(network, "judge_blanks", judge_blanks),
+        patch.object(cache, "read_by_slots", lambda _: None),  # such pages teach too
     ):
         trial.run(match_columns=False)  # so that this fit doesn't depend on the matcher's
     return values, blanks

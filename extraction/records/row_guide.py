@@ -7,7 +7,7 @@ from statistics import fmean, median
 
 import numpy as np
 
-from extraction.arrays import Ints, Mask, spread_evenly
+from extraction.arrays import Floats, Ints, Mask, spread_evenly
 from extraction.pages import Page
 from extraction.pages.model import Break, CandidateList
 from extraction.records.choose import Pick
@@ -27,6 +27,7 @@ _TORN = 0.2
 """What it costs to cut at a line break where blank lines part the known records."""
 _OUT_OF_STEP = 0.05
 """What it costs if the last record is only a piece of one, as when each takes the next one's first line."""
+_CLEAR_LEAD, _SAME_SIZE = 2, 0.03
 _LEAST_NAMED = 3
 _LEFT_OUT = 0.05
 
@@ -112,7 +113,19 @@ def _best_fit(outline: Outline, row_matches: Sequence[RowMatch], taken: Mask) ->
     fits = [replace(fit, score=fit.score * (fit.example_weight + 2) / most) for fit in fits if fit.hits]
     fits.sort(key=lambda fit: -fit.score)
     finalists = [_weigh_rest(outline, fit) for fit in fits[:_FINALISTS] if fit.score >= 0.75 * fits[0].score]
-    return max(finalists, key=lambda fit: fit.score, default=None)
+    return _in_step(max(finalists, key=lambda fit: fit.score), finalists) if finalists else None
+
+
+def _in_step(best: Fit, others: Sequence[Fit]) -> Fit:
+    """Where lists differ only in where their records start, clearly more values outweigh the markup."""
+
+    def size(fit: Fit) -> Floats:
+        return np.array([len(fit.candidate.records), np.diff(fit.candidate.bounds).sum()], float)
+
+    def cells(fit: Fit) -> int:
+        return sum(len(hit.columns) for hit in fit.hits) - _CLEAR_LEAD * (fit is not best)
+
+    return max((best, *(fit for fit in others if np.allclose(size(fit), size(best), _SAME_SIZE))), key=cells)
 
 
 def _weigh_rest(outline: Outline, fit: Fit) -> Fit:

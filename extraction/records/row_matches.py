@@ -13,8 +13,8 @@ from extraction.values.words import words_of
 
 _MAX_ANCHORS = 8
 _MAX_ROWS = 60
-_ENOUGH_ROWS = 300
-"""The rarest are chosen from so many."""
+_ENOUGH_VALUES = 900
+"""The rarest rows are chosen from those that hold so many."""
 _LEAST_SHARE = 0.36
 _MENTION = 0.8
 """The worth of a value amid other text, on a page where it also fills an element by itself."""
@@ -77,7 +77,7 @@ def match_rows(
         median_low([len(words_of(v)) for v in own if v] or [0]) for own in zip(*examples, strict=True)
     )
     for row, values in enumerate((*(as_shown(outline.page, row) for row in examples), *learned)):
-        if len(found_learned) == _ENOUGH_ROWS:
+        if len(found_learned) == max(_ENOUGH_VALUES // len(values), _MAX_ROWS):
             break
         is_example = row < len(examples)
         matches = tuple(places(cell, is_example=is_example) for cell in enumerate(values))

@@ -27,6 +27,7 @@ from extraction.training.objective import fit
 from extraction.training.problem import Problem
 from extraction.training.profiles import Odds, Profiles
 from extraction.training.separators import cut_at, find_separators
+from extraction.training.slots_only import read_by_slots
 from extraction.types import Examples
 
 _PASSED_WEIGHT = 0.3
@@ -112,8 +113,12 @@ def quick_rows(examples: Examples, listings: list[Listing], pass_on: bool) -> li
         return []
     if len(problem.entries) > _QUICK_RECORDS:
         problem = _sample_of(problem)
-    last = first_round(problem)
-    rows = known_rows(problem, (next_round(last.start, last.taught, agree=False) if pass_on else last).taught)
+    if outcome := read_by_slots(problem):
+        fields = outcome.fields
+    else:
+        last = first_round(problem)
+        fields = (next_round(last.start, last.taught, agree=False) if pass_on else last).taught
+    rows = known_rows(problem, fields)
     return [[rows[record] for record in records if any(rows[record])] for records in problem.records_of]
 
 

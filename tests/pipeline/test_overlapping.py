@@ -103,3 +103,9 @@ def test_a_word_in_a_slot_of_numbers_is_unsure_and_asked_about():
     table = run(grid([*BOOKS, ("Untitled", "Anonymous", "unknown")]))
     assert [row.cells["year"].confidence >= 0.9 for row in table.rows] == [True] * len(BOOKS) + [False]
     assert [question.record for question in table.questions] == [len(BOOKS)]
+
+
+def test_known_rows_show_where_a_record_starts_though_the_markup_says_otherwise():
+    """Each paragraph has one book's year, and the next one's title."""
+    page = "<p>" + each("{}</p><p>{}</p><p>{}\n", BOOKS) + "</p>"
+    assert values(run(page, grid(BOOKS[:12])).sources[0].records) == BOOKS
