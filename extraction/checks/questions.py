@@ -44,7 +44,11 @@ def rank_questions(problem: Problem, outcome: Outcome, reasons: Mapping[int, str
     """
     if outcome.is_by_slots:
         doubts = ((1 - outcome.fields.probabilities) * outcome.fields.filled).max(axis=1)
-        odd = (record for record in np.flatnonzero(doubts > _ODD).tolist() if record in reasons)
+        odd = (
+            record
+            for record in np.flatnonzero(doubts > _ODD).tolist()
+            if record in reasons and (record, 0) not in problem.corrections
+        )
         return [Ranked(record, 0, float(doubts[record])) for record in islice(odd, MAX_QUESTIONS)]
     gains = Gains(problem, outcome.fields, reasons)
     cells, records = gains.of_cells(), gains.of_records()

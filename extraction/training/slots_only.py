@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from extraction.labels.corrections import RecordCorrection
 from extraction.labels.fields import Fields
 from extraction.labels.slot_fields import SlotFields, State
 from extraction.records.listing import TYPICAL
@@ -15,12 +16,14 @@ _ODD = 0.8
 
 
 def read_by_slots(problem: Problem) -> Outcome | None:
-    """None where some cell is open, or where rules or corrections have a say."""
-    if problem.options.rules or problem.corrections or not problem.example_labels:
+    """None where some cell is open, or where rules have a say, or a correction shows a mistake."""
+    if problem.options.rules or not problem.example_labels:
         return None
     if not all(all(columns) for columns in problem.slot_choice) or not _is_closed(
         problem, slots := problem.slots
     ):
+        return None
+    if not all(_confirms(slots, *place, said) for place, said in problem.corrections.items()):
         return None
     is_firm = slots.states == State.FIRM
     spans = slots.spans * is_firm[..., None]
@@ -34,6 +37,11 @@ def read_by_slots(problem: Problem) -> Outcome | None:
     return Outcome(
         Fields(spans, probabilities, blanks=_SURE * (spans[..., 1] == 0)), slots=slots, is_by_slots=True
     )
+
+
+def _confirms(slots: SlotFields, record: int, row: int, said: RecordCorrection) -> bool:
+    spans = {column: list(match[:2] if match else (0, 0)) for column, match in said.places.items()}
+    return not (row or said.is_rejected) and all(slots.spans[record, c].tolist() == spans[c] for c in spans)
 
 
 def _is_closed(problem: Problem, slots: SlotFields) -> bool:
