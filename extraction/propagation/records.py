@@ -137,7 +137,9 @@ class JudgedSource:
         if not self.is_used[teacher]:
             return np.asarray(~self.is_used & (self.signs["complete"] > _LEAST_COMPLETE))
         is_kin = self.is_used & (self.filled == self.filled[teacher]).all(axis=1)
-        return np.asarray(is_kin & (self.surest[is_kin].mean() < _SURE))
+        # Several values that fit their columns are seldom chance, so one answer is not enough against them.
+        is_enough = self.filled[teacher].sum() < 2 or (is_kin & (self.said < 0)).sum() > 1
+        return np.asarray(is_kin & (is_enough and self.surest[is_kin].mean() < _SURE))
 
     def _features(self, teacher: int) -> Iterator[tuple[str, np.ndarray | float]]:
         """Each is higher where the record is likelier to be what the user said of the teacher."""
