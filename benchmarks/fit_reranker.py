@@ -31,6 +31,7 @@ _DRAWS = ((5, 3), (6, 3), (7, 3), (8, 5))
 _MADE_UP: dict[str, tuple[Callable[[Path, int], None], int]] = {
     "lists": (write_task, 120),
     "overlapping": (write_overlapping_task, 160),
+    "single lists": (partial(write_overlapping_task, sources=1), 120),
     "sites": (write_site_task, 140),
 }
 _WEIGHTS = {"lists": 1.0, "pages": 1.0, "sites": 0.5, "made-up": 0.25}

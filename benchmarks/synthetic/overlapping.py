@@ -1,5 +1,6 @@
 """Overlapping lists whose sources word a column each for itself, some in another language."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
@@ -21,6 +22,7 @@ _LOOKALIKES = {
     "year": ["count", "count", "year", "date", "price"],
 }
 """What a source that lacks a column may have in its place."""
+_BETWEEN_ENTRIES = re.compile(r"</li>(?=<li>|</[uo]l><h)|<br>(?=[^<]*<br>)|\n(?=[*\d])")
 
 
 class Relation(NamedTuple):
@@ -63,13 +65,26 @@ def coined_relation(language: Language) -> Relation:
     return Relation([*makers, *["meaning"] * has_meaning], len(things), wording)
 
 
+def _with_remarks(page: str, language: Language) -> str:
+    """Some lists have entries that are no records."""
+    random, start = language.random, page.index("<h2>")
+    for _ in range(random.choice((0, 0, 1, 2, 4))):
+        words = random.choice((language.phrase(1, 3), language.phrase(2, 7), language.sentence()))
+        words += random.choice(("", "", "", f" ({language.phrase(1, 2)})", f" {random.randint(1, 2020)}"))
+        if places := list(_BETWEEN_ENTRIES.finditer(page, start)):
+            place = random.choice((places[-1], random.choice(places)))
+            remark = {"</li>": f"<li>{words}</li>", "<br>": f"{words}<br>"}.get(place[0], f"{words}\n")
+            page = page[: place.end()] + remark + page[place.end() :]
+    return page
+
+
 def write_overlapping_task(
-    folder: Path, seed: int, make_relation: Callable[[Language], Relation] = coined_relation
+    folder: Path, seed: int, make_relation: Callable[[Language], Relation] = coined_relation, sources: int = 0
 ) -> None:
     language = Language(random := Random(f"overlapping {seed}"), unspaced=False)
     columns, size, wording = make_relation(language)
     pages = []
-    for source in range(random.randint(3, 6)):
+    for source in range(sources or random.randint(3, 6)):
         shown = [c for n, c in enumerate(columns) if n < 2 or not source or random.random() < 0.7]
         listed = random.sample(range(size), max(int(size * random.uniform(0.3, 0.95)), min(size, 8)))
         write = wording()
@@ -84,5 +99,10 @@ def write_overlapping_task(
                 shown.append(other := f"other {column}")
                 rows = [row | {other: maker.write(maker.make(), style)} for row in rows]
         page, rows = render_page(language, rows, shown, columns[0], LAYOUTS + QUIRKS)
-        pages.append((page, [{c: v for c, v in row.items() if not c.startswith("other ")} for row in rows]))
+        pages.append(
+            (
+                _with_remarks(page, language),
+                [{c: v for c, v in row.items() if not c.startswith("other ")} for row in rows],
+            )
+        )
     write_files(folder, columns, columns[0], pages)

@@ -151,6 +151,12 @@ def _choose_values(
     fields.spans[is_settled] = case.problem.slots.spans[is_settled]
     np.maximum.at(fields.probabilities, (records[own], columns[own]), probabilities[own])
     probabilities = probabilities * ~(is_settled[records, columns] | _is_misplaced(case))
+    # Nothing shows what a column is that every example leaves empty.
+    is_shown = [
+        any(values)
+        for values in zip(*problem.examples.rows, *(own.stated for own in problem.labels), strict=True)
+    ]
+    probabilities = probabilities * np.array(is_shown)[columns]
     if inferred:
         for first, last_token in inferred.fields.spans.transpose(1, 2, 0):
             is_taken = (fields.spans[..., 0] < last_token[:, None]) & (first[:, None] < fields.spans[..., 1])

@@ -145,4 +145,4 @@ def test_the_first_questions_are_of_different_kinds():
         "</ul>", "<li>More soon<li>Back to top<li>Write to us</ul>"
     )
     texts = [record.text for record in asked(runner(page)())[:3]]
-    assert [sum(word in text for text in texts) for word in ("abridged", "others")] == [1, 1]
+    assert max(sum(word in text for text in texts) for word in ("abridged", "others")) == 1

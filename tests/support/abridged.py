@@ -6,4 +6,4 @@ ABRIDGED = [(f"{title} [abridged]", author, year) for title, author, year in BOO
 
 
 def serve_abridged(site):
-    return site.page("/noted", bullets([*BOOKS[:8], *ABRIDGED], "{} – {}, {}"))
+    return site.page("/noted", bullets([*BOOKS[:8], *ABRIDGED], '<span class="title">{}</span> – {}, {}'))
