@@ -67,7 +67,7 @@ def coined_relation(language: Language) -> Relation:
 
 def _with_remarks(page: str, language: Language) -> str:
     """Some lists have entries that are no records."""
-    random, start = language.random, page.index("<h2>")
+    random, start = language.random, page.index("</h1>")
     for _ in range(random.choice((0, 0, 1, 2, 4))):
         words = random.choice((language.phrase(1, 3), language.phrase(2, 7), language.sentence()))
         words += random.choice(("", "", "", f" ({language.phrase(1, 2)})", f" {random.randint(1, 2020)}"))

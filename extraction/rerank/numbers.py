@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from extraction.arrays import running_sums
+from extraction.arrays import Floats, Ints, running_sums
 from extraction.labels.fields import Fields
 from extraction.rerank.candidates import Candidates
 from extraction.rerank.slot_features import Feature
 from extraction.training.rounds import Round
 
+_ANY = 99
 _SURE, _OUTLIERS = 0.8, 0.02
 _MARGIN = 0.3
 """In powers of ten. Three examples show no more of a column's range."""
@@ -20,20 +21,10 @@ class NumberForms:
         profiles, self._offsets = last.profiles, last.problem.chains.layout.offsets
         self._magnitudes = profiles.magnitudes[profiles.text.words]
         self._numbers = running_sums(self._magnitudes >= 0)
-        limits = []
-        for examples in profiles.examples:
-            magnitudes, starts = profiles.magnitudes[examples.words], examples.starts
-            is_number = magnitudes >= 0
-            counts = (
-                [np.add.reduceat(own, starts, dtype=int) for own in (is_number, ~is_number)]
-                if len(starts)
-                else []
-            )
-            numbers, words = counts or np.array([[0, 99], [0, 99]])
-            firsts = magnitudes[starts]
-            low, high = (firsts.min(), firsts.max()) if len(firsts) and firsts.min() >= 0 else (-1, 99)
-            limits.append((numbers.min(), numbers.max(), words.min(), words.max(), low, high))
-        self._limits, self._sources = np.array(limits), last.problem.sources
+        self._limits = np.array(
+            [_limits(profiles.magnitudes[own.words], own.starts) for own in profiles.examples]
+        )
+        self._sources = last.problem.sources
         # By source and column: how much that form holds in the examples and the other sources, and its range.
         firsts, lasts = (self._offsets[:-1, None] + current.spans[..., side] for side in (0, 1))
         is_read = current.filled & (current.probabilities >= _SURE)
@@ -75,3 +66,13 @@ class NumberForms:
             "unlike the other sources' numbers",
             2 * strictness * np.where(is_one_number, oddness.clip(max=1), 1),
         )
+
+
+def _limits(magnitudes: Floats, starts: Ints) -> tuple[float, ...]:
+    """The examples' fewest and most numbers, the same for words, and the range of their first numbers."""
+    if not len(starts):
+        return 0, _ANY, 0, _ANY, -1, _ANY
+    numbers, words = (np.add.reduceat(own, starts, dtype=int) for own in (magnitudes >= 0, magnitudes < 0))
+    firsts = magnitudes[starts]
+    low, high = (firsts.min(), firsts.max()) if firsts.min() >= 0 else (-1, _ANY)
+    return numbers.min(), numbers.max(), words.min(), words.max(), low, high

@@ -74,7 +74,8 @@ def test_an_installation_that_cannot_be_written_compiles_its_kernels_once(instal
         module.with_name("__pycache__").touch()
     script = (
         "import numpy as np; from extraction.training.lbfgs import _combine as kernel\n"
-        "print(kernel(np.ones((10, 1), 'f'), np.ones(1), np.ones(11))[0], len(kernel.dispatcher.stats.cache_hits))"
+        "result = kernel(np.ones((10, 1), 'f'), np.ones(1), np.ones(11))[0]\n"
+        "print(result, len(kernel.dispatcher.stats.cache_hits))"
     )
 
     def result_and_hits(cache):
