@@ -137,12 +137,16 @@ def test_a_further_row_is_asked_about_and_its_rejection_removes_those_like_it():
     assert values(run(Reject(further[0])).rows) == BOOKS
 
 
-def test_the_first_questions_are_of_different_kinds():
+def test_a_second_question_of_one_kind_promises_far_less():
     noted = [(f"{t} [abridged]", a, y) for t, a, y in BOOKS[6:11]] + [
         (t, f"{a} and others", y) for t, a, y in BOOKS[11:]
     ]
     page = bullets([*BOOKS[:6], *noted], "{} – {}, {}").replace(
         "</ul>", "<li>More soon<li>Back to top<li>Write to us</ul>"
     )
-    texts = [record.text for record in asked(runner(page)())[:3]]
-    assert max(sum(word in text for text in texts) for word in ("abridged", "others")) == 1
+    table = runner(page)()
+    gains = [
+        q.gain for q, record in zip(table.questions, asked(table), strict=True) if "abridged" in record.text
+    ]
+    assert gains
+    assert max(gains[1:], default=0) < gains[0] / 2
