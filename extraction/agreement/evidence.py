@@ -77,9 +77,9 @@ class Evidence:
         self.shares = usual = _USUAL[kinds]
         self.is_ambiguous = _are_ambiguous(listed, key[0], key[1:])
         self._levels_of = lru_cache(100_000)(self._compare)
-        self.is_own_wording = np.zeros((len(self.sizes), len(kinds)), bool)
+        levels = self._compared(pairs)
+        self.is_own_wording = self._own_wordings(levels) & (kinds == 1)
         """By source and column."""
-        self.is_own_wording = self._own_wordings(levels := self.levels_of(pairs)) & (kinds == 1)
         self.levels = self._excused(pairs, levels)
         self.is_contradicted = self.are_contradicted(pairs, self.levels)
         names = self.levels[:, key[0]]
@@ -109,12 +109,13 @@ class Evidence:
             self.shares[key[0], 0] = usual[key[0], 0]
 
     def levels_of(self, pairs: Ints) -> Ints:
-        """Shape (pairs, columns)."""
+        """Shape (pairs, columns). A difference is unknown where a source words the column for itself."""
+        return self._excused(pairs, self._compared(pairs))
+
+    def _compared(self, pairs: Ints) -> Ints:
         rows = self.listed.rows
         found = (level for a, b in each_pair(pairs) for level in self._levels_of(rows[a], rows[b]))
-        return self._excused(
-            pairs, np.fromiter(found, np.int64).reshape(len(pairs), len(self.listed.columns))
-        )
+        return np.fromiter(found, np.int64).reshape(len(pairs), len(self.listed.columns))
 
     def _excused(self, pairs: Ints, levels: Ints) -> Ints:
         is_excused = self.is_own_wording[self.sources[pairs]].any(axis=1) & (levels == Likeness.DIFFERENT)

@@ -37,7 +37,7 @@ class Gains:
         self.reasons = np.array([reasons.get(record, "?") for record in records.tolist()])
         self.is_used, self.surest = self.reasons == "", fields.probabilities.max(axis=1)
         self.is_example = np.isin(records, [label.record for label in problem.example_labels])
-        self.offsets = problem.chains.layout.offsets
+        self.offsets = problem.offsets
         # The gaps before and after each value.
         self.left, self.right = fields.spans.transpose(2, 0, 1) + (self.offsets[:-1] + records)[:, None]
         self.places = problem.sources * 2 + self.is_used

@@ -26,7 +26,7 @@ _KEPT = {
     "source": 0.5,
 }
 """The share of its gain that a cell or a record keeps when another of the same kind is asked about."""
-_ODD = 0.1
+_LEAST_DOUBT = 0.1
 _ROW_DOUBT = 0.3
 _SHORT_SOURCE = 0.5
 
@@ -46,7 +46,7 @@ def rank_questions(problem: Problem, outcome: Outcome, reasons: Mapping[int, str
         doubts = ((1 - outcome.fields.probabilities) * outcome.fields.filled).max(axis=1)
         odd = (
             record
-            for record in np.flatnonzero(doubts > _ODD).tolist()
+            for record in np.flatnonzero(doubts > _LEAST_DOUBT).tolist()
             if record in reasons and (record, 0) not in problem.corrections
         )
         return [Ranked(record, 0, float(doubts[record])) for record in islice(odd, MAX_QUESTIONS)]

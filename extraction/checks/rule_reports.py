@@ -87,7 +87,7 @@ def _drafts(
             for row in problem.examples.rows
             if row[column]
         )
-        for kind in ("a year", "a number", "a date")[: 2 + may_be_date]:
+        for kind in ("a year", "a number", "a date") if may_be_date else ("a year", "a number"):
             yield ("type", column), f"{name} is {kind}", scope
         spans = (
             (problem.entries[r], fields.spans[r, column])

@@ -91,7 +91,7 @@ class PageWriter:
         if element.is_block:
             self.end_line(Break.BLOCK)
             self.open_blocks.pop()
-        # As `_replace` would, in a fifth of its time.
+        # As `_replace` would, in about half its time.
         self.elements[index] = Element._make(
             (*element[:6], len(self.tokens), *element[7:10], self.length, *element[11:])
         )

@@ -29,7 +29,7 @@ class Boundaries:
     def __init__(self, baseline: Baseline, source: int) -> None:
         problem = baseline.problem
         self.records = own = problem.records_of[source]
-        offsets = problem.chains.layout.offsets[own.start : own.stop + 1]
+        offsets = problem.offsets[own.start : own.stop + 1]
         self.starts = offsets - offsets[0] + np.arange(len(offsets))
         gaps = slice(offsets[0] + own.start, offsets[-1] + own.stop)
         self.kinds = problem.gaps.kinds[gaps]

@@ -104,7 +104,7 @@ def fit_list(outline: Outline, candidate: CandidateList, pairs: list[tuple[RowMa
             example_weight += (hit.weight + weight_above) * (hit.row_match.is_example and not is_lone)
             held += (*hit.columns, *above)
             place = 0.3 if page.elements[page.tokens.elements[first]].in_navigation else 1.0
-            form = _shapeliness(hit) * (1 + _COHESION * min(1.5 * hit_cohesion + 0.7, 1))
+            form = _form_score(hit) * (1 + _COHESION * min(1.5 * hit_cohesion + 0.7, 1))
             is_slight = not is_convincing(hit.weight + weight_above, cells, values)
             form *= _LONE_CELL if is_lone or is_slight else 1
             score += place * form * (hit.weight + trust * weight_above) ** 1.5
@@ -125,7 +125,7 @@ def _trust_in(family: str, hits: int) -> float:
     )
 
 
-def _shapeliness(hit: Hit) -> float:
+def _form_score(hit: Hit) -> float:
     """Highest for a record that is just long enough for all its values, found or not."""
     tightness = hit.tightness + (1 - hit.tightness) * min(hit.spare, hit.missing) / max(hit.spare, 1)
     return float((tightness * min(tightness / _LOOSE, 1) ** 2) ** _LOOSENESS_COST * (1 + _ROOM * hit.room))

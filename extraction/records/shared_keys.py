@@ -1,6 +1,6 @@
 """Codes that tell which thing a record is, though each is too short to show that by itself.
 
-"AD" stands on many pages by chance. But where dozens of the codes that other sources list stand in the same
+"AD" stands on many pages by chance. But where several of the codes that other sources list stand in the same
 place of a page's records, that is their column.
 """
 

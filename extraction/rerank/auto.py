@@ -61,8 +61,11 @@ def make_draft(problem: Problem) -> Draft:
     rulebook, has_company = Rulebook(problem), len(problem.listings) > 1
     last = first_round(problem)
     known = last.taught if has_company else rerank(problem, last, last.fields, rulebook)
-    # A source that is alone has nothing new to learn, unless rules have mended some of its records.
-    rounds = 1 + (len(problem.entries) < _MANY_RECORDS) if has_company else bool(_mended(rulebook))
+    if has_company:
+        rounds = 2 if len(problem.entries) < _MANY_RECORDS else 1
+    else:
+        # A source that is alone has nothing new to learn, unless rules have mended some of its records.
+        rounds = 1 if _mended(rulebook) else 0
     for _ in range(rounds):
         start = last.start
         del last

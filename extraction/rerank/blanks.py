@@ -22,9 +22,7 @@ def blank_features(
     starts, sources = [own.start for own in problem.records_of], problem.sources[records]
     surest = weights.max(axis=1, keepdims=True)
     usual = np.add.reduceat(weights, starts) / (np.add.reduceat(surest, starts) + 0.1)
-    unread = np.log1p(
-        (np.diff(problem.chains.layout.offsets) - np.diff(fields.spans).sum(axis=(1, 2))).clip(0)
-    )
+    unread = np.log1p((np.diff(problem.offsets) - np.diff(fields.spans).sum(axis=(1, 2))).clip(0))
     usually_unread = np.add.reduceat(unread * surest[:, 0], starts) / (
         np.add.reduceat(surest, starts)[:, 0] + 0.1
     )

@@ -15,7 +15,7 @@ class CliqueVotes:
     """A token's mates are those that stand in its place in the other members of its cliques."""
 
     def __init__(self, problem: Problem, current: Fields) -> None:
-        self._offsets, self._sources = problem.chains.layout.offsets, problem.sources
+        self._offsets, self._sources = problem.offsets, problem.sources
         size, width = int(self._offsets[-1]), current.filled.shape[1]
         numbers, records, starts, lengths = problem.clique_members
         starts = starts + self._offsets[records]

@@ -61,7 +61,7 @@ def under_rules(
 
 def _potentials(case: CandidateSet, probabilities: Floats, fields: Fields, record: int) -> Potentials:
     """A labeling scores the sum of its values' log-odds."""
-    odds, offsets = case.span_odds, case.problem.chains.layout.offsets
+    odds, offsets = case.span_odds, case.problem.offsets
     tokens, labels = slice(offsets[record], offsets[record + 1]), odds.opens.shape[1] + 1
     stays = np.diff(odds.stays[tokens], axis=0, prepend=odds.stays[tokens][:1])
     token, start, end = (
@@ -108,9 +108,8 @@ def _settle(case: CandidateSet, probabilities: Floats, slots: SlotFields) -> tup
     is_open = np.array([not is_settled[c] or bool(c in values and values[c].setting) for c in cells], bool)
     # Other sources can show that a slot holds more than the value, such as a remark.
     is_refuted = np.zeros(is_settled.shape, bool)
-    is_refuted[records[is_own], columns[is_own]] = probabilities[is_own] < _REFUTED * (
-        len(case.problem.listings) > 1
-    )
+    if len(case.problem.listings) > 1:
+        is_refuted[records[is_own], columns[is_own]] = probabilities[is_own] < _REFUTED
     rivals = likely[is_open | is_refuted[records[likely], columns[likely]]]
     held = spans[records[rivals]]
     overlaps = (firsts[rivals, None] < held[..., 1]) & (held[..., 0] < lasts[rivals, None])
@@ -122,7 +121,7 @@ def _settle(case: CandidateSet, probabilities: Floats, slots: SlotFields) -> tup
 def _is_misplaced(case: CandidateSet) -> Mask:
     """Text in a foreign slot; and struck text, unless a label is struck or most of the record is."""
     table, is_struck = case.round.label_table, case.problem.token_slots[1]
-    offsets = case.problem.chains.layout.offsets
+    offsets = case.problem.offsets
     takes_struck = (is_struck[offsets[:-1, None] + table.spans[..., 0]] & (table.qualities > 0)).any(axis=0)
     is_void = 2 * np.add.reduceat(is_struck, offsets[:-1], dtype=int) > np.diff(offsets)
     found = (

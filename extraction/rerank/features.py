@@ -29,7 +29,7 @@ _GAP = {template.name: number for number, template in enumerate(GAP_TEMPLATES)}
 _TOKEN = {template.name: number for number, template in enumerate(TOKEN_TEMPLATES)}
 
 
-class Witness(Protocol):
+class FeatureSource(Protocol):
     """What is worked out once from a reading of all records, to describe any candidates."""
 
     def features(self, candidates: Candidates) -> Iterator[Feature]: ...
@@ -43,21 +43,21 @@ class CandidateSet:
         problem: Problem,
         last: Round,
         current: Fields,
-        part: tuple[Candidates, Sequence[Witness]] | None = None,
+        part: tuple[Candidates, Sequence[FeatureSource]] | None = None,
     ) -> None:
         self.problem, self.round, self.current = problem, last, current
         self.marginals, self.span_odds = last.beliefs
         self.weights = current.probabilities * current.filled
         if not part:
             wording = Wording(last, current)
-            witnesses = (
+            feature_sources = (
                 wording,
                 KnownValues(problem, current),
                 CliqueVotes(problem, current),
                 NumberForms(last, current),
             )
-            part = propose(problem, last, current, wording.spare_stretches()), witnesses
-        self.candidates, self._witnesses = part
+            part = propose(problem, last, current, wording.spare_stretches()), feature_sources
+        self.candidates, self._feature_sources = part
         self.records, self.columns = self.candidates.records, self.candidates.columns
 
     @cached_property
@@ -67,7 +67,7 @@ class CandidateSet:
     @cached_property
     def firsts(self) -> Ints:
         """Among the tokens of all records, as `left` and `right` are among their gaps."""
-        return self.problem.chains.layout.offsets[self.records] + self.candidates.firsts
+        return self.problem.offsets[self.records] + self.candidates.firsts
 
     @cached_property
     def lasts(self) -> Ints:
@@ -96,7 +96,7 @@ class CandidateSet:
 
     def of(self, candidates: Candidates) -> "CandidateSet":
         """Other candidates, seen against the same reading."""
-        return CandidateSet(self.problem, self.round, self.current, (candidates, self._witnesses))
+        return CandidateSet(self.problem, self.round, self.current, (candidates, self._feature_sources))
 
     def features(self) -> dict[str, np.ndarray]:
         """Those of each candidate."""
@@ -287,8 +287,8 @@ class CandidateSet:
         yield "absent from source", self._by_source(absent * stated) / (told + 0.5)
         is_read = (matched == self.current.spans).all(axis=2) * quality
         yield "matches were read", self._by_source(is_read) / (self._by_source(quality) + 0.5)
-        for witness in self._witnesses:
-            yield from witness.features(self.candidates)
+        for feature_source in self._feature_sources:
+            yield from feature_source.features(self.candidates)
 
 
 @kernel

@@ -25,7 +25,7 @@ class KnownValues:
         rows, width = problem.examples.rows, len(problem.examples.columns)
         typed = ["".join(words_of(text)) for row in (problem.examples.columns, *rows) for text in row]
         hasher = _Hasher([*(word for entry in problem.entries for word in entry.words), *typed])
-        offsets = problem.chains.layout.offsets
+        offsets = problem.offsets
         places = offsets[-1] + np.arange(len(typed))
         self._names, examples = np.split(hasher.of(places, places + 1), [width])
 
@@ -61,7 +61,7 @@ class KnownForms:
     """Whether a candidate's tokens have the shapes, in order, of an example or of the values read so far."""
 
     def __init__(self, problem: Problem, current: Fields) -> None:
-        rows, offsets = problem.examples.rows, problem.chains.layout.offsets
+        rows, offsets = problem.examples.rows, problem.offsets
         typed = [
             "".join(f"{shape_of(token)} " for token in TOKEN.findall(text)) for row in rows for text in row
         ]

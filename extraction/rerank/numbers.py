@@ -18,7 +18,7 @@ _MARGIN = 0.3
 
 class NumberForms:
     def __init__(self, last: Round, current: Fields) -> None:
-        profiles, self._offsets = last.profiles, last.problem.chains.layout.offsets
+        profiles, self._offsets = last.profiles, last.problem.offsets
         self._magnitudes = profiles.magnitudes[profiles.text.words]
         self._numbers = running_sums(self._magnitudes >= 0)
         self._limits = np.array(

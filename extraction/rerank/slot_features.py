@@ -26,7 +26,7 @@ class _Places(NamedTuple):
 
 
 def _places(problem: Problem, records: Ints, firsts: Ints, lasts: Ints) -> _Places:
-    offsets, (slots, is_struck) = problem.chains.layout.offsets, problem.token_slots
+    offsets, (slots, is_struck) = problem.offsets, problem.token_slots
     firsts, lasts = offsets[records] + firsts, offsets[records] + lasts
     opens = (firsts == offsets[records]) | (slots[firsts - 1] != slots[firsts])
     closes = (lasts == offsets[records + 1]) | (slots[lasts % len(slots)] != slots[lasts - 1])

@@ -27,7 +27,7 @@ _EXAMPLES_WEIGHT = 5
 class Wording:
     def __init__(self, last: Round, current: Fields) -> None:
         problem, words = last.problem, last.profiles.text.words
-        self._problem, self._offsets = problem, problem.chains.layout.offsets
+        self._problem, self._offsets = problem, problem.offsets
         self._record_of = np.repeat(np.arange(len(problem.entries)), np.diff(self._offsets))
         self._starts = [own.start for own in problem.records_of]
         is_read = current.filled & (current.probabilities >= _READ)
@@ -39,6 +39,8 @@ class Wording:
         self._is_spare = ~self._is_read & (self._habits < _HABITUAL) & ~last.trained.separators
         self._bulks, self._spare = running_sums(bulks), running_sums(bulks * self._is_spare)
         self._foreign = running_sums(last.profiles.is_foreign[words] * bulks[:, None])
+        bounds = self._offsets[[*self._starts, -1]]
+        self._foreign_shares = np.diff(self._foreign[bounds], axis=0) / np.diff(self._bulks[bounds])[:, None]
         self._habit_sums = running_sums(self._habits)
         self._usual_bulks = self._elsewhere(is_read)
         table = last.label_table
@@ -82,12 +84,10 @@ class Wording:
     def spare_stretches(self) -> Ints:
         """Shape (records, stretches, 2): the longest that no column has, whole and between delimiters."""
         kinds = self._problem.gaps.kinds[np.arange(len(self._record_of)) + self._record_of]
-        is_free = ~self._is_read
+        is_edge, spare = self._is_read != np.roll(self._is_read, 1), np.flatnonzero(self._is_spare)
         found = np.zeros((len(self._offsets) - 1, 2, _OFFERED, 2), np.int64)
         for level, weakest in enumerate((GapKind.LINE, GapKind.BRACKET)):
-            opens = (kinds >= weakest) | (is_free != np.roll(is_free, 1))
-            spare = np.flatnonzero(self._is_spare)
-            pieces = np.cumsum(opens)[spare]
+            pieces = np.cumsum((kinds >= weakest) | is_edge)[spare]
             firsts, lasts = spare[np.diff(pieces, prepend=-1) > 0], spare[np.diff(pieces, append=-1) != 0] + 1
             records = self._record_of[firsts]
             order = np.lexsort((self._spare[firsts] - self._spare[lasts], records))
@@ -112,9 +112,7 @@ class Wording:
         foreign = (self._foreign[lasts, columns] - self._foreign[firsts, columns]) / bulk
         yield "in another script", foreign
         yield "mixes scripts", 4 * foreign * (1 - foreign)
-        bounds = self._offsets[[*self._starts, -1]]
-        shares = np.diff(self._foreign[bounds], axis=0) / np.diff(self._bulks[bounds])[:, None]
-        yield "source in another script", np.sqrt(shares[sources, columns])
+        yield "source in another script", np.sqrt(self._foreign_shares[sources, columns])
         yield "verbatim in other sources", self._verbatim[sources, columns]
         yield "should have been found", (self._verbatim * self._unfound)[sources, columns] * (1 - foreign)
 

@@ -33,6 +33,7 @@ class RecordReader:
         has_words = slots.spans[:, :, 1] > 0 if slots else self.is_settled
         self.blanks = np.where(self.is_settled & ~has_words, _WORDLESS_TRUST, blanks)
         self._is_wordless = self.is_settled & ~has_words & ~fields.filled
+        self._has_wordless = set(np.flatnonzero(self._is_wordless.any(axis=1)).tolist())
         self.conventions = [Convention.of(values) for values in zip(*problem.examples.rows, strict=True)]
         self.marks = [decimal_mark_of(values) for values in zip(*problem.examples.rows, strict=True)]
         rows = zip(problem.sources.tolist(), problem.entries, fields.spans.tolist(), strict=True)
@@ -48,14 +49,13 @@ class RecordReader:
     def read(self, source: int) -> Iterator[list[Record | RejectedRecord]]:
         """The rows of each entry."""
         problem, seen, rows = self.problem, set(), self.rows(source)
-        has_wordless = set(np.flatnonzero(self._is_wordless.any(axis=1)).tolist())
         reasons, refs = rejections(problem, self.outcome, source), problem.listings[source].refs
         for number, reason, ref in zip(problem.records_of[source], reasons, refs, strict=True):
             entry = problem.entries[number]
-            values = (
-                self._values(number) if rows[number][1:] or number in self.fields.repeats else rows[number][0]
-            )
-            wordless = self._wordless(number, values) if number in has_wordless else {}
+            # A lone row without repeats holds just the record's values.
+            is_plain = len(rows[number]) == 1 and number not in self.fields.repeats
+            values = rows[number][0] if is_plain else self._values(number)
+            wordless = self._wordless(number, values) if number in self._has_wordless else {}
             place = frozenset(
                 [entry.tokens[v.first] for v in values] + [cell.span for cell in wordless.values()]
             )

@@ -32,12 +32,12 @@ _ADVERT_CLASS = re.compile(
 def rejections(problem: Problem, outcome: Outcome, source: int) -> Iterator[str]:
     """For each of the source's entries; "" for a record."""
     listing, records, fields = problem.listings[source], problem.records_of[source], outcome.fields
-    states = (
-        outcome.slots.states[records.start : records.stop] if outcome.slots else np.zeros((len(records), 1))
-    )
+    own = slice(records.start, records.stop)
+    states = outcome.slots.states[own] if outcome.slots else np.zeros((len(records), 1))
     is_usual = (states == State.FIRM).mean(axis=0) >= _USUAL
     typical = int((states == State.FIRM).sum(axis=1).argmax())
-    has_words, surest = fields.spans[..., 1].max(axis=1).tolist(), fields.probabilities.max(axis=1).tolist()
+    has_words = fields.spans[own, :, 1].max(axis=1).tolist()
+    surest = fields.probabilities[own].max(axis=1).tolist()
     firm_counts = (states == State.FIRM).sum(axis=1).tolist()
     lacking_counts = (states[:, is_usual] == State.ABSENT).sum(axis=1).tolist()
     names = [list(words_of(name)) for name in problem.examples.columns]
@@ -62,12 +62,12 @@ def rejections(problem: Problem, outcome: Outcome, source: int) -> Iterator[str]
         fills_template = firm > 1 or (
             firm
             and (
-                not has_words[record]
+                not has_words[number]
                 or screened == ""
                 or (not entry.roles[-1] and listing.alignment.fit(number) >= _USUAL)
             )
         )
-        if screened or fills_template or surest[record] >= LEAST_CONFIDENCE:
+        if screened or fills_template or surest[number] >= LEAST_CONFIDENCE:
             yield screened or ""
         elif listing.choices[number].likeness < _UNLIKE:
             yield UNLIKE

@@ -21,7 +21,7 @@ _LOOSE = 0.0
 
 def with_slack(problem: Problem, label: Label, separators: Mask) -> Label:
     """Other sources cut values short, and anyone may leave out a subtitle. No value takes in a separator."""
-    offset, gaps = int(problem.chains.layout.offsets[label.record]), problem.gaps
+    offset, gaps = int(problem.offsets[label.record]), problem.gaps
 
     def cost(match: Match, edge: int, outside: int) -> float:
         gap = offset + label.record + edge

@@ -109,9 +109,7 @@ class Profiles:
         """The counts in one source's confident values of a column, and how many values there are."""
         own = np.arange(records.start, records.stop)
         own = own[fields.filled[own, column] & (fields.probabilities[own, column] >= _LEAST_PROBABILITY)]
-        firsts, lasts = (
-            self.problem.chains.layout.offsets[own] + fields.spans[own, column, i] for i in (0, 1)
-        )
+        firsts, lasts = (self.problem.offsets[own] + fields.spans[own, column, i] for i in (0, 1))
         tokens = ranges(firsts, lasts)
         gaps = np.where(np.isin(tokens, firsts), _OPENS, self.text.gaps[tokens])
         text = _Text(self.text.words[tokens], self.text.shapes[tokens], gaps)
@@ -124,7 +122,7 @@ class Profiles:
         """
         problem = self.problem
         odds = Odds(*np.zeros((2, len(self.text.words), len(self.examples))))
-        offsets = problem.chains.layout.offsets
+        offsets = problem.offsets
         for column, example in enumerate(self.examples):
             taught = self._count(example, np.ones(len(example.words)))
             read = [self._values(fields, column, records) for records in problem.records_of] if fields else []

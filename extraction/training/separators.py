@@ -25,7 +25,7 @@ def find_separators(problem: Problem, labels: Sequence[Label]) -> Mask:
     words |= {word for word in _local_habits(problem) - typed if 2 * beside[word] >= inside[word]}
     is_listed = np.array([word in words for entry in problem.entries for word in entry.words])
     tokens = np.arange(len(is_listed))
-    records = np.searchsorted(problem.chains.layout.offsets, tokens, "right") - 1
+    records = np.searchsorted(problem.offsets, tokens, "right") - 1
     is_typed = np.array([word in typed for entry in problem.entries for word in entry.words])
     return np.asarray(is_listed | (problem.gaps.before_caption[tokens + records] & ~is_typed))
 

@@ -11,7 +11,7 @@ from extraction.training.problem import Problem
 
 _SURE = 0.99
 """Such values and blanks are right more often than this, on the corpus's sites."""
-_ODD = 0.8
+_WITHOUT_DIGIT = 0.8
 """For a value without a digit, in a column of numbers."""
 
 
@@ -33,7 +33,9 @@ def read_by_slots(problem: Problem) -> Outcome | None:
             values = (
                 (record, slots.values[record, column].value) for record in records if is_firm[record, column]
             )
-            probabilities[[r for r, value in values if not any(map(str.isdecimal, value))], column] *= _ODD
+            probabilities[[r for r, value in values if not any(map(str.isdecimal, value))], column] *= (
+                _WITHOUT_DIGIT
+            )
     return Outcome(
         Fields(spans, probabilities, blanks=_SURE * (spans[..., 1] == 0)), slots=slots, is_by_slots=True
     )
