@@ -10,6 +10,7 @@ from extraction.corrections import Correction, Teach
 from extraction.labels.corrections import ByRow, pin_corrections, within
 from extraction.labels.matching.matches import Matches
 from extraction.labels.untaught import is_read_well, untaught_sources
+from extraction.memo import NO_MEMO
 from extraction.options import Options
 from extraction.reading import Group, read_table
 from extraction.records.scope import Scope
@@ -47,7 +48,7 @@ class Learner:
     ) -> None:
         """`numbers` gives the user's position of each of the frame's text examples."""
         self.frame, self.options, self.numbers, self.report = frame, options, numbers, report
-        self.cache = cache or RunCache()
+        self.cache = cache or RunCache(memo=NO_MEMO)
         self._has_reported_shared = False
 
     def read(self, corrections: Sequence[Correction], matches: Matches, *, is_final: bool = True) -> Learned:
@@ -77,7 +78,7 @@ class Learner:
             self.report("merge", MERGING)
         lists = {number: scope.lists for plan in plans for number, scope in plan.scopes.items()}
         table, places, patterns = read_table(
-            replace(self.frame, other_lists=lists), groups, pinned, None, refusals
+            replace(self.frame, other_lists=lists, memo=self.cache.memo), groups, pinned, None, refusals
         )
         trained = [
             (group, group.outcome, own) for group, own in zip(groups, places, strict=True) if group.outcome

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -54,7 +55,7 @@ def read_table(
     results = {number: unread(page) for number, page in frame.readable.items()} | dict(refusals or {})
     places = []
     for problem, outcome, excluded, _, guesses, apart in groups:
-        read, own = read_records(problem, outcome, excluded, apart) if outcome else ({}, {})
+        read, own = read_records(problem, outcome, excluded, apart, frame.memo) if outcome else ({}, {})
         places.append(own)
         for number, listing in zip(read, problem.listings, strict=False):
             result = with_sections(read[number], listing, frame.section) if frame.section else read[number]
@@ -71,7 +72,8 @@ def read_table(
         found += check_examples(table, problem, own, numbers, settled) if numbers else ()
         for source, listing in zip(excluded, problem.listings, strict=True):
             if (result := table.sources[source]).records:
-                found += left_out(listing, source, result)
+                given = (listing, source, [record.ref for record in result.records], result.rejected)
+                found += frame.memo.result(("left out", source), given, partial(left_out, *given))
                 found += split_entries(problem.examples.columns, source, result.records, settled)
     untaught = _untaught_columns(frame) - {column for _, _, column in settled}
     doubted = {

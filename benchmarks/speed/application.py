@@ -1,11 +1,13 @@
 """The running application: a correction against the first run, two workers against one, and pages under load.
 
-    python -m benchmarks.speed.application CORPUS [correction] [throughput] [latency] [--mode embedded|team]
+    python -m benchmarks.speed.application CORPUS [correction] [large] [throughput] [latency] [--mode MODE]
 
 Pages are pasted, so nothing is fetched. Times are those of the runs as the server records them.
 """
 
 import argparse
+import csv
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
@@ -18,8 +20,10 @@ from celery import Celery
 from benchmarks.corpus import Trial
 from benchmarks.servers.installation import MODES, Installation
 from benchmarks.servers.services import wait_for
+from benchmarks.speed.plain_table import write_table
 
 _CORRECTIONS = 3
+_LARGE = 50_000
 _QUEUES, _WORKERS, _ROUNDS = ("fetch", "learn"), ["one@here", "two@here"], 2
 _PARSING = "SELECT id FROM jobs_job WHERE kind = 'fetch' AND state <> 'ended'"
 _CLIENTS, _PAUSE, _SECONDS, _TURNS = 20, 2.0, 12, 2
@@ -78,6 +82,32 @@ def correction(trials: list[Trial], mode: str) -> None:
             )
         means = list(map(mean, ratios))
         print(f"Correction: mean {mean(means):.2f}, worst {max(means):.2f}; a first {mean(stored):.1f} s")
+
+
+def large_table(trial: Trial, mode: str) -> None:
+    """Each kind of correction on a plain table, from the request to the refreshed page."""
+    with Installation(mode) as installation, tempfile.TemporaryDirectory() as scratch:
+        warm_up(installation, trial, 1)
+        cookie, (_, seeds, *_, page) = installation.session_cookie(), write_table(Path(scratch), _LARGE, 3)
+        names, *rows = csv.reader(Path(seeds).read_text(encoding="utf-8-sig").splitlines())
+        sources = [{"name": "table", "text": Path(page).read_text(encoding="utf-8")}]
+        project = installation.api(
+            "POST", "", {"name": "Large", "columns": names, "examples": rows, "sources": sources}
+        )
+
+        def seconds_to_page(run: int) -> float:
+            seconds, asked = seconds_of(installation, project["id"], run), time.monotonic()
+            installation.request("GET", f"/projects/{project['id']}/", Cookie=cookie)
+            return seconds + time.monotonic() - asked
+
+        first, path = seconds_to_page(project["run"]), f"/{project['id']}"
+        for number, kind in enumerate(("override", "confirm", "reject"), 5):
+            record = installation.api("GET", f"{path}/records")["items"][number]
+            said = {"record": record["id"]} if kind == "reject" else {"row": record["row"]}
+            said |= {"column": names[1], "value": "Typed"} if kind == "override" else {}
+            made = installation.api("POST", f"{path}/corrections", {"kind": kind, **said})
+            seconds = seconds_to_page(made["run"]["id"])
+            print(f"{kind} in {_LARGE:,} rows: {seconds:.1f} s against {first:.1f} s: {seconds / first:.2f}")
 
 
 def throughput(trials: list[Trial]) -> None:
@@ -151,12 +181,14 @@ def latency(trials: list[Trial], mode: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("parts", nargs="*", default=["correction", "throughput", "latency"])
+    parser.add_argument("parts", nargs="*", default=["correction", "large", "throughput", "latency"])
     parser.add_argument("--mode", choices=MODES, default="embedded", help="throughput is always the team's")
     args = parser.parse_args()
     trials = [Trial(args.corpus, folder, 0) for folder in sorted((args.corpus / "lists").iterdir())]
     if "correction" in args.parts:
         correction(trials, args.mode)
+    if "large" in args.parts:
+        large_table(trials[3], args.mode)
     if "throughput" in args.parts:
         throughput(trials)
     if "latency" in args.parts:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from extraction.corrections import Confirm, Correction, Override, Reread
+from extraction.resolve.amendments import corrected_records
 from extraction.types import Alert, Extraction
 
 # Under the 0.9 at which a cell counts as sure, and over a half, since a check can be mistaken.
@@ -21,14 +22,12 @@ class Suspicion(NamedTuple):
 
 def settled_cells(table: Extraction, corrections: Sequence[Correction]) -> set[Address]:
     """Those on which the user has had the last word."""
-    if not corrections:
-        return set()
-    places = {table.sources[s].records[r].ref: ((s, r), row) for row in table.rows for s, r in row.records}
+    places = corrected_records(corrections, table.rows, table.sources)
     settled: set[Address] = set()
     for said in corrections:
         if isinstance(said, Reread | Override | Confirm) and said.record in places:
-            own, row = places[said.record]
-            records = [own] if isinstance(said, Reread) else row.records
+            place = places[said.record]
+            records = [place[1:]] if isinstance(said, Reread) else table.rows[place[0]].records
             columns = dict(said.values) if isinstance(said, Confirm) else [said.column]
             settled.update((*record, column) for record in records for column in columns)
     return settled

@@ -14,7 +14,7 @@ from extraction.records.entries import Entry, lay_out
 from extraction.records.listing import Listing
 from extraction.records.looks import Look, traits_of
 from extraction.resolve.rejection import UNFIT, UNLIKE
-from extraction.types import Alert, Record, SourceResult
+from extraction.types import Alert, Record, RecordRef, RejectedRecord
 
 _SAMPLE = 40
 # The likeness to the used records under which an entry among them is mostly a caption or a remark. Markup
@@ -22,10 +22,12 @@ _SAMPLE = 40
 _LIKE_ITEM, _LIKE_LINE = 0.5, 0.8
 
 
-def left_out(listing: Listing, source: int, result: SourceResult) -> Iterator[Suspicion]:
+def left_out(
+    listing: Listing, source: int, refs: Sequence[RecordRef], rejected: Sequence[RejectedRecord]
+) -> list[Suspicion]:
     """Entries that stand and look as the used records do, and were rejected or never taken for records."""
     page, entries = listing.page, dict(zip(listing.refs, listing.entries, strict=True))
-    used = [entries[replace(r.ref, row=0) if r.ref.row else r.ref] for r in result.records]
+    used = [entries[replace(ref, row=0) if ref.row else ref] for ref in refs]
     look = Look.of(map(traits_of, spread_evenly(used)[:_SAMPLE]))
     # The outermost element of each stretch comes first.
     items = {(e.first, e.last): e for e in reversed(page.elements) if e.first < e.last}
@@ -44,7 +46,7 @@ def left_out(listing: Listing, source: int, result: SourceResult) -> Iterator[Su
         taken[entry.tokens] = True
     suspects: list[tuple[Entry, int | None]] = [
         (entries[record.ref], number)
-        for number, record in enumerate(result.rejected)
+        for number, record in enumerate(rejected)
         if record.reason in (UNLIKE, UNFIT)
     ]
     suspects += [
@@ -61,14 +63,15 @@ def left_out(listing: Listing, source: int, result: SourceResult) -> Iterator[Su
         and (likeness := look.likeness(traits_of(entry)))
         >= (_LIKE_LINE if home[1] in ("", "p") else _LIKE_ITEM)
     ]
-    if missed:
-        _, text, number = max(missed, key=lambda each: each[0])
-        verb = "were left out, such as" if missed[1:] else "was left out:"
-        message = (
-            f"{_entries(len(missed))} of its list {verb} "
-            f"“{shorten(text)}”. If that belongs in the table, give its values as an example."
-        )
-        yield Suspicion(Alert("left out", source, message, text, number))
+    if not missed:
+        return []
+    _, text, number = max(missed, key=lambda each: each[0])
+    verb = "were left out, such as" if missed[1:] else "was left out:"
+    message = (
+        f"{_entries(len(missed))} of its list {verb} "
+        f"“{shorten(text)}”. If that belongs in the table, give its values as an example."
+    )
+    return [Suspicion(Alert("left out", source, message, text, number))]
 
 
 def split_entries(
@@ -95,10 +98,14 @@ def split_entries(
 
 def _goes_on(before: Record, record: Record, columns: Sequence[str], names: set[str]) -> bool:
     """Whether two rows are of one entry. Rows under one heading are not, if each has a name of its own."""
+    if record.ref.row > 0 and record.text == before.text:
+        return True
+    first, other = before.cells.get(columns[0]), record.cells.get(columns[0])
+    if first and other and first.span != other.span:
+        return False
     both = [column for column in columns if column in before.cells and column in record.cells]
     own = {column for column in both if before.cells[column].span != record.cells[column].span}
-    is_copy = 2 * len(own) < len(both) and columns[0] not in own and own.isdisjoint(names)
-    return (record.ref.row > 0 and record.text == before.text) or not both or is_copy
+    return not both or (2 * len(own) < len(both) and own.isdisjoint(names))
 
 
 def _entries(count: int) -> str:

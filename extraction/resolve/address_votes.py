@@ -51,6 +51,8 @@ def own_links(page: Page, records: Sequence[Record]) -> list[str]:
     if page.is_items:
         return [page_address(page.sheet_at(record.spans[0].start).url) for record in records]
     links = [(page.elements[link.element], link) for link in page.links if not link.is_image]
+    if not links:
+        return [""] * len(records)
     found = []
     for span in (max(record.spans, key=lambda span: span.end) for record in records):
         place = bisect_right(links, span.start, key=lambda pair: max(pair[0].end, pair[0].start + 1))

@@ -1,6 +1,6 @@
 """The user's corrections, applied to the records as read and to the merged rows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from extraction.corrections import Accept, Confirm, Correction, Join, Override, Reread, Separate
@@ -29,16 +29,26 @@ def amend_record(
     return Record(record.text, record.spans, in_order, record.ref, blanks=blanks)
 
 
-def links_of(
-    corrections: Sequence[Correction], numbers: Mapping[RecordRef, int]
-) -> Iterator[tuple[int, int, bool]]:
-    """Pairs of records, and whether they are one row. The latest comes first."""
-    for correction in reversed(corrections):
-        if (
-            isinstance(correction, Join | Separate)
-            and {correction.record, correction.other} <= numbers.keys()
-        ):
-            yield numbers[correction.record], numbers[correction.other], isinstance(correction, Join)
+def links_of(corrections: Sequence[Correction], records: Sequence[Record]) -> Iterator[tuple[int, int, bool]]:
+    """Pairs of records, by position, and whether they are one row. The latest comes first."""
+    said = [each for each in reversed(corrections) if isinstance(each, Join | Separate)]
+    numbers = {record.ref: number for number, record in enumerate(records)} if said else {}
+    for each in said:
+        if {each.record, each.other} <= numbers.keys():
+            yield numbers[each.record], numbers[each.other], isinstance(each, Join)
+
+
+def corrected_records(
+    corrections: Sequence[Correction], rows: Sequence[Row], sources: Sequence[SourceResult]
+) -> dict[RecordRef, tuple[int, int, int]]:
+    """Of the table's records that corrections name: the positions of its row, its source and itself."""
+    texts = {own.text for each in corrections for own in vars(each).values() if isinstance(own, RecordRef)}
+    return {
+        ref: (number, source, record)
+        for number, row in enumerate(rows if texts else ())
+        for source, record in row.records
+        if (ref := sources[source].records[record].ref).text in texts
+    }
 
 
 def amend_rows(
@@ -47,12 +57,12 @@ def amend_rows(
     columns: Sequence[str],
     corrections: Sequence[Correction],
 ) -> tuple[Row, ...]:
-    row_of = {sources[s].records[r].ref: number for number, row in enumerate(rows) for s, r in row.records}
+    places = corrected_records(corrections, rows, sources)
     amended = list(rows)
     for said in corrections:
-        if not isinstance(said, Reread | Override | Confirm) or said.record not in row_of:
+        if not isinstance(said, Reread | Override | Confirm) or said.record not in places:
             continue
-        number = row_of[said.record]
+        number = places[said.record][0]
         read = rows[number]
         if not isinstance(said, Reread):
             for column, value in settled_values(said, columns).items():

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from extraction.labels.corrections import PinnedCorrections
 from extraction.loading.joining import page_of
+from extraction.memo import NO_MEMO, Memo
 from extraction.pages import Page
 from extraction.resolve.address_votes import own_links
 from extraction.resolve.addresses.columns import AddressColumn
@@ -46,6 +47,7 @@ class Frame:
     pages: Sequence[Page | FailedSource]
     other_lists: Mapping[int, tuple[Region, ...]] = field(default_factory=dict)
     """By source, the lists that were not chosen, which the user may include."""
+    memo: Memo = NO_MEMO
 
     def __post_init__(self) -> None:
         check_words(sum(len(page.tokens) for page in self.pages if isinstance(page, Page)))
@@ -93,7 +95,7 @@ def assemble(
     ]
     contexts = [Context(p.language, p.fetched_at) if isinstance(p, Page) else Context() for p in frame.pages]
     types = column_types(frame.examples, sources, contexts, [column.name for column in frame.addresses])
-    sources = with_typed_readings(frame.examples, types, sources, contexts, pinned.found)
+    sources = with_typed_readings(frame.examples, types, sources, contexts, pinned.found, frame.memo)
     leads = {number: own_links(page, sources[number].records) for number, page in frame.readable.items()}
     rows, key, duplicates = merge(
         frame.text,
@@ -104,6 +106,7 @@ def assemble(
         frame.addresses,
         frame.section,
         leads,
+        frame.memo,
     )
     if frame.addresses or frame.section:
         kept = {

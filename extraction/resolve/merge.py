@@ -1,15 +1,18 @@
 """One table from the records of all sources."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from extraction.agreement.key import Listed, infer_key
+from extraction.agreement.linkage import Said
 from extraction.agreement.rows import Doubt, group_by_evidence, group_by_key
 from extraction.corrections import Correction
+from extraction.memo import NO_MEMO, Memo
 from extraction.resolve.address_votes import AddressElection, page_address
 from extraction.resolve.addresses.columns import AddressColumn, plain_address
 from extraction.resolve.amendments import links_of
-from extraction.resolve.votes import Ballot, Election, find_witnesses
+from extraction.resolve.votes import Ballot, Election, Witnesses, find_witnesses
 from extraction.types import Cell, Duplicate, Examples, Mention, Reading, Record, Row, SourceResult
 from extraction.values.compare import Value
 
@@ -33,6 +36,7 @@ def merge(
     addresses: Sequence[AddressColumn] = (),
     section: str = "",
     leads: Mapping[int, Sequence[str]] | None = None,
+    memo: Memo = NO_MEMO,
 ) -> Merged:
     """Ties follow `order`, not the order in which the sources were given.
 
@@ -45,22 +49,23 @@ def merge(
     if not places:
         return Merged((), tuple(key), ())
     records = [sources[source].records[record] for source, record in places]
-    values = [
-        tuple(value_of(r.cells.get(c), is_address=c in address_names) for c in columns) for r in records
-    ]
-    listed = Listed(values, [source for source, _ in places])
-    key_columns = tuple(map(columns.index, key)) or infer_key(listed)
-    said = list(links_of(corrections, {record.ref: number for number, record in enumerate(records)}))
-    doubts: list[Doubt] = []
-    if key:
-        groups = group_by_key(listed, key_columns, said)
-    else:
-        link = next((column.name for column in addresses if column.kind == "link"), "")
-        marks = ([*map(page_address, _texts(records, link))], _texts(records, section))
-        unshown = [leads[s][r] if leads and not link else "" for s, r in places]
-        groups, doubts = group_by_evidence(listed, key_columns, marks, unshown, said)
+    values = memo.results(
+        "values",
+        (columns, address_names),
+        lambda record: tuple(value_of(record.cells.get(c), is_address=c in address_names) for c in columns),
+        records,
+    )
+    link = next((column.name for column in addresses if column.kind == "link"), "")
+    given = (
+        Listed(values, [source for source, _ in places]),
+        tuple(map(columns.index, key)),
+        ([address and page_address(address) for address in _texts(records, link)], _texts(records, section)),
+        [leads[s][r] if leads and not link else "" for s, r in places],
+        list(links_of(corrections, records)),
+        [record.text for record in records],
+    )
+    key_columns, groups, doubts, witnesses = memo.result("groups", given, partial(_grouped, *given))
 
-    witnesses = find_witnesses(listed.sources, groups, [record.text for record in records])
     guessed = {number for number, source in enumerate(sources) if source.origin == "matched"}
     elections: dict[str, Election | AddressElection] = {
         name: Election([row[column] for row in examples.rows], witnesses, guessed)
@@ -72,10 +77,15 @@ def merge(
     for one, other, probability in doubts:
         lesser = min(other, one, key=lambda number: len(groups[number]))
         trusts[lesser] = min(trusts[lesser], 1 - probability)
-    rows = [
-        _row([(places[r], records[r]) for r in group], elections, trust)
-        for group, trust in zip(groups, trusts, strict=True)
-    ]
+    rows = memo.results(
+        "rows",
+        (examples, addresses, section, witnesses, guessed),
+        lambda group: _row(*group, elections),
+        [
+            ([(places[r], records[r]) for r in group], trust)
+            for group, trust in zip(groups, trusts, strict=True)
+        ],
+    )
     in_order = sorted(range(len(rows)), key=lambda number: rows[number].records)
     position = {number: place for place, number in enumerate(in_order)}
     duplicates = (
@@ -86,6 +96,22 @@ def merge(
         tuple(columns[c] for c in key_columns),
         tuple(sorted(duplicates, key=lambda pair: (-pair.probability, pair.row))[:_MAX_DUPLICATES]),
     )
+
+
+def _grouped(
+    listed: Listed,
+    key: tuple[int, ...],
+    marks: Sequence[Sequence[str]],
+    leads: Sequence[str],
+    said: Sequence[Said],
+    texts: Sequence[str],
+) -> tuple[tuple[int, ...], list[list[int]], list[Doubt], Witnesses]:
+    """The key, as given or inferred; each row's records; the rows that may be one; and the witnesses."""
+    if key:
+        groups, doubts = group_by_key(listed, key, said), list[Doubt]()
+    else:
+        groups, doubts = group_by_evidence(listed, key := infer_key(listed), marks, leads, said)
+    return key, groups, doubts, find_witnesses(listed.sources, groups, texts)
 
 
 def _texts(records: Sequence[Record], column: str) -> list[str]:
@@ -101,8 +127,8 @@ def value_of(reading: Reading | Cell | None, *, is_address: bool = False) -> Val
 
 def _row(
     members: Sequence[tuple[tuple[int, int], Record]],
-    elections: Mapping[str, Election | AddressElection],
     trust: float,
+    elections: Mapping[str, Election | AddressElection],
 ) -> Row:
     cells, blanks = {}, {}
     for column, election in elections.items():

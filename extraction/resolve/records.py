@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
+from extraction.arrays import spread_evenly
 from extraction.labels.fields import FieldValue
+from extraction.memo import NO_MEMO, Memo
 from extraction.records.numerals import with_cents
 from extraction.records.value_spans import Convention, value_span
 from extraction.resolve.rejection import LIKE_REJECTED, rejections
@@ -16,6 +19,8 @@ from extraction.training.problem import Problem
 from extraction.types import Reading, Record, RecordRef, RejectedRecord
 from extraction.values.numbers import decimal_mark_of
 
+_NAMING_SAMPLE = 2_000
+"""So many records show which column repeats least."""
 _SERIES_TRUST = 0.85
 _WORDLESS_TRUST = 0.99
 """For what a slot holds that the reranker cannot see: a symbol, an attribute, or nothing at all."""
@@ -36,20 +41,31 @@ class RecordReader:
         self._has_wordless = set(np.flatnonzero(self._is_wordless.any(axis=1)).tolist())
         self.conventions = [Convention.of(values) for values in zip(*problem.examples.rows, strict=True)]
         self.marks = [decimal_mark_of(values) for values in zip(*problem.examples.rows, strict=True)]
-        rows = zip(problem.sources.tolist(), problem.entries, fields.spans.tolist(), strict=True)
+
+    @cached_property
+    def naming_column(self) -> int:
+        """That of which a second value means a second row. The first wins unless it repeats much more."""
+        problem, sample = self.problem, spread_evenly(range(len(self.problem.entries)))[:_NAMING_SAMPLE]
         values = {
-            (column, source, *entry.words[first:last])
-            for source, entry, spans in rows
-            for column, (first, last) in enumerate(spans)
+            (column, problem.sources[record], *problem.entries[record].words[first:last])
+            for record in sample
+            for column, (first, last) in enumerate(self.fields.spans[record].tolist())
         }
         distinct = np.bincount([value[0] for value in values])
-        # The column of which a second value means a second row. The first wins unless it repeats much more.
-        self.naming_column = int(np.argmax(distinct >= 0.8 * distinct.max()))
+        return int(np.argmax(distinct >= 0.8 * distinct.max()))
 
-    def read(self, source: int) -> Iterator[list[Record | RejectedRecord]]:
+    def read(self, source: int, memo: Memo = NO_MEMO) -> list[list[Record | RejectedRecord]]:
         """The rows of each entry."""
+        listing, reasons = self.problem.listings[source], list(rejections(self.problem, self.outcome, source))
+        return memo.result(
+            ("records", listing.page),
+            (listing, self.outcome, reasons),
+            lambda: list(self._read(source, reasons)),
+        )
+
+    def _read(self, source: int, reasons: list[str]) -> Iterator[list[Record | RejectedRecord]]:
         problem, seen, rows = self.problem, set(), self.rows(source)
-        reasons, refs = rejections(problem, self.outcome, source), problem.listings[source].refs
+        refs = problem.listings[source].refs
         for number, reason, ref in zip(problem.records_of[source], reasons, refs, strict=True):
             entry = problem.entries[number]
             # A lone row without repeats holds just the record's values.

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from extraction.memo import NO_MEMO, Memo
 from extraction.pages import Page
 from extraction.records.candidates import length_hint
 from extraction.resolve.amendments import amend_record
@@ -31,7 +32,7 @@ Rows = Mapping[int, Sequence[Record | RejectedRecord]]
 
 
 def read_records(
-    problem: Problem, outcome: Outcome, excluded: Mapping[int, set[str]], apart: Rows
+    problem: Problem, outcome: Outcome, excluded: Mapping[int, set[str]], apart: Rows, memo: Memo = NO_MEMO
 ) -> tuple[dict[int, SourceResult], Places]:
     """Each source's records, by its position. `apart` has those that were read by themselves."""
     reader, results = RecordReader(problem, outcome), {}
@@ -40,7 +41,7 @@ def read_records(
         listing = problem.listings[source]
         used: list[Record] = []
         rejected: list[RejectedRecord] = []
-        for number, record in _included(reader, source, left_out, apart):
+        for number, record in _included(reader, source, left_out, apart, memo):
             if isinstance(record, Record):
                 places.setdefault(number, (position, len(used), False))
                 flag = None if number in apart else outcome.findings.flags.get(number)
@@ -73,21 +74,23 @@ def rows_of(problem: Problem, outcome: Outcome, records: Collection[int]) -> Row
 
 
 def _included(
-    reader: RecordReader, source: int, excluded: set[str], apart: Rows
+    reader: RecordReader, source: int, excluded: set[str], apart: Rows, memo: Memo
 ) -> Iterator[tuple[int, Record | RejectedRecord]]:
     sections = reader.problem.listings[source].sections
-    for (number, rows), section in zip(_amended(reader, source), sections, strict=True):
+    for (number, rows), section in zip(_amended(reader, source, memo), sections, strict=True):
         if section in excluded:
             yield number, RejectedRecord(rows[0].text, rows[0].spans, _EXCLUDED, rows[0].ref)
         else:
             yield from ((number, row) for row in apart.get(number, rows))
 
 
-def _amended(reader: RecordReader, source: int) -> Iterator[tuple[int, list[Record | RejectedRecord]]]:
-    problem = reader.problem
-    listing, records = problem.listings[source], problem.records_of[source]
-    for number, rows in zip(records, reader.read(source), strict=True):
-        for row, record in enumerate(rows):
-            if answer := problem.corrections.get((number, row)):
-                rows[row] = amend_record(record, answer, listing.page, problem.examples.columns)
+def _amended(
+    reader: RecordReader, source: int, memo: Memo = NO_MEMO
+) -> Iterator[tuple[int, list[Record | RejectedRecord]]]:
+    problem, corrected = reader.problem, {number for number, _ in reader.problem.corrections}
+    page, columns = problem.listings[source].page, problem.examples.columns
+    for number, rows in zip(problem.records_of[source], reader.read(source, memo), strict=True):
+        if number in corrected:
+            answers = ((own, problem.corrections.get((number, row))) for row, own in enumerate(rows))
+            rows = [amend_record(own, answer, page, columns) if answer else own for own, answer in answers]
         yield number, rows

@@ -14,7 +14,7 @@ from extraction.corrections import (
     Separate,
     Teach,
 )
-from extraction.resolve.amendments import BY_USER, settled_values
+from extraction.resolve.amendments import BY_USER, corrected_records, settled_values
 from extraction.types import Row, SourceResult
 
 
@@ -29,9 +29,9 @@ class Standing:
     ) -> None:
         """`unfound` has the positions of the corrections that an earlier stage could not place."""
         self._corrections, self._columns = corrections, columns
-        held = [(sources[s].records[r], row) for row in rows for s, r in row.records] if corrections else []
-        self._records = {record.ref: record for record, _ in held}
-        self._rows = {record.ref: row for record, row in held}
+        places = corrected_records(corrections, rows, sources).items()
+        self._records = {ref: sources[source].records[record] for ref, (_, source, record) in places}
+        self._rows = {ref: rows[row] for ref, (row, _, _) in places}
         self._rejected = {each.ref for s in sources for each in s.rejected if each.reason == BY_USER}
         self._regions = {(s.name, region.name): region.included for s in sources for region in s.regions}
         self._formats = {

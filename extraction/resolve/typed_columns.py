@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from extraction.corrections import ChooseFormat, Correction
+from extraction.memo import NO_MEMO, Memo
 from extraction.types import Cell, Examples, Reading, Record, Row, SourceResult, ValueType
 from extraction.values.compare import plain_form
 from extraction.values.formats import TypedColumn, type_values
@@ -40,21 +42,21 @@ def with_typed_readings(
     sources: Sequence[SourceResult],
     contexts: Sequence[Context],
     corrections: Sequence[Correction],
+    memo: Memo = NO_MEMO,
 ) -> list[SourceResult]:
     chosen = {(c.source, c.column): c.format for c in corrections if isinstance(c, ChooseFormat)}
     typed: list[dict[str, TypedColumn]] = [{} for _ in sources]
     naming = [name for name, kind in types.items() if kind == "text"]
     for column, kind in ((name, kind) for name, kind in types.items() if kind != "text"):
         for own, source, context in zip(typed, sources, contexts, strict=True):
-            own[column] = type_values(
-                _texts(source, column), kind, context, chosen.get((source.name, column), "")
-            )
+            given = (_texts(source, column), kind, context, chosen.get((source.name, column), ""))
+            own[column] = memo.result(("typed", source.name, column), given, partial(type_values, *given))
         tied = [n for n, own in enumerate(typed) if own[column].is_tied]
         known = _known_forms(examples, sources, typed, column, kind, naming) if tied else {}
         for n in tied:
             if shown := _shown_format(sources[n], typed[n][column], column, naming, known):
                 typed[n][column] = type_values(_texts(sources[n], column), kind, contexts[n], shown=shown)
-    return [_with_typed(source, own, types) for source, own in zip(sources, typed, strict=True)]
+    return [_with_typed(source, own, types, memo) for source, own in zip(sources, typed, strict=True)]
 
 
 def _name_of(record: Record, naming: Sequence[str]) -> Name:
@@ -103,7 +105,7 @@ def _shown_format(
 
 
 def _with_typed(
-    source: SourceResult, typed: Mapping[str, TypedColumn], types: Mapping[str, ValueType]
+    source: SourceResult, typed: Mapping[str, TypedColumn], types: Mapping[str, ValueType], memo: Memo
 ) -> SourceResult:
     def filled(record: Record) -> Record:
         cells = {
@@ -117,7 +119,8 @@ def _with_typed(
     if not typed or not source.records:
         return source
     formats = {name: own.format for name, own in typed.items() if types[name] not in ("link", "time")}
-    return replace(source, records=tuple(map(filled, source.records)), formats=formats)
+    records = memo.results(("typed", source.name), typed, filled, source.records)
+    return replace(source, records=tuple(records), formats=formats)
 
 
 def _beside(holder: Cell, typed: Typed | None) -> Cell:

@@ -6,6 +6,7 @@ from hashlib import blake2b
 from extraction.labels.corrections import ByRow
 from extraction.labels.examples import pins_of
 from extraction.labels.matching.matches import Matches
+from extraction.memo import Memo
 from extraction.options import Options
 from extraction.pages import Page
 from extraction.propagation.outcome import train
@@ -27,8 +28,9 @@ _SHARED = ""
 class RunCache:
     """Serves one set of examples, pages and options."""
 
-    def __init__(self, stored: bytes = b"") -> None:
+    def __init__(self, stored: bytes = b"", memo: Memo | None = None) -> None:
         """`stored` is what `dump` gave for the same set, perhaps in another process."""
+        self.memo = memo or Memo()
         self.matches, self._stored = read_bundle(stored)
         """None until columns have been matched."""
         self._are_matches_new = False
@@ -68,7 +70,8 @@ class RunCache:
             return outcome
         if not self._draft and problem.options.method == "auto" and problem.example_labels:
             self._draft, self._is_new = make_draft(problem), True
-        return train(problem, self._draft)
+        inputs = (self._problem, problem.corrections)
+        return self.memo.result(("outcome", self), inputs, lambda: train(problem, self._draft))
 
     def keep(self, matches: Matches) -> None:
         self.matches, self._are_matches_new = matches, bool(matches.found or matches.refused)
@@ -77,7 +80,7 @@ class RunCache:
         """For a source that is read by rows of its own."""
         name = blake2b(repr((position, examples.rows)).encode(), digest_size=16).hexdigest()
         if name not in self._own:
-            self._own[name] = RunCache()
+            self._own[name] = RunCache(memo=self.memo)
             self._own[name]._checkpoint = Checkpoint.read(self._stored.get(name, b""))
         return self._own[name]
 

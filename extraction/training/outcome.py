@@ -23,7 +23,7 @@ class Learned(NamedTuple):
     """Of the rules, if the method learns them itself."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Outcome:
     fields: Fields
     converged: bool = True

@@ -6,6 +6,7 @@ from extraction.labels.corrections import RecordCorrection
 from extraction.labels.fields import Fields
 from extraction.labels.slot_fields import SlotFields, State
 from extraction.records.listing import TYPICAL
+from extraction.records.record_set import memoized
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
 
@@ -19,11 +20,13 @@ def read_by_slots(problem: Problem) -> Outcome | None:
     """None where some cell is open, or where rules have a say, or a correction shows a mistake."""
     if problem.options.rules or not problem.example_labels:
         return None
-    if not all(all(columns) for columns in problem.slot_choice) or not _is_closed(
-        problem, slots := problem.slots
-    ):
-        return None
-    if not all(_confirms(slots, *place, said) for place, said in problem.corrections.items()):
+    outcome, corrections = _slots_outcome(problem), problem.corrections.items()
+    return outcome if outcome and all(_confirms(problem.slots, *at, own) for at, own in corrections) else None
+
+
+@memoized
+def _slots_outcome(problem: Problem) -> Outcome | None:
+    if not all(map(all, problem.slot_choice)) or not _is_closed(problem, slots := problem.slots):
         return None
     is_firm = slots.states == State.FIRM
     spans = slots.spans * is_firm[..., None]

@@ -20,17 +20,20 @@ from webextract.projects import linked_pages
 from webextract.projects.advanced import advanced_of
 from webextract.projects.applying import model_body
 from webextract.projects.models import Checkpoint, Run
+from webextract.projects.unchanged import StoredTable
 
 MAX_PROJECTS = 8
 MAX_WORDS = 200_000
 """Of all kept projects but the newest. A word takes about 2 kB."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class CachedProject:
     inputs: str
     pages: list[Page | FailedSource]
     cache: RunCache
+    table: StoredTable | None = None
+    """The last one that was made of these pages."""
 
     @property
     def words(self) -> int:

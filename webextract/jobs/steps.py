@@ -26,6 +26,7 @@ from webextract.projects.results import store_extraction, store_pages
 from webextract.projects.runs import end_run, last_table
 from webextract.projects.teacher_answers import TeacherAnswers
 from webextract.projects.training import learn_run
+from webextract.projects.unchanged import StoredTable
 
 
 def learn_table(lease: Lease) -> None:
@@ -80,10 +81,11 @@ def _learn(lease: Lease) -> None:
     with lease.ending():
         linked_pages.retire_unwanted(run)
         store_pages(run, pages)
-        store_extraction(run, extraction, texts, corrections)
+        store_extraction(run, extraction, texts, corrections, cached.table)
         empty_pages.explain_shells(run, pages, extraction)
         if look_back:
             look_back.hand_on()
+    cached.table = StoredTable(run.pk, extraction)
 
 
 def _wanting_scripts(run: Run, pages: Sequence[Page | FailedSource], table: Extraction) -> list[RunSource]:

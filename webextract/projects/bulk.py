@@ -1,10 +1,10 @@
-"""Inserts a table's rows, records and cells, without the work that `bulk_create` does for each value.
+"""Inserts, copies and deletes a table's rows, records and cells, without the ORM's work for each value.
 
-The project stays locked meanwhile, and every correction stores a whole table.
+The project stays locked meanwhile, and every correction makes a new table.
 """
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -42,6 +42,35 @@ def insert(model: type[Stored], objects: Iterable[Stored]) -> None:
                 for position, clean in cleaners:
                     values[position] = clean(values[position])
             cursor.executemany(statement, batch)
+
+
+def copy(
+    model: type[Stored], key: str, changed: Sequence[str], moves: Iterable[Sequence[int | None]]
+) -> None:
+    """Each move has a value of the column `key`, and the numbers that the copies get in `changed`."""
+    quote, remaining = connection.ops.quote_name, iter(moves)
+    table = quote(model._meta.db_table)
+    names = [str(field.column) for field in model._meta.fields if not field.primary_key]
+    values = ", ".join(
+        f"CAST(moves.column{changed.index(name) + 2} AS BIGINT)" if name in changed else f"old.{quote(name)}"
+        for name in names
+    )
+    move = f"({', '.join(['%s'] * (len(changed) + 1))})"
+    with connection.cursor() as cursor:
+        while batch := list(islice(remaining, BATCH_SIZE)):
+            cursor.execute(
+                f"INSERT INTO {table} ({', '.join(map(quote, names))}) SELECT {values} "
+                f"FROM (VALUES {', '.join([move] * len(batch))}) AS moves "
+                f"JOIN {table} AS old ON old.{quote(key)} = moves.column1",
+                [number for own in batch for number in own],
+            )
+
+
+def delete(model: type[Stored], key: str, value: int) -> None:
+    """For objects to which nothing refers any more."""
+    quote = connection.ops.quote_name
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM {quote(model._meta.db_table)} WHERE {quote(key)} = %s", [value])
 
 
 def _json(value: Any) -> str:

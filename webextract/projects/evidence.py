@@ -108,8 +108,11 @@ def evidence_for(row: Row, column_id: int, cell: Cell | None) -> Evidence:
         for record in records
     }
 
-    def take(mentions: Sequence[Sequence[int]]) -> list[Quote]:
-        return [quotes.pop(record_id) for record_id, _, _ in mentions if record_id in quotes]
+    # Runs of format 1 name a record by its id.
+    ids: dict[int | str, int] = {name: own.pk for own in records for name in (own.pk, own.digest)}
+
+    def take(mentions: Sequence[tuple[int | str, int, int]]) -> list[Quote]:
+        return [quotes.pop(ids[name]) for name, _, _ in mentions if ids.get(name) in quotes]
 
     own = take(cell.mentions) if cell else []
     rivals = [

@@ -100,7 +100,9 @@ def free_name(name: str, draft: Draft) -> str:
 
 
 def _cells(table: Run, column_id: int) -> QuerySet[Cell]:
-    return Cell.objects.filter(row__run=table, column_id=column_id).exclude(value="").order_by("row")
+    return (
+        Cell.objects.filter(row__run=table, column_id=column_id).exclude(value="").order_by("row__position")
+    )
 
 
 def _more_examples(

@@ -3,23 +3,23 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from extraction import types
-from extraction.loading.joining import page_of
 from extraction.pages import Page
 from extraction.types import MAX_CELL_LENGTH, FailedSource
 from extraction.values.compare import Value
-from extraction.values.order import search_form, sort_key
 from webextract.projects.bulk import insert
 from webextract.projects.engine_corrections import EngineCorrections, Splits
 from webextract.projects.keys import digest_of
 from webextract.projects.models import Cell, Correction, Record, Row, Run, RunSource
-from webextract.projects.refresh.changes import Changes, compare
+from webextract.projects.models.run import RUN_FORMAT
+from webextract.projects.refresh.changes import Changes, NewRows, compare
 from webextract.projects.review import MAX_QUESTIONS
 from webextract.projects.runs import end_run, fail_source, last_table
 from webextract.projects.side_effects import side_effects
 from webextract.projects.standing import note_standing
+from webextract.projects.table_objects import new_cell, new_record, new_row
+from webextract.projects.unchanged import RecordPlace, StoredTable, Unchanged, find_unchanged, records_of
 
-RecordPlace = tuple[int, int]
-"""The engine's name for a record: the positions of its source, and of it in that source."""
+RecordIds = Mapping[RecordPlace, int]
 
 
 def store_extraction(
@@ -27,78 +27,115 @@ def store_extraction(
     extraction: types.Extraction,
     page_texts: Sequence[str],
     corrections: EngineCorrections | None = None,
+    earlier: StoredTable | None = None,
 ) -> None:
     """Ends the run. `page_texts` has each source's visible text, which the spans point into."""
     corrections = corrections or EngineCorrections()
     in_force = note_standing(run, extraction, corrections)
     column_ids = {column["name"]: column["id"] for column in run.columns}
-    records = {
-        (source.position, record.position): record
-        for source, result, text in zip(run.sources.all(), extraction.sources, page_texts, strict=True)
-        for record in _store_source(source, result, text, column_ids)
-    }
-    contents = [
-        (
-            {column_ids[name]: Value(cell.value, cell.typed, cell.unit) for name, cell in row.cells.items()},
-            [records[place].digest for place in row.records],
-        )
-        for row in extraction.rows
-    ]
-    run.key = list(extraction.key)
+    run.format, run.key = RUN_FORMAT, list(extraction.key)
     run.address_columns = {str(column_ids[name]): kind for name, kind in extraction.address_columns.items()}
     run.types = {str(column_ids[name]): kind for name, kind in extraction.types.items()}
-    changes = compare(before := last_table(run.project), run, contents)
-    if before and changes.summary:
-        held = [digests for _, digests in contents]
-        changes.summary["beside"] = side_effects(before, run, corrections.stored, held, changes)
+    sources = list(run.sources.all())
+    for source, result in zip(sources, extraction.sources, strict=True):
+        _store_source(source, result, column_ids)
 
-    splits = Splits(corrections.stored)
-    reread, typed, confirmed = (
-        {digest_of(vars(ref)) for c in in_force if c.kind == kind for ref in splits.remaining(c, c.records)}
-        for kind in (Correction.Kind.REREAD, Correction.Kind.OVERRIDE, Correction.Kind.CONFIRM)
+    before = last_table(run.project)
+    corrected = {digest_of(ref) for each in corrections.stored for ref in (*each.records, *each.others)}
+    unchanged = find_unchanged(before, earlier, run, extraction, corrected)
+    sheets = [[types.Sheet(**sheet) for sheet in source.sheets] for source in sources]
+    records = {
+        place: new_record(record, page_texts[place[0]], sheets[place[0]], column_ids)
+        for place, record in records_of(extraction)
+        if place not in unchanged.records
+    }
+    digests = {place: record.digest for own in (unchanged.records, records) for place, record in own.items()}
+    rows = {position: row for position, row in enumerate(extraction.rows) if position not in unchanged.rows}
+    contents = {
+        position: (
+            {column_ids[name]: Value(cell.value, cell.typed, cell.unit) for name, cell in row.cells.items()},
+            [digests[place] for place in row.records],
+        )
+        for position, row in rows.items()
+    }
+    changes = (
+        _changes(before, run, contents, unchanged, corrections) if before and extraction.rows else Changes()
     )
-    parsed = run.parsed_column_ids
-    rows = [_row(run, position, row, changes, column_ids) for position, row in enumerate(extraction.rows)]
-    for stored, row, (values, digests) in zip(rows, extraction.rows, contents, strict=True):
-        stored.has_unparsed = any(v.text and not v.typed for pk, v in values.items() if pk in parsed)
-        # Where a corrected row has come apart, only one part has the user's values.
-        is_settled = any(cell.origin != "read" for cell in row.cells.values())
-        stored.is_edited |= not reread.isdisjoint(digests) or (is_settled and not typed.isdisjoint(digests))
-        stored.is_confirmed = is_settled and not confirmed.isdisjoint(digests)
-    insert(Row, rows)
-    row_pairs = list(zip(rows, extraction.rows, strict=True))
-    for (stored, row), row_id in zip(row_pairs, run.rows.values_list("pk", flat=True), strict=True):
-        stored.pk = row_id
-        for place in row.records:
-            records[place].row_id = row_id
-    insert(Record, records.values())
-    places = (
-        Record.objects.filter(source__run=run).order_by().values_list("source__position", "position", "pk")
-    )
-    for source_position, position, record_id in places:
-        records[source_position, position].pk = record_id
+
+    stored = [new_row(run, position, row, changes, column_ids) for position, row in rows.items()]
+    _mark_corrected(stored, rows, contents, in_force, Splits(corrections.stored))
+    unchanged.copy_rows(run)
+    insert(Row, stored)
+    row_ids = list(run.rows.values_list("pk", flat=True))
+    row_of = {place: pk for pk, row in zip(row_ids, extraction.rows, strict=True) for place in row.records}
+    record_ids = _insert_records(run, sources, records, unchanged, row_of)
+    unchanged.copy_cells(row_ids)
     insert(
         Cell,
         (
-            _cell(run, stored, column_ids[name], cell, records, changes.previous.get(stored.position, {}))
-            for stored, row in row_pairs
+            new_cell(run, row_ids[at], column_ids[name], cell, digests, changes.previous.get(at, {}))
+            for at, row in rows.items()
             for name, cell in row.cells.items()
         ),
     )
 
-    run.row_count, run.changes = len(rows), changes.summary
-    run.questions = list(_questions(extraction, records))
+    run.row_count, run.changes = len(row_ids), changes.summary
+    run.questions = list(_questions(extraction, record_ids))
     run.duplicates = [
-        (rows[pair.row].pk, rows[pair.other].pk, pair.probability)
+        (row_ids[pair.row], row_ids[pair.other], pair.probability)
         for pair in extraction.duplicates[:MAX_QUESTIONS]
     ]
-    of_table = ["row_count", "key", "address_columns", "types", "changes", "details_offer"]
+    of_table = ["format", "row_count", "key", "address_columns", "types", "changes", "details_offer"]
     run.save(update_fields=[*of_table, "questions", "duplicates", "lost_correction_ids"])
-    _store_reports(run, extraction, records)
+    _store_reports(run, extraction, record_ids)
     # These have a warning of their own.
     misfits = {f"{source.name}: {source.misfit}" for source in extraction.sources}
     notes = run.notes + [note for note in extraction.notes if note not in misfits]
-    end_run(run, Run.State.DONE if rows else Run.State.FAILED, notes)
+    end_run(run, Run.State.DONE if row_ids else Run.State.FAILED, notes)
+
+
+def _changes(
+    before: Run, run: Run, rows: NewRows, unchanged: Unchanged, corrections: EngineCorrections
+) -> Changes:
+    old = before.rows.all() if unchanged.replaced is None else Row.objects.filter(pk__in=unchanged.replaced)
+    changes = compare(before, old, run, rows)
+    changes.summary["beside"] = side_effects(before, old, run, corrections.stored, rows, changes)
+    return changes
+
+
+def _mark_corrected(
+    stored: Sequence[Row],
+    rows: Mapping[int, types.Row],
+    contents: NewRows,
+    in_force: Sequence[Correction],
+    splits: Splits,
+) -> None:
+    reread, typed, confirmed = (
+        {digest_of(vars(ref)) for c in in_force if c.kind == kind for ref in splits.remaining(c, c.records)}
+        for kind in (Correction.Kind.REREAD, Correction.Kind.OVERRIDE, Correction.Kind.CONFIRM)
+    )
+    for own in stored:
+        _, digests = contents[own.position]
+        # Where a corrected row has come apart, only one part has the user's values.
+        is_settled = any(cell.origin != "read" for cell in rows[own.position].cells.values())
+        own.is_edited |= not reread.isdisjoint(digests) or (is_settled and not typed.isdisjoint(digests))
+        own.is_confirmed = is_settled and not confirmed.isdisjoint(digests)
+
+
+def _insert_records(
+    run: Run,
+    sources: Sequence[RunSource],
+    records: Mapping[RecordPlace, Record],
+    unchanged: Unchanged,
+    row_of: Mapping[RecordPlace, int],
+) -> RecordIds:
+    for (source, position), record in records.items():
+        record.source_id, record.position = sources[source].pk, position
+        record.row_id = row_of.get((source, position))
+    unchanged.copy_records(sources, row_of)
+    insert(Record, records.values())
+    stored = Record.objects.filter(source__run=run).order_by()
+    return {(source, at): pk for source, at, pk in stored.values_list("source__position", "position", "pk")}
 
 
 def store_pages(run: Run, pages: Sequence[Page | FailedSource]) -> None:
@@ -110,9 +147,9 @@ def store_pages(run: Run, pages: Sequence[Page | FailedSource]) -> None:
             source.save(update_fields=["sheets", "next_url", "counted_pages"])
 
 
-def _store_reports(run: Run, extraction: types.Extraction, records: Mapping[RecordPlace, Record]) -> None:
+def _store_reports(run: Run, extraction: types.Extraction, records: RecordIds) -> None:
     run.rule_reports = [
-        vars(report) | {"violations": [records[place].pk for place in report.violations]}
+        vars(report) | {"violations": [records[place] for place in report.violations]}
         for report in extraction.rules
     ]
     run.suggestions, run.training = list(map(vars, extraction.suggestions)), vars(extraction.training)
@@ -123,23 +160,18 @@ def _store_reports(run: Run, extraction: types.Extraction, records: Mapping[Reco
             "message": alert.message,
             "record": None
             if alert.rejected is None
-            else _rejected(extraction, records, alert.source, alert.rejected).pk,
+            else _rejected(extraction, records, alert.source, alert.rejected),
         }
         for alert in extraction.alerts
     ]
     run.save(update_fields=["rule_reports", "suggestions", "training", "alerts"])
 
 
-def _rejected(
-    extraction: types.Extraction, records: Mapping[RecordPlace, Record], source: int, position: int
-) -> Record:
+def _rejected(extraction: types.Extraction, records: RecordIds, source: int, position: int) -> int:
     return records[source, len(extraction.sources[source].records) + position]
 
 
-def _store_source(
-    source: RunSource, result: types.SourceResult, text: str, column_ids: Mapping[str, int]
-) -> Iterator[Record]:
-    """Yields its records, unsaved, the rejected ones last."""
+def _store_source(source: RunSource, result: types.SourceResult, column_ids: Mapping[str, int]) -> None:
     source.used_count, source.rejected_count = len(result.records), len(result.rejected)
     source.examples_found = list(result.examples_found)
     source.regions, source.needs_example = list(map(vars, result.regions)), result.needs_example
@@ -153,19 +185,6 @@ def _store_source(
     if result.error:
         fail_source(source, result.error)
 
-    sheets = [types.Sheet(**sheet) for sheet in source.sheets]
-    found: list[types.Record | types.RejectedRecord] = [*result.records, *result.rejected]
-    for position, record in enumerate(found):
-        ref = vars(record.ref)
-        stored = Record(source_id=source.pk, position=position, ref=ref, digest=digest_of(ref))
-        stored.excerpts, stored.page = _excerpts(text, record.spans), page_of(record, sheets)
-        if isinstance(record, types.Record):
-            stored.cells = {str(column_ids[name]): _reading(each) for name, each in record.cells.items()}
-            stored.flag, stored.addresses = record.flag, record.addresses
-        else:
-            stored.rejection = record.reason
-        yield stored
-
 
 def _matching(matching: types.Matching, column_ids: Mapping[str, int]) -> dict[str, object]:
     columns = {str(column_ids[name]): vars(own) for name, own in matching.columns.items()}
@@ -175,91 +194,10 @@ def _matching(matching: types.Matching, column_ids: Mapping[str, int]) -> dict[s
     }
 
 
-def _excerpts(text: str, spans: Sequence[types.Span]) -> list[tuple[int, str]]:
-    """Neighbours, such as a row's cells, are joined: the pages show a gap as text left out."""
-    joined: list[types.Span] = []
-    for span in spans:
-        if joined and joined[-1].end <= span.start and not text[joined[-1].end : span.start].strip():
-            joined[-1] = types.Span(joined[-1].start, span.end)
-        else:
-            joined.append(span)
-    return [(span.start, text[span.start : span.end]) for span in joined]
-
-
-def _reading(reading: types.Reading) -> dict[str, object]:
-    span = reading.span
-    stored: dict[str, object] = {
-        "value": reading.value,
-        "confidence": reading.confidence,
-        "start": span.start,
-        "end": span.end,
-    }
-    if at := reading.location:
-        where = {"page": at.page, "is_data": at.is_data, "page_number": at.page_number}
-        stored["location"] = where | {"start": at.span.start, "end": at.span.end}
-    return stored | {"place": reading.place} if reading.place else stored
-
-
-def _row(run: Run, position: int, row: types.Row, changes: Changes, column_ids: Mapping[str, int]) -> Row:
-    sources = sorted({source for source, _ in row.records})
-    filled = [cell for cell in row.cells.values() if cell.value]
-    change = Row.Change.CHANGED if position in changes.previous else ""
-    return Row(
-        run_id=run.pk,
-        position=position,
-        source_count=len(sources),
-        source_set=f",{','.join(map(str, sources))},",
-        confidence=min((cell.confidence for cell in filled), default=0),
-        blanks={str(column_ids[name]): share for name, share in row.blanks.items()},
-        blank_confidence=min(row.blanks.values(), default=1),
-        is_disputed=any(cell.is_disputed for cell in row.cells.values()),
-        is_edited=any(cell.origin == "edited" for cell in row.cells.values()),
-        has_empty=len(filled) < len(run.columns),
-        change=Row.Change.ADDED if position in changes.added else change,
-        search_text=search_form("\n".join(cell.value for cell in filled)),
-    )
-
-
-def _cell(
-    run: Run,
-    row: Row,
-    column_id: int,
-    cell: types.Cell,
-    records: Mapping[RecordPlace, Record],
-    was: Mapping[int, str],
-) -> Cell:
-    def places(mentions: Sequence[types.Mention]) -> list[tuple[int, int, int]]:
-        return [(records[each.source, each.record].pk, each.span.start, each.span.end) for each in mentions]
-
-    return Cell(
-        row_id=row.pk,
-        column_id=column_id,
-        value=cell.value,
-        typed=cell.typed or "",
-        unit=cell.unit,
-        is_approximate=cell.is_approximate,
-        sort_key=sort_key(run.type_of(column_id), cell.value, cell.typed, cell.unit),
-        origin=cell.origin,
-        is_changed=column_id in was,
-        previous=was.get(column_id, ""),
-        confidence=cell.confidence,
-        reading=cell.reading,
-        support=cell.support,
-        is_disputed=cell.is_disputed,
-        mentions=places(cell.mentions),
-        alternatives=[
-            {"value": rival.value, "support": rival.support, "mentions": places(rival.mentions)}
-            for rival in cell.alternatives
-        ],
-    )
-
-
-def _questions(
-    extraction: types.Extraction, records: Mapping[RecordPlace, Record]
-) -> Iterator[tuple[int, float]]:
+def _questions(extraction: types.Extraction, records: RecordIds) -> Iterator[tuple[int, float]]:
     for question in extraction.questions[:MAX_QUESTIONS]:
         place = question.source, question.record
         yield (
-            (_rejected(extraction, records, *place) if question.is_rejected else records[place]).pk,
+            (_rejected(extraction, records, *place) if question.is_rejected else records[place]),
             question.gain,
         )

@@ -103,7 +103,9 @@ def digests_of_rows(row_ids: Iterable[int]) -> dict[int, list[str]]:
     """Of each row's records, which name it in any run."""
     digests = defaultdict(list)
     for row_id, digest in (
-        Record.objects.filter(row__in=set(row_ids)).order_by("pk").values_list("row", "digest")
+        Record.objects.filter(row__in=set(row_ids))
+        .order_by("source", "position")
+        .values_list("row", "digest")
     ):
         digests[row_id].append(digest)
     return digests

@@ -3,16 +3,23 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import QuerySet
+
 from webextract.projects.advanced import advanced_of
 from webextract.projects.keys import digest_of
-from webextract.projects.models import Correction, Record, Run
-from webextract.projects.refresh.changes import Changes
+from webextract.projects.models import Correction, Row, Run
+from webextract.projects.refresh.changes import Changes, NewRows, row_by_digest
 
 
 def side_effects(
-    before: Run, run: Run, corrections: Sequence[Correction], rows: Sequence[Sequence[str]], changes: Changes
+    before: Run,
+    old: QuerySet[Row],
+    run: Run,
+    corrections: Sequence[Correction],
+    rows: NewRows,
+    changes: Changes,
 ) -> dict[str, Any] | None:
-    """`rows` has the digests of each new row's records.
+    """`old` and `rows` are those that were compared, among which are all that corrections name.
 
     None where the changes may have another cause too, or the correction is of a whole source.
     """
@@ -23,10 +30,10 @@ def side_effects(
     if run.cause != Run.Cause.CORRECTION or _inputs(before) != _inputs(run):
         return None
     own = {digest_of(ref) for each in new for ref in (*each.records, *each.others)}
-    row_of = dict(Record.objects.filter(row__run=before).order_by().values_list("digest", "row_id"))
+    row_of = row_by_digest(old)
     old_rows = {row_of[digest] for digest in own if digest in row_of}
     own |= {digest for digest, row_id in row_of.items() if row_id in old_rows}
-    new_rows = {position for position, digests in enumerate(rows) if not own.isdisjoint(digests)}
+    new_rows = {position for position, (_, digests) in rows.items() if not own.isdisjoint(digests)}
     able = [each.pk for each in new if each.can_teach and not run.is_applied]
     others = {
         "changed": len(changes.previous.keys() - new_rows),

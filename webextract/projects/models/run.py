@@ -10,8 +10,8 @@ from extraction.types import MAX_PAGES, Examples, ValueType
 from webextract.projects.fields import AnyJSONField, AnyTextField
 from webextract.projects.models.project import EngineOptions, Project, Snapshot, Source, StoredPages
 
-RUN_FORMAT = 1
-"""The version of the JSON that a run, its records and its cells hold."""
+RUN_FORMAT = 2
+"""The version of the JSON that a run, its records and its cells hold. In 1, mentions have records' ids."""
 APPLIED = "saved"
 """The method of a run that applies its project's saved model."""
 

@@ -69,7 +69,7 @@ class Cell(models.Model):
     reading = models.FloatField(help_text="The probability that the value was read rightly.")
     support = models.FloatField(help_text="The value's share of the sources' vote.")
     is_disputed = models.BooleanField()
-    mentions = AnyJSONField(help_text="[[record id, start, end]]")
+    mentions = AnyJSONField(help_text="[[record’s digest, start, end]]")
     alternatives = AnyJSONField(help_text="[{value, support, mentions}]")
 
     class Meta:

@@ -5,14 +5,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.db.models import QuerySet
+
 from extraction.values.compare import Value, exact_form
-from webextract.projects.models import Cell, Record, Run
+from webextract.projects.models import Cell, Record, Row, Run
 from webextract.projects.refresh.pairing import Values, pair_by_values
 
 MAX_LISTED = 200
 
 Cells = Mapping[int, Value]
 """A row's values by column id."""
+NewRows = Mapping[int, tuple[Cells, Sequence[str]]]
+"""By position, each row's values and the digests of its records."""
 _EMPTY = Value("")
 
 
@@ -26,22 +30,20 @@ class Changes:
     """As `Run.changes` holds it."""
 
 
-def compare(before: Run | None, run: Run, rows: Sequence[tuple[Cells, Sequence[str]]]) -> Changes:
-    """`rows` has the values of each new row, and the digests of its records."""
-    if before is None or not rows:
-        return Changes()
+def compare(before: Run, old_rows: QuerySet[Row], run: Run, rows: NewRows) -> Changes:
+    """The rows that are known to be the same in both tables may be left out of both."""
     old: dict[int, dict[int, Value]] = defaultdict(dict)
-    cells = Cell.objects.filter(row__run=before).order_by("row_id")
+    cells = Cell.objects.filter(row__in=old_rows).order_by("row__position")
     for row_id, column_id, text, typed, unit in cells.values_list(
         "row", "column_id", "value", "typed", "unit"
     ):
         old[row_id][column_id] = Value(text, typed or None, unit)
-    partners = _pair(before, run, old, rows)
+    partners = _pair(before, run, old, rows, row_by_digest(old_rows))
 
     old_ids = {column["id"] for column in before.columns}
     shared = [column for column in run.columns if column["id"] in old_ids]
     changes, items = Changes(), list[dict[str, Any]]()
-    for position, (values, _) in enumerate(rows):
+    for position, (values, _) in rows.items():
         item = {"position": position, "row": _label(run, values)}
         if position not in partners:
             changes.added.add(position)
@@ -71,16 +73,19 @@ def _has_changed(run: Run, was: Value, now: Value) -> bool:
     return not run.is_refresh or exact_form(*was[:3]) != exact_form(*now[:3])
 
 
+def row_by_digest(rows: QuerySet[Row]) -> dict[str, int]:
+    return dict(Record.objects.filter(row__in=rows).order_by().values_list("digest", "row_id"))
+
+
 def _pair(
-    before: Run, run: Run, old: Mapping[int, Cells], rows: Sequence[tuple[Cells, Sequence[str]]]
+    before: Run, run: Run, old: Mapping[int, Cells], rows: NewRows, row_of: Mapping[str, int]
 ) -> dict[int, int]:
     """The id of the old row that each new one continues, by position."""
-    row_of = dict(Record.objects.filter(row__run=before).order_by().values_list("digest", "row_id"))
     partners = _by_records(rows, row_of, {})
     taken = set(partners.values())
     # A refreshed page words a record anew whenever one of its values changes.
     partners |= pair_by_values(
-        {position: _texts(values) for position, (values, _) in enumerate(rows) if position not in partners},
+        {position: _texts(values) for position, (values, _) in rows.items() if position not in partners},
         {row_id: _texts(values) for row_id, values in old.items() if row_id not in taken},
         keys_of(run, before),
     )
@@ -88,13 +93,11 @@ def _pair(
     return _by_records(rows, {now: row_of[was] for now, was in renamed if was in row_of}, partners)
 
 
-def _by_records(
-    rows: Sequence[tuple[Cells, Sequence[str]]], row_of: Mapping[str, int], known: Mapping[int, int]
-) -> dict[int, int]:
+def _by_records(rows: NewRows, row_of: Mapping[str, int], known: Mapping[int, int]) -> dict[int, int]:
     """The `known` partners, and for each other row the old one that most of its records were in."""
     overlaps = Counter(
         (position, row_of[digest])
-        for position, (_, digests) in enumerate(rows)
+        for position, (_, digests) in rows.items()
         for digest in digests
         if digest in row_of
     )

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
+from webextract.projects import bulk
 from webextract.projects.models import Cell, Project, Record, Row, Run, RunSource, Source, TaughtModel
 
 KEPT_TABLES = 10
@@ -73,7 +74,7 @@ def _kept_tables(project: Project) -> list[int]:
 def _drop_table(run: Run) -> None:
     Cell.objects.filter(row__run=run).delete()
     Record.objects.filter(source__run=run).delete()
-    Row.objects.filter(run=run).only("pk").delete()
+    bulk.delete(Row, "run_id", run.pk)
     TaughtModel.objects.filter(run=run).delete()
     run.is_dropped, run.questions, run.duplicates = True, [], []
     run.save(update_fields=["is_dropped", "questions", "duplicates"])
