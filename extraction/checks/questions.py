@@ -27,6 +27,7 @@ _KEPT = {
 }
 """The share of its gain that a cell or a record keeps when another of the same kind is asked about."""
 _LEAST_DOUBT = 0.1
+"""A cell with less counts as sure."""
 _ROW_DOUBT = 0.3
 _SHORT_SOURCE = 0.5
 

@@ -12,19 +12,24 @@ _TINY = 1e-30
 class SpanOdds:
     """For each column, log P(a field is the tokens a to b) = opens[a] + stays[b] - stays[a] + closes[b]."""
 
-    def __init__(self, layout: Layout, posterior: Posterior) -> None:
+    def __init__(self, layout: Layout, columns: int) -> None:
         self.layout = layout
+        self.opens, self.closes = np.empty((2, layout.offsets[-1], columns), np.float32)
+        self.stays = np.empty((layout.offsets[-1], columns))  # a running sum, which needs the precision
+
+    def fill(self, tokens: slice, layout: Layout, posterior: Posterior) -> None:
+        """From the posterior of the records that hold these tokens."""
         odds = _edges(layout.offsets, posterior.marginals, posterior.steps)
-        self.opens, stay, self.closes = np.log(odds, out=odds)
-        self.stays = np.cumsum(stay, axis=0, out=stay)
+        self.opens[tokens], stay, self.closes[tokens] = np.log(odds, out=odds)
+        self.stays[tokens] = np.cumsum(stay, axis=0)
 
     def of(self, firsts: Ints, lasts: Ints, columns: Ints) -> Floats:
         inside = self.stays[lasts - 1, columns] - self.stays[firsts, columns]
         return np.asarray(self.opens[firsts, columns] + inside + self.closes[lasts - 1, columns])
 
-    def likeliest(self, count: int, bonuses: Floats, floor: float) -> Ints:
+    def likeliest(self, count: int, bonuses: Floats, floor: float) -> np.ndarray:
         """Shape (records, columns, count, 2), padded with zeros. A span gains its two gaps' bonuses."""
-        spans = np.zeros((len(self.layout.sources), self.opens.shape[1], count, 2), np.int64)
+        spans = np.zeros((len(self.layout.sources), self.opens.shape[1], count, 2), np.int32)
         _rank(self.layout.offsets, self.opens, self.stays, self.closes, bonuses, floor, spans)
         return spans
 
@@ -52,7 +57,13 @@ def _edges(offsets: Ints, marginals: Floats, steps: Floats) -> Floats:
 
 @kernel
 def _rank(
-    offsets: Ints, opens: Floats, stays: Floats, closes: Floats, bonuses: Floats, floor: float, spans: Ints
+    offsets: Ints,
+    opens: np.ndarray,
+    stays: Floats,
+    closes: np.ndarray,
+    bonuses: Floats,
+    floor: float,
+    spans: np.ndarray,
 ) -> None:
     count = spans.shape[2]
     scores = np.empty(count)

@@ -17,6 +17,7 @@ _LEAST_SHARED = 2
 _NEARLY = 0.95
 """Of the characters that the best source holds of an example. The rest allows for another spelling."""
 _NEAREST = 5
+"""Only so many records are searched for an example: its own is among those with most of its words."""
 _WELL_FILLED = 2 / 3
 """The share of its cells that a source must fill to stay in the table when matching refuses it."""
 

@@ -7,7 +7,10 @@ from sys import intern
 
 from extraction.pages.nodes import Node, attribute
 
-INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
+# First, the colour codes in a terminal's output.
+INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*[mK]|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]"
+)
 _UNSEEN = {
     "annotation", "annotation-xml", "audio", "canvas", "datalist", "iframe", "noembed", "noframes",
     "noscript", "object", "rp", "rt", "script", "style", "template", "title", "video",

@@ -16,6 +16,7 @@ _MAX_COMPARISONS = 500_000_000
 _MAX_COPIED_CHARACTERS = 10_000_000
 """Copies of unclosed tags may be as large as a page."""
 _SHORT_TAG = 40
+"""It has too few attributes to matter, and most tags are spared the count."""
 
 VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "wbr"}
 _FORMATTING = {"a", "b", "big", "code", "em", "font", "i", "s", "small", "strike", "strong", "tt", "u"}

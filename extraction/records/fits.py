@@ -34,6 +34,7 @@ _FAMILY_TRUST = {
     SIDE_BY_SIDE: 1.1,  # a header that repeats is no chance
 }
 _FEW_HITS = 6
+"""With more, the hits speak for a list, and the way that it was cut counts ever less."""
 _LOOSE_FAMILY = re.compile("soft in .*|.* onward")
 _LOOSE_FAMILY_TRUST = 0.99
 _FURTHER_HEADING = 0.8

@@ -21,6 +21,7 @@ from extraction.types import RecordRef
 TYPICAL = 0.6
 _SAME_TEXT = 88
 _CLEAR_LEAD = 5
+"""Like `_SAME_TEXT`, in per cent of the characters. Neighbours that differ in a number alone lie closer."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,9 +27,12 @@ _TORN = 0.2
 """What it costs to cut at a line break where blank lines part the known records."""
 _OUT_OF_STEP = 0.05
 """What it costs if the last record is only a piece of one, as when each takes the next one's first line."""
+# One more value may be chance. Two lists whose sizes differ by so little differ only at their ends.
 _CLEAR_LEAD, _SAME_SIZE = 2, 0.03
 _LEAST_NAMED = 3
+"""Any paragraph may mention two known names."""
 _LEFT_OUT = 0.05
+"""The share of the hits that a wider list may lack, since a few are mentions outside the list."""
 
 
 def lists_holding(outline: Outline, row_matches: Sequence[RowMatch], taken: Mask) -> Iterator[Pick]:

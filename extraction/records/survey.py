@@ -31,7 +31,12 @@ def survey(examples: Examples, outlines: Sequence[Outline], read: QuickReader) -
 
     @cache
     def listing_of(number: int, records: tuple[Chosen, ...]) -> Listing:
-        return Listing(pages[number], records, laid_out=outlines[number].entries)
+        laid_out = outlines[number].entries
+        return Listing(
+            pages[number],
+            records,
+            laid_out={own.parts: laid_out[own.parts] for own in records if own.parts in laid_out},
+        )
 
     def choose(number: int, learned: Sequence[tuple[int, Values]], codes: dict[int, Codes]) -> Listing | None:
         rows = islice((row for source, row in learned if source != number), _MAX_KNOWN_ROWS)

@@ -34,7 +34,7 @@ def propose(problem: Problem, last: Round, current: Fields, spare: Ints) -> Cand
 
     A blank is also offered the `spare` stretches of its record.
     """
-    columns, span_odds, gap_kinds = current.spans.shape[1], last.beliefs[1], problem.gaps.kinds
+    columns, span_odds, gap_kinds = current.spans.shape[1], last.span_odds, problem.gaps.kinds
     best = np.stack((current.spans, last.fields.spans), axis=2)
     spans = np.concatenate(
         (

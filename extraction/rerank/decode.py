@@ -1,5 +1,6 @@
 """From the reranker's probabilities to each record's fields, under the rules."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -20,12 +21,17 @@ from extraction.training.rulebook import Rulebook
 _LEAST_PROBABILITY = 0.4
 # A column that this share of a source's records have takes a value down to this probability.
 _USUAL, _LEAST_IF_USUAL = 0.3, 0.15
+# Where the CRF reads a column in most records, so many words that no other column takes are its value, in a
+# style that the examples lack, about half the time.
+_MOSTLY, _PHRASE, _LEAST_IF_PHRASE = 0.6, 4, 0.035
 _LEAST_REPEAT = 0.7
 _REFUTED = 0.1
+"""A firm slot's value is mostly judged above 0.9, so this little means that other sources refute it."""
 _LEAST_IF_SPLIT = 0.001
 """For the values of an entry that a correction shows to hold several rows."""
 _EXAMPLE_PROBABILITY = 0.99
 _SURE = 0.9
+_SEAM = re.compile(r"[0-9][A-Za-z]")
 # A span that the reranker hasn't seen has these log-odds, and a part of the CRF's log-probability.
 _UNSEEN = -3.5
 _CRF_SHARE = 0.3
@@ -85,10 +91,15 @@ def _potentials(case: CandidateSet, probabilities: Floats, fields: Fields, recor
 def _least_probabilities(case: CandidateSet) -> Floats:
     """Where many of a source's records have a column, a blank is likelier wrong than a doubtful value."""
     starts, is_read = [own.start for own in case.problem.records_of], case.weights.max(axis=1) > _LEAST_REPEAT
-    filled = np.add.reduceat(case.current.filled & is_read[:, None], starts, dtype=int)
-    usual = filled / (np.add.reduceat(is_read, starts, dtype=int)[:, None] + 1)
-    return np.asarray(
-        np.where(usual[case.sources, case.columns] >= _USUAL, _LEAST_IF_USUAL, _LEAST_PROBABILITY)
+
+    def usual(fields: Fields) -> Floats:
+        filled = np.add.reduceat(fields.filled & is_read[:, None], starts, dtype=int)
+        shares = filled / (np.add.reduceat(is_read, starts, dtype=int)[:, None] + 1)
+        return np.asarray(shares[case.sources, case.columns])
+
+    is_phrase = (usual(case.round.fields) >= _MOSTLY) & (case.lengths >= _PHRASE) & is_read[case.records]
+    return np.select(
+        (is_phrase, usual(case.current) >= _USUAL), (_LEAST_IF_PHRASE, _LEAST_IF_USUAL), _LEAST_PROBABILITY
     )
 
 
@@ -130,6 +141,18 @@ def _is_misplaced(case: CandidateSet) -> Mask:
         & ~is_void[case.records]
     )
     return np.asarray(found | case.problem.slots.is_foreign[case.firsts, case.columns])
+
+
+def _complete_words(problem: Problem, fields: Fields, is_settled: Mask) -> None:
+    """Digits and letters are tokens apart. Where the examples join them, "2e" must not be read as "2"."""
+    for column, values in enumerate(zip(*problem.examples.rows, strict=True)):
+        is_open = fields.filled[:, column] & ~is_settled[:, column]
+        for record in np.flatnonzero(is_open).tolist() if any(map(_SEAM.search, values)) else ():
+            gaps, spans = problem.entries[record].gaps, fields.spans[record]
+            for side, step in enumerate((-1, 1)):
+                gap = gaps[edge := spans[column, side]]
+                if not gap.text and gap.kind == GapKind.JOINED and edge not in spans[:, 1 - side]:
+                    spans[column, side] += step
 
 
 def _choose_values(
@@ -200,4 +223,5 @@ def _choose_values(
     is_taken = case.candidates.are(fields.spans)
     runners_up = np.zeros_like(fields.probabilities)
     np.maximum.at(runners_up, (records, columns), np.where(is_taken, 0, np.minimum(probabilities, 0.5)))
+    _complete_words(problem, fields, is_settled)
     return replace(fields, runners_up=runners_up)

@@ -23,7 +23,7 @@ from extraction.training.problem import Problem
 from extraction.training.rounds import Round
 from extraction.values.words import words_of
 
-_PART = 100_000
+_PART = 50_000
 _STRENGTHS = np.array([0.0, *(STRENGTH[kind] for kind in GapKind)])
 _GAP = {template.name: number for number, template in enumerate(GAP_TEMPLATES)}
 _TOKEN = {template.name: number for number, template in enumerate(TOKEN_TEMPLATES)}
@@ -46,7 +46,7 @@ class CandidateSet:
         part: tuple[Candidates, Sequence[FeatureSource]] | None = None,
     ) -> None:
         self.problem, self.round, self.current = problem, last, current
-        self.marginals, self.span_odds = last.beliefs
+        self.marginals, self.span_odds = last.marginals, last.span_odds
         self.weights = current.probabilities * current.filled
         if not part:
             wording = Wording(last, current)
@@ -86,6 +86,11 @@ class CandidateSet:
         return self.candidates.lasts - self.candidates.firsts
 
     @cached_property
+    def _tokens(self) -> slice:
+        """The stretch of all records' tokens in which the candidates lie."""
+        return slice(self.firsts.min(), self.lasts.max())
+
+    @cached_property
     def own_weight(self) -> Floats:
         return self.weights[self.records, self.columns]
 
@@ -118,9 +123,12 @@ class CandidateSet:
     def record_features(self) -> dict[str, Floats]:
         return record_features(self.round, self.current)
 
-    def _sum(self, by_token: Floats, skip: int = 0) -> Floats:
-        totals = running_sums(by_token)
-        return np.asarray(totals[self.lasts, self.columns] - totals[self.firsts + skip, self.columns])
+    def _sum(self, by_token: np.ndarray, skip: int = 0) -> Floats:
+        """`by_token` has the rows of `_tokens`."""
+        totals, start = running_sums(by_token), self._tokens.start
+        return np.asarray(
+            totals[self.lasts - start, self.columns] - totals[self.firsts + skip - start, self.columns]
+        )
 
     def _relation(self, name: str, spans: Ints) -> Iterator[Feature]:
         """How each candidate lies to another span of its record and column."""
@@ -141,8 +149,9 @@ class CandidateSet:
             marginals[self.lasts - 1, self.columns + 1] + 1e-30
         )
         yield "end odds", np.log1p(-np.clip(ends, -40, 0))
-        yield "in column", self._sum(marginals[:, 1:]) / self.lengths
-        yield "in other column", self._sum(1 - marginals[:, 1:] - marginals[:, :1]) / self.lengths
+        own = marginals[self._tokens]
+        yield "in column", self._sum(own[:, 1:]) / self.lengths
+        yield "in other column", self._sum(1 - own[:, 1:] - own[:, :1]) / self.lengths
         spans, scores = self.round.labelings
         shares = np.exp(scores - scores[:, :1])
         shares /= shares.sum(axis=1, keepdims=True)
@@ -178,7 +187,10 @@ class CandidateSet:
             yield f"cuts markup {side}", gaps.in_markup[gap]
         separators = np.append(self.round.trained.separators, False)
         yield "separator beside", separators[self.firsts - 1] | separators[self.lasts]
-        yield "separator inside", self._sum(np.repeat(separators[:-1, None], self.weights.shape[1], 1)) > 0
+        yield (
+            "separator inside",
+            self._sum(np.repeat(separators[self._tokens, None], self.weights.shape[1], 1)) > 0,
+        )
         depth_in, depth_out = gaps.depths[self.left], gaps.depths[self.right - 1]
         yield "in brackets", np.minimum(depth_in, depth_out) > 0
         yield "cuts brackets left", gaps.in_brackets[self.left]
@@ -188,10 +200,11 @@ class CandidateSet:
 
     def _profile(self) -> Iterator[Feature]:
         inside, run_on = self.round.odds
-        yield "words fit", self._sum(inside) / self.lengths
+        yield "words fit", self._sum(inside[self._tokens]) / self.lengths
         yield "first word fits", inside[self.firsts, self.columns]
         yield "last word fits", inside[self.lasts - 1, self.columns]
-        yield "gaps fit", np.clip(self._sum(run_on, 1), -8, 4)
+        yield "gaps fit", np.clip(self._sum(run_on[self._tokens], 1), -8, 4)
+        inside = inside[self._tokens]
         second, best = np.sort(np.pad(inside, ((0, 0), (1, 0)), constant_values=-1), axis=1)[:, -2:].T
         rivals = np.where(inside == best[:, None], second[:, None], best[:, None]).clip(-1)
         yield "words fit a rival", self._sum(rivals) / self.lengths

@@ -13,7 +13,7 @@ from extraction.memo import NO_MEMO, Memo
 from extraction.records.numerals import with_cents
 from extraction.records.value_spans import Convention, value_span
 from extraction.resolve.rejection import LIKE_REJECTED, rejections
-from extraction.resolve.series import series_around
+from extraction.resolve.series import series_around, series_to_end
 from extraction.training.outcome import Outcome
 from extraction.training.problem import Problem
 from extraction.types import Reading, Record, RecordRef, RejectedRecord
@@ -22,6 +22,8 @@ from extraction.values.numbers import decimal_mark_of
 _NAMING_SAMPLE = 2_000
 """So many records show which column repeats least."""
 _SERIES_TRUST = 0.85
+_USUALLY_LAST = 0.7
+"""Where fewer records end with their name, what follows one is more likely another column."""
 _WORDLESS_TRUST = 0.99
 """For what a slot holds that the reranker cannot see: a symbol, an attribute, or nothing at all."""
 _UNJUDGED_BLANK = 0.5
@@ -127,8 +129,13 @@ class RecordReader:
         """Further names, by record. What nearly every record has beside its name is some other column."""
         column, found = self.naming_column, {}
         records = [r for r in self.problem.records_of[source] if self.fields.spans[r, column, 1]]
+        lengths = np.diff(self.problem.offsets)[records]
+        is_last = int((self.fields.spans[records, column, 1] == lengths).sum()) >= _USUALLY_LAST * len(
+            records
+        )
         for record in records:
-            spans = series_around(self.problem.entries[record], *self.fields.spans[record, column].tolist())
+            entry, (first, last) = self.problem.entries[record], self.fields.spans[record, column].tolist()
+            spans = [*series_around(entry, first, last)] or series_to_end(entry, first, last) * is_last
             probability = _SERIES_TRUST * float(self.fields.probabilities[record, column])
             if names := [FieldValue(column, *span, probability) for span in spans]:
                 found[record] = names

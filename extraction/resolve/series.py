@@ -1,11 +1,15 @@
 """Names in a series: "Woolf: <i>Orlando</i>, <i>The Waves</i>" is two rows, though one title was read."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from extraction.records.entries import Entry
 from extraction.records.gaps import CLOSERS, Gap, GapKind
 
 _COMMAS = set(",;，；、")
+_SEMICOLONS = (";", "；")
+_LONGEST = 12
+"""More words than this are a remark."""
 
 
 def series_around(entry: Entry, first: int, last: int) -> Iterator[tuple[int, int]]:
@@ -20,6 +24,16 @@ def series_around(entry: Entry, first: int, last: int) -> Iterator[tuple[int, in
                 other += step
             yield min(edge, other), max(edge, other)
             edge = other
+
+
+def series_to_end(entry: Entry, first: int, last: int) -> list[tuple[int, int]]:
+    """For a value that usually ends its entry: the others that semicolons part from it, up to that end."""
+    cuts = [
+        n for n, gap in enumerate(entry.gaps) if gap.text.strip() in _SEMICOLONS and gap.kind < GapKind.LINE
+    ]
+    stretches = list(pairwise([*(cut for cut in cuts if cut >= last), len(entry)]))
+    are_names = all(b - a <= _LONGEST and entry.shapes[a][0] == entry.shapes[first][0] for a, b in stretches)
+    return stretches if last in cuts and are_names else []
 
 
 def _is_seam(gap: Gap) -> bool:

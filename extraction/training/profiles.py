@@ -11,6 +11,7 @@ from math import log10
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from extraction.arrays import Floats, Ints, ranges
 from extraction.crf.chain import Scores
@@ -50,8 +51,8 @@ class _Text:
 class Odds(NamedTuple):
     """Log-odds by token and column: of the token, and of a value running on through the gap before it."""
 
-    inside: Floats
-    run_on: Floats
+    inside: NDArray[np.float32]
+    run_on: NDArray[np.float32]
 
     def added_to(self, scores: Scores) -> Scores:
         token, start = scores.token.copy(), scores.start.copy()
@@ -121,7 +122,7 @@ class Profiles:
         Training leaves rare words out: they would explain the labelled records, and the layout go unlearned.
         """
         problem = self.problem
-        odds = Odds(*np.zeros((2, len(self.text.words), len(self.examples))))
+        odds = Odds(*np.zeros((2, len(self.text.words), len(self.examples)), np.float32))
         offsets = problem.offsets
         for column, example in enumerate(self.examples):
             taught = self._count(example, np.ones(len(example.words)))

@@ -6,10 +6,11 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from extraction.arrays import Floats, Mask, spread_evenly
+from extraction.arrays import Mask, spread_evenly
 from extraction.crf.agreement import CliqueTerm
-from extraction.crf.chain import Scores, infer
+from extraction.crf.chain import infer
 from extraction.crf.decode import Labelings
 from extraction.crf.model import Weights, score_chains
 from extraction.crf.spans import SpanOdds
@@ -35,6 +36,8 @@ _PASSED_PER_SOURCE = 16
 _AGREEING_PER_SOURCE = 10
 _QUICK_RECORDS = 4_000
 """So many rows are plenty to find the lists of other pages."""
+_BATCH = 5_000
+"""So many records are scored at a time. Their scores take several times the memory of what is kept."""
 _COLLAPSED = 0.6
 _NO_FIELD_REWARD = 0.7
 
@@ -66,19 +69,14 @@ class Round:
     labels: list[Label]
     """The examples' and the answers' labels, and all the passed ones."""
     odds: Odds
-    scores: Scores
     labelings: Labelings
     fields: Fields
+    marginals: NDArray[np.float32]
+    span_odds: SpanOdds
 
     @property
     def start(self) -> Start:
         return Start(self.problem, self.profiles, self.trained.weights)
-
-    @cached_property
-    def beliefs(self) -> tuple[Floats, SpanOdds]:
-        """Each token's marginals, and the odds of every span."""
-        posterior = infer(self.problem.chains.layout, self.scores)
-        return posterior.marginals, SpanOdds(self.problem.chains.layout, posterior)
 
     @cached_property
     def label_table(self) -> LabelTable:
@@ -167,12 +165,23 @@ def _train(
 def conclude(problem: Problem, profiles: Profiles, trained: Trained) -> Round:
     """Reads every record with a round's weights."""
     labels, separators, weights, _, known = trained
-    chains = replace(problem.chains, prior=cut_at(separators, problem.chains.prior))
-    odds = profiles.odds(known, with_rare_words=True)
-    scores = odds.added_to(score_chains(chains, weights))
-    labelings = decode(chains.layout, scores, _examples(problem, labels, separators))
-    everyone = labels + problem.correction_labels
-    return Round(problem, profiles, trained, everyone, odds, scores, labelings, best_fields(labelings))
+    odds, offsets = profiles.odds(known, with_rare_words=True), problem.offsets
+    shown, size = _examples(problem, labels, separators), len(problem.entries)
+    decoded, span_odds = [], SpanOdds(problem.chains.layout, len(problem.examples.columns))
+    marginals = np.empty((offsets[-1], len(problem.examples.columns) + 1), np.float32)
+    for start in range(0, size, _BATCH):
+        end = min(start + _BATCH, size)
+        chains, tokens = problem.chains.select(np.arange(start, end)), slice(offsets[start], offsets[end])
+        scores = score_chains(replace(chains, prior=cut_at(separators[tokens], chains.prior)), weights)
+        scores = Odds(*(own[tokens] for own in odds)).added_to(scores)
+        own = [replace(label, record=label.record - start) for label in shown if start <= label.record < end]
+        decoded.append(decode(chains.layout, scores, own))
+        posterior = infer(chains.layout, scores)
+        marginals[tokens] = posterior.marginals
+        span_odds.fill(tokens, chains.layout, posterior)
+    labelings = Labelings(*map(np.concatenate, zip(*decoded, strict=True)))
+    everyone, fields = labels + problem.correction_labels, best_fields(labelings)
+    return Round(problem, profiles, trained, everyone, odds, labelings, fields, marginals, span_odds)
 
 
 def _examples(problem: Problem, labels: list[Label], separators: Mask) -> list[Label]:

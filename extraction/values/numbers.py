@@ -16,6 +16,7 @@ DIGITS = r"\d+(?:[.,'’]\d+| \d{3}(?!\d))*"
 
 _LONGEST = 48
 _SCATTERED = 3
+"""The mean step between neighbours. Ranks and years go up by one."""
 # A spreadsheet keeps 15 digits, and a longer run of them is some identifier.
 _MAX_DIGITS = 15
 _WORD = r"[\p{L}\p{M}]{1,14}\.?"

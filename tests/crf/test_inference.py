@@ -87,7 +87,8 @@ def test_with_many_columns_decoded_fields_still_never_overlap(seed):
 
 def test_span_probabilities_match_enumeration(seed):
     layout, scores = random_chains(seed)
-    odds = SpanOdds(layout, infer(layout, scores))
+    odds = SpanOdds(layout, scores.token.shape[1] - 1)
+    odds.fill(slice(None), layout, infer(layout, scores))
     likeliest = odds.likeliest(1, np.zeros(len(scores.token) + 4), -50.0)
     for record, offset in enumerate(layout.offsets[:-1]):
         expected = {}

@@ -109,3 +109,9 @@ def test_known_rows_show_where_a_record_starts_though_the_markup_says_otherwise(
     """Each paragraph has one book's year, and the next one's title."""
     page = "<p>" + each("{}</p><p>{}</p><p>{}\n", BOOKS) + "</p>"
     assert values(run(page, grid(BOOKS[:12])).sources[0].records) == BOOKS
+
+
+def test_the_colour_codes_of_a_terminal_are_no_part_of_a_value():
+    lines = "".join(f"\x1b[1;32m{title}\x1b[0m | {author} | {year}\x1b[K\n" for title, author, year in BOOKS)
+
+    assert rows_of(f"<pre>{lines}</pre>") == BOOKS
