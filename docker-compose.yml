@@ -5,8 +5,8 @@ x-webextract: &webextract
   restart: unless-stopped
   init: true
   read_only: true
-  tmpfs: [/tmp]
-  volumes: ["kernels:/home/webextract/.cache"]
+  # Chromium does not start unless it can write to its user's home.
+  tmpfs: [/tmp, "/home/webextract:mode=1777"]
   cap_drop: [ALL]
   environment:
     WEBEXTRACT_URL: ${WEBEXTRACT_URL:?put it in .env}
@@ -46,6 +46,8 @@ services:
   fetch:
     <<: *webextract
     command: celery --app webextract worker --queues fetch --concurrency 8
+    # Chromium's sandbox makes a user namespace, which Docker's default filter forbids.
+    security_opt: ["seccomp=unconfined"]
     healthcheck: *worker-check
 
   learn:
@@ -86,4 +88,3 @@ services:
 
 volumes:
   database:
-  kernels:

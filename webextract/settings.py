@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
+import ada_url
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management.utils import get_random_secret_key
@@ -63,20 +64,20 @@ def _redis(url: str) -> str:
         parts.scheme in ("redis", "rediss") and re.fullmatch("/?[0-9]*", parts.path) and parts.port != 0
     ):
         raise ValueError("it must look like redis://HOST:6379/0, or the same with rediss://")
-    return url
+    if parts.scheme != "rediss":
+        return url
+    # Celery checks nothing unless it is told to.
+    options = {"ssl_cert_reqs": "required"} | dict(parse_qsl(parts.query))
+    is_checked = options["ssl_cert_reqs"].lower().removeprefix("cert_") != "none"
+    return parts._replace(query=urlencode({"ssl_check_hostname": is_checked} | options)).geturl()
 
 
 def _origin(url: str) -> str:
     parts = urlsplit(url)
     if url and not (parts.scheme in ("http", "https") and parts.hostname and parts.path in ("", "/")):
         raise ValueError("it must be an address with no path, such as https://extract.example.org")
-    port = "" if parts.port in (None, {"http": 80, "https": 443}.get(parts.scheme)) else f":{parts.port}"
-    return url and f"{parts.scheme}://{_host_name(url)}{port}"
-
-
-def _host_name(url: str) -> str:
-    name = urlsplit(url).hostname or ""
-    return f"[{name}]" if ":" in name else name
+    # As a browser sends it: a name in any script is in Punycode.
+    return url and ada_url.URL(url).origin
 
 
 def _teacher_host(url: str) -> str:
@@ -120,7 +121,7 @@ DATABASES = {
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Checking the name defeats DNS rebinding.
-ALLOWED_HOSTS = [_host_name(URL)] if URL else ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = [ada_url.URL(URL).hostname] if URL else ["localhost", "127.0.0.1", "[::1]"]
 # Without accounts, nothing that is signed has to outlive the process.
 SECRET_KEY = _read("WEBEXTRACT_SECRET_KEY", _secret) if HAS_ACCOUNTS else get_random_secret_key()
 # Cookies ignore ports, so the default names would clash with other Django sites on the host.
@@ -172,6 +173,7 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "webextract.web.gate.Gate",
+    "webextract.web.middleware.AnswerForDeleted",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -193,6 +195,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "webextract.web.gate.access_context",
+                "webextract.web.health.disk_context",
             ]
         },
     }

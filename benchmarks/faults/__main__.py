@@ -15,7 +15,8 @@ from random import Random
 
 from benchmarks.faults.audit import audit, stop_a_crashing_job
 from benchmarks.faults.saboteur import Saboteur
-from benchmarks.faults.user import Shop, User
+from benchmarks.faults.shop import Shop
+from benchmarks.faults.user import User
 from benchmarks.servers.installation import MODES, Installation
 
 _RUNS_PER_PROJECT = 4

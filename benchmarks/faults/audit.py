@@ -4,7 +4,8 @@ import time
 from collections.abc import Sequence
 
 from benchmarks.faults.saboteur import kill_workers
-from benchmarks.faults.user import CRASHED, Shop, User
+from benchmarks.faults.shop import Shop
+from benchmarks.faults.user import CRASHED, User
 from benchmarks.servers.installation import Installation
 
 _NEVER = {
@@ -15,6 +16,9 @@ _NEVER = {
         AND row_count <> (SELECT count(*) FROM projects_row WHERE run_id = run.id)""",
     "records are stored twice": """
         SELECT source_id FROM projects_record GROUP BY source_id, position HAVING count(*) > 1""",
+    "linked pages are stored twice": """
+        SELECT project_id FROM projects_linkedpage WHERE until_run IS NULL
+        GROUP BY project_id, address HAVING count(*) > 1""",
     "pages are stored twice": """
         SELECT project_id FROM projects_snapshot GROUP BY project_id, url HAVING count(*) > 1""",
 }

@@ -69,19 +69,21 @@ class Saboteur:
         while time.monotonic() < end and not self._stopped.wait(0.2):
             self._note_resumptions()
 
-    def _running(self, kind: str = "%") -> set[tuple[int, int]]:
-        statement = f"SELECT id, attempts FROM jobs_job WHERE state = 'running' AND kind LIKE '{kind}'"
-        return set(self._installation.query(statement))
+    def _running(self, queue: str = "") -> set[tuple[int, int]]:
+        kind = {"": "", "learn": " AND kind = 'learn'", "fetch": " AND kind <> 'learn'"}[queue]
+        return set(
+            self._installation.query(f"SELECT id, attempts FROM jobs_job WHERE state = 'running'{kind}")
+        )
 
     def _note_resumptions(self) -> None:
         waiting = set(self._installation.query("SELECT id, attempts FROM jobs_job WHERE state <> 'ended'"))
         for attempt in self._killed.keys() - waiting:
             self.resumptions.append(time.monotonic() - self._killed.pop(attempt))
 
-    def _await_victims(self, kind: str) -> set[tuple[int, int]]:
+    def _await_victims(self, queue: str) -> set[tuple[int, int]]:
         """A fault that meets no live job would show little."""
         end = time.monotonic() + self._lease
-        while not (found := self._running(kind) - self._killed.keys()) and time.monotonic() < end:
+        while not (found := self._running(queue) - self._killed.keys()) and time.monotonic() < end:
             self._note_resumptions()
             if self._stopped.wait(0.03):
                 break
@@ -90,14 +92,14 @@ class Saboteur:
     def _kill(self, queue: str) -> None:
         self._await_victims(queue)
         kill_workers(self._installation, queue)
-        for attempt in self._running(queue if self._installation.mode == "team" else "%"):
+        for attempt in self._running(queue if self._installation.mode == "team" else ""):
             self._killed.setdefault(attempt, time.monotonic())
 
     def _restart(self, name: str) -> None:
-        self._await_victims("%")
+        self._await_victims("")
         self._installation.services[name].kill()
         if name == "learn" or self._installation.mode == "embedded":
-            for attempt in self._running("learn" if name == "learn" else "%"):
+            for attempt in self._running("learn" if name == "learn" else ""):
                 self._killed.setdefault(attempt, time.monotonic())
         time.sleep(self._random.uniform(0, 0.1) * self._lease)
         self._installation.start(name)
@@ -106,9 +108,9 @@ class Saboteur:
         """Every job of late, whatever its state."""
         jobs = self._installation.query("SELECT id, kind FROM jobs_job ORDER BY id DESC LIMIT 20")
         if self._installation.mode == "embedded":
-            calls = "\n".join(f"tasks.{kind}({job})" for job, kind in jobs)
-            self._installation.shell(f"from webextract.jobs import tasks\n{calls}")
+            calls = "\n".join(f"app.tasks['webextract.{kind}']({job})" for job, kind in jobs)
+            self._installation.shell(f"from webextract.jobs.tasks import app\n{calls}")
             return
         with Celery(broker=self._installation.env["WEBEXTRACT_BROKER_URL"], set_as_current=False) as app:
             for job, kind in jobs * 2:
-                app.send_task(f"webextract.{kind}", [job], queue=kind)
+                app.send_task(f"webextract.{kind}", [job], queue="learn" if kind == "learn" else "fetch")

@@ -1,80 +1,13 @@
 """Someone who makes a project and corrects it, and who knows what its table must be at each moment."""
 
-import threading
 import time
 from http.client import HTTPException
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from random import Random
-from typing import Any, Self
+from typing import Any
 
+from benchmarks.faults.shop import COLUMNS, SOURCES, Shop, Table, things_of
 from benchmarks.servers.installation import Installation, RefusedError
 
-COLUMNS = ["Title", "Author", "Year"]
-ROWS = 60
 CRASHED = "The worker stopped 3 times"
-
-Table = list[list[str]]
-
-
-def things_of(number: int) -> Table:
-    random = Random(number)
-
-    def name() -> str:
-        words = (
-            "".join(random.choice("bdgklmnprstv") + random.choice("aeiou") for _ in range(3)) for _ in "ab"
-        )
-        return " ".join(words).title()
-
-    return [[name(), name(), str(1900 + row)] for row in range(ROWS)]
-
-
-class Shop(ThreadingHTTPServer):
-    """Serves /N/list and /N/table, slowly enough to be interrupted, and never finishes /stall."""
-
-    def __init__(self) -> None:
-        super().__init__(("127.0.0.1", 0), _Pages)
-        self.stalled, self.closing = threading.Semaphore(0), threading.Event()
-
-    def __enter__(self) -> Self:
-        threading.Thread(target=self.serve_forever, daemon=True).start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.closing.set()
-        self.shutdown()
-        self.server_close()
-
-    def source(self, path: str) -> dict[str, str]:
-        return {"url": f"http://127.0.0.1:{self.server_port}/{path}"}
-
-    def handle_error(self, request: Any, client_address: Any) -> None:
-        """A killed worker hangs up."""
-
-
-class _Pages(BaseHTTPRequestHandler):
-    server: Shop
-
-    def do_GET(self) -> None:
-        _, number, *kind = self.path.split("/")
-        if number == "stall":
-            self.server.stalled.release()
-            self.server.closing.wait()
-        if not number.isdecimal():
-            return self.send_error(404)
-        things = things_of(int(number))
-        if kind == ["list"]:
-            body = "<ul>" + "".join("<li><i>{}</i> by {} ({})".format(*row) for row in things[:-10])
-        else:
-            body = "<table>" + "".join("<tr><td>{2}<td>{1}<td>{0}".format(*row) for row in things[1:])
-        time.sleep(0.3)
-        self.send_response(200)
-        self.send_header("Content-Type", "text/html; charset=utf-8")
-        self.end_headers()
-        self.wfile.write(body.encode())
-        return None
-
-    def log_message(self, *_: Any) -> None:
-        pass
 
 
 class User:
@@ -89,7 +22,7 @@ class User:
     def work(self, runs: int) -> list[str]:
         """What went wrong."""
         try:
-            self.create("list", "table")
+            self.create(*SOURCES[self._number % len(SOURCES)])
             self._see_through()
             for row in range(10, 10 + runs - 1):
                 self._correct(row)
@@ -116,7 +49,13 @@ class User:
     def create(self, *pages: str) -> None:
         name = f"Project-{self._number}-"
         sources = [self._shop.source(page if page == "stall" else f"{self._number}/{page}") for page in pages]
-        new = {"name": name, "columns": COLUMNS, "examples": self.expected[:3], "sources": sources}
+        new: dict[str, Any] = {
+            "name": name,
+            "columns": COLUMNS,
+            "examples": self.expected[:3],
+            "sources": sources,
+        }
+        new["details"] = "links" in pages
         while not (found := self.ask("GET", f"?q={name}")["items"]):
             self.ask("POST", "", new)
         self.path = f"/{found[0]['id']}"

@@ -14,6 +14,7 @@ from extraction.fetch.connection import Reply, read_body
 from extraction.fetch.content import check_media_type, check_size, content_type_of
 from extraction.fetch.errors import TransientError
 from extraction.fetch.manners import retry_after
+from extraction.fetch.urls import redirect_target
 from extraction.types import Snapshot, SourceError
 
 _ADVICE = {
@@ -34,6 +35,8 @@ class Served:
     snapshot: Snapshot
     headers: urllib3.HTTPHeaderDict
     address: str
+    fragment: str = ""
+    """That of the address which was asked for, or of the last redirect that had one."""
 
 
 def read_page(name: str, url: str, reply: Reply, max_bytes: int) -> Served:
@@ -67,6 +70,16 @@ def read_page(name: str, url: str, reply: Reply, max_bytes: int) -> Served:
         next_link=onward[1] if onward else "",
     )
     return Served(snapshot, response.headers, reply.address)
+
+
+def redirect_of(url: str, response: urllib3.HTTPResponse) -> str:
+    """Where the answer redirects to, or ""."""
+    if response.status not in response.REDIRECT_STATUSES:
+        return ""
+    locations = set(filter(None, response.headers.getlist("Location")))
+    if len(locations) > 1:
+        raise SourceError("The site redirects to several addresses at once. Use the final address.")
+    return redirect_target(url, locations.pop()) if locations else ""
 
 
 def status_error(response: urllib3.HTTPResponse) -> SourceError:

@@ -1,7 +1,6 @@
 """One request, on a connection to a vetted address."""
 
 import functools
-import gzip
 import http.client
 import socket
 import ssl
@@ -19,6 +18,7 @@ from extraction.fetch.addresses import is_permitted, is_this_machine
 from extraction.fetch.background import in_background
 from extraction.fetch.deadline import Deadline
 from extraction.fetch.errors import TransientError
+from extraction.fetch.heads import BrowserResponse
 from extraction.fetch.policy import USER_AGENT, FetchPolicy
 from extraction.types import SourceError
 
@@ -30,6 +30,8 @@ _HEADERS = {
 }
 # Short, so that a dead address leaves time for the host's others.
 _SECONDS_PER_SPARE_ADDRESS = 4.0
+_GZIP, _GZIP_START = zlib.MAX_WBITS + 16, b"\x1f\x8b"
+_READ_BYTES = 65_536
 
 _system_tls = functools.cache(ssl.create_default_context)
 
@@ -69,6 +71,7 @@ def request(
         connection = stack.enter_context(closing(HTTPConnection(host, port, timeout=None)))
         # Left to connect by itself, it would look the name up again and might get another answer.
         connection.sock, connection.auto_open = channel, False
+        connection.response_class = BrowserResponse
         connection.request(
             method,
             f"{parts.path}?{parts.query}" if parts.query else parts.path,
@@ -91,13 +94,26 @@ def read_body(response: urllib3.HTTPResponse, at_most: int) -> bytes:
     if coding in ("br", "zstd", "compress") and coding not in response.CONTENT_DECODERS:
         raise SourceError(f"The site answers in {coding} compression, unasked. Use a saved copy.")
     if coding in ("gzip", "x-gzip"):
-        # Unlike urllib3's decoder, this one notices a stream that stops before its end.
-        with gzip.open(response) as inflated:
-            return inflated.read(at_most)
+        return _gunzipped(response, at_most)
     body = bytearray()
     # urllib3 compares the length with Content-Length only on a read that comes back empty.
     while len(body) < at_most and (chunk := response.read(at_most - len(body), decode_content=True)):
         body += chunk
+    return bytes(body)
+
+
+def _gunzipped(response: urllib3.HTTPResponse, at_most: int) -> bytes:
+    """urllib3's decoder misses that a stream stops early, and gzip's refuses any bytes after its end."""
+    body, inflater, pending = bytearray(), zlib.decompressobj(_GZIP), response.read(_READ_BYTES)
+    while pending and len(body) < at_most:
+        body += inflater.decompress(pending, at_most - len(body))
+        if inflater.eof:
+            pending = inflater.unused_data + response.read(len(_GZIP_START))
+            if not pending.startswith(_GZIP_START):
+                break
+            inflater = zlib.decompressobj(_GZIP)
+        elif len(body) < at_most and not (pending := response.read(_READ_BYTES)):
+            raise EOFError
     return bytes(body)
 
 
@@ -154,7 +170,7 @@ def _plain_errors(host: str) -> Iterator[None]:
         raise SourceError(
             f"No secure connection could be made to {host}. Check that the site serves https."
         ) from error
-    except (zlib.error, gzip.BadGzipFile, urllib3.exceptions.DecodeError) as error:
+    except (zlib.error, urllib3.exceptions.DecodeError) as error:
         raise SourceError("The site's compressed answer is damaged. Use a saved copy.") from error
     except (OSError, EOFError, urllib3.exceptions.ProtocolError, urllib3.exceptions.SSLError) as error:
         raise TransientError("The connection was cut before the whole page arrived. Try again.") from error

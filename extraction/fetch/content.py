@@ -4,6 +4,7 @@ import re
 
 from w3lib.encoding import html_to_unicode
 
+from extraction.fetch.errors import EmptyPageError
 from extraction.types import SourceError
 
 HTML = "text/html"
@@ -64,7 +65,7 @@ def check_size(size: int, limit: int) -> None:
 def content_type_of(body: bytes, media_type: str = "", charset: str | None = None) -> str:
     """A snapshot's content type: the declared one, or else what the body looks like."""
     if not body.strip():
-        raise SourceError("The page is empty.")
+        raise EmptyPageError("The page is empty.")
     if re.search(rb"(?m)^%PDF-\d", body[:_PDF_START]):
         return PDF
     for signature, kind in _SIGNATURES.items():

@@ -18,6 +18,10 @@ class BusyError(SourceError):
         self.seconds = seconds
 
 
+class EmptyPageError(SourceError):
+    """The page has no bytes but white space."""
+
+
 class ForbiddenByRobotsError(SourceError):
     """The site's robots.txt forbids the address."""
 

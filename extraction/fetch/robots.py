@@ -1,21 +1,30 @@
 """A site's robots.txt, read by the rules of RFC 9309."""
 
+import re
 from concurrent.futures import Future
 from urllib.parse import urljoin, urlsplit
 
 from protego import Protego
 
-from extraction.fetch.answers import failure
+from extraction.fetch.answers import failure, redirect_of
 from extraction.fetch.connection import read_body, request
 from extraction.fetch.deadline import Deadline
 from extraction.fetch.errors import ForbiddenByRobotsError
 from extraction.fetch.manners import LONGEST_PAUSE, Manners, bounded_pause
 from extraction.fetch.policy import ROBOT_NAME, FetchPolicy
-from extraction.fetch.urls import redirect_target
+from extraction.fetch.urls import normalize_url
 
 # The least that the RFC lets a crawler read and follow.
 _MAX_BYTES = 500 * 1024
 _MAX_REDIRECTS = 5
+_AGENT_LINE = re.compile(
+    r"(?:^|(?<=\r))[ \t]*user[ -]?agent[ \t:]+(\*(?![^\s#])|[\w-]*)[^\r\n]*", re.I | re.M
+)
+
+
+def _named_plainly(line: re.Match[str]) -> str:
+    """A group is for this program only if it has its whole name. Protego would take "Web" for it too."""
+    return f"User-agent: {line[1] if line[1].lower() in ('*', ROBOT_NAME.lower()) else 'another'}"
 
 
 class Robots:
@@ -51,7 +60,7 @@ class Robots:
         if rules is mine:
             try:
                 text = self._manners.retrying(location, lambda: self._download(location, deadline))
-                mine.set_result(Protego.parse(text))
+                mine.set_result(Protego.parse(_AGENT_LINE.sub(_named_plainly, text)))
             except BaseException as error:
                 del self._rules[location]
                 mine.set_exception(error)
@@ -64,8 +73,8 @@ class Robots:
         self._manners.take_turn(url, 0.0, deadline)
         for _hop in range(_MAX_REDIRECTS + 1):
             with request(url, self._policy, deadline) as (response, _):
-                if location := response.get_redirect_location():
-                    url = redirect_target(url, location)
+                if target := redirect_of(url, response):
+                    url = normalize_url(target)
                     continue
                 # A site that is failing or overloaded may have rules that it could not give.
                 if response.status >= 500 or response.status == 429:

@@ -7,17 +7,18 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 
-from extraction.fetch.answers import Served, conditions, read_page
+from extraction.fetch.answers import Served, conditions, read_page, redirect_of
 from extraction.fetch.buttons import ButtonFinder
 from extraction.fetch.chromium import browser_problem
-from extraction.fetch.connection import request
+from extraction.fetch.connection import Reply, request
 from extraction.fetch.deadline import Deadline
+from extraction.fetch.errors import EmptyPageError
 from extraction.fetch.forwarding import forwarding_target
 from extraction.fetch.manners import Manners
 from extraction.fetch.pacing import host_of
 from extraction.fetch.policy import FetchPolicy
 from extraction.fetch.robots import Robots
-from extraction.fetch.urls import normalize_url, redirect_target
+from extraction.fetch.urls import normalize_url
 from extraction.types import Snapshot, SourceError
 
 # A render this soon after a fetch of the same URL starts from that answer, sparing the site a request.
@@ -100,7 +101,7 @@ class Fetcher:
 
     def _load(self, url: str, previous: Snapshot | None) -> Served:
         policy, deadline = self._policy, Deadline(self._policy.deadline)
-        hops = [normalize_url(url)]
+        hops, fragment = [normalize_url(url)], url.strip().partition("#")[2]
         turns: set[str] = set()
 
         def ask(address: str, interval: float) -> Served | str:
@@ -110,26 +111,37 @@ class Fetcher:
             turns.clear()
             headers = conditions(address, previous)
             with request(address, policy, deadline, headers=headers) as reply:
-                response = reply.response
-                if location := response.get_redirect_location():
-                    turns.add(host_of(address))
-                    return redirect_target(address, location)
-                if response.status == 304 and previous and headers:
-                    return Served(previous, response.headers, reply.address)
-                page = read_page(url, address, reply, policy.max_bytes)
-            if target := forwarding_target(page.snapshot):
+                if reply.response.status == 304 and previous and headers:
+                    return Served(previous, reply.response.headers, reply.address)
+                answer = _page_or_target(url, address, reply, policy.max_bytes)
+            if isinstance(answer, str):
                 turns.add(host_of(address))
-            return target or page
+            return answer
 
         while True:
             interval = self._interval(hops[-1], deadline)
             answer = self._manners.retrying(hops[-1], partial(ask, hops[-1], interval))
             if isinstance(answer, Served):
-                return answer
-            if answer in hops:
+                return replace(answer, fragment=fragment)
+            target, has_own, own = answer.partition("#")
+            fragment = own if has_own else fragment
+            if target in hops:
                 raise SourceError("The site redirects in a loop; it may need cookies. Use a saved copy.")
             if len(hops) > policy.max_redirects:
                 raise SourceError(
                     f"The site redirects over {policy.max_redirects} times. Use the final address."
                 )
-            hops.append(answer)
+            hops.append(target)
+
+
+def _page_or_target(name: str, url: str, reply: Reply, max_bytes: int) -> Served | str:
+    if target := redirect_of(url, reply.response):
+        return target
+    refresh = next(iter(reply.response.headers.getlist("Refresh")), "")
+    try:
+        page = read_page(name, url, reply, max_bytes)
+    except EmptyPageError:
+        if target := forwarding_target(Snapshot(name, b"", url=url), refresh):
+            return target
+        raise
+    return forwarding_target(page.snapshot, refresh) or page

@@ -6,6 +6,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser
 
+from extraction.fetch.urls import with_encoded_query
 from extraction.pages.model import resolve
 from extraction.pages.nodes import Node, attribute, attributes_of, contents, siblings
 
@@ -44,6 +45,13 @@ def base_of(root: Node, url: str) -> str:
     """What the relative addresses of the page at `url` start from."""
     base = root.css_first("base[href]")
     return resolve(url, attribute(base, "href")) if base and _usable(attribute(base, "href")) else url
+
+
+def encode_queries(root: Node, encoding: str) -> None:
+    """Rewrites the addresses of a page that is not in Unicode, so that they no longer depend on that."""
+    for name in () if encoding.startswith("utf") else ("href", "src", "data-src"):
+        for node in root.css(f"[{name}*='?']"):
+            node.attrs[name] = with_encoded_query(attribute(node, name), encoding)
 
 
 def is_web_address(text: str) -> bool:

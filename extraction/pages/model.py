@@ -9,8 +9,9 @@ from enum import IntEnum
 from functools import cached_property
 from itertools import accumulate, chain
 from typing import NamedTuple
-from urllib.parse import urljoin
+from urllib.parse import unquote, urljoin
 
+import ada_url
 import numpy as np
 from numpy.typing import NDArray
 
@@ -121,11 +122,18 @@ class Link(NamedTuple):
 
 
 def resolve(base: str, address: str) -> str:
-    """The absolute address. One that is malformed, or has no base, stays as it is written."""
+    """The absolute address, as a browser has it. One that is malformed or has no base stays as written."""
+    written = address.strip().replace(" ", "%20")
     try:
-        return urljoin(base, address.strip().replace(" ", "%20"))
+        readable = urljoin(base, written)
     except ValueError:
         return address
+    try:
+        exact = ada_url.join_url(base or written, written)
+    except ValueError:
+        return readable
+    # "Café" reads better than "Caf%C3%A9", and leads to the same page.
+    return readable if unquote(exact) in (unquote(readable), f"{unquote(readable)}/") else exact
 
 
 class Box(NamedTuple):

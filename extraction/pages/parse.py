@@ -38,7 +38,7 @@ def parse(snapshot: Snapshot) -> Page:
         return read_pdf(snapshot)
     if snapshot.content_type == ZIP:
         return page_of_set(snapshot.name, Archive(snapshot.body).names)
-    _, markup = html_to_unicode(snapshot.content_type, snapshot.body, auto_detect_fun=None)
+    encoding, markup = html_to_unicode(snapshot.content_type, snapshot.body, auto_detect_fun=None)
     if snapshot.content_type.startswith((JSON, XML)):
         return parse_data(snapshot, markup)
     writer = PageWriter()
@@ -50,6 +50,7 @@ def parse(snapshot: Snapshot) -> Page:
         members, note = addresses_in(markup)
         return replace(page, fetched_at=snapshot.fetched_at, members=members, note=note)
     root = build_tree(markup, snapshot.content_type)
+    links.encode_queries(root, encoding)
     # A page that was pasted in place of a failed fetch is still named by its address.
     url = snapshot.url or (
         snapshot.name if links.is_web_address(snapshot.name) else links.stated_address(root)

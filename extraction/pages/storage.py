@@ -8,7 +8,7 @@ from extraction.pages.model import Box, Break, CandidateList, Element, Line, Lin
 from extraction.types import Sheet
 
 # Raise this whenever parsing or list finding changes: stored pages are then read again.
-FORMAT_VERSION = 11
+FORMAT_VERSION = 12
 
 
 def dump_page(page: Page) -> bytes:

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 
 from tests.support.novels import COLUMNS, NOVELS, as_list, as_table, csv_rows, serve_both
 from webextract.jobs.scheduling import start_run
-from webextract.projects.models import Project, Run, Snapshot, Source
+from webextract.projects.models import Answers, Project, Run, Snapshot, Source
 from webextract.projects.runs import last_table
 
 
@@ -115,3 +115,22 @@ def test_a_project_is_deleted_after_a_question_and_its_parts_cannot_be(project, 
     assert Project.objects.exists()
     act("delete_selected", [project], post="yes")
     assert not Snapshot.objects.exists()
+
+
+def test_a_paged_source_shows_the_size_of_all_its_pages(project, listed, view):
+    source, other = project.sources.all()
+    Snapshot.objects.update(body=b" " * 1024, page=None)
+    Source.objects.filter(pk=source.pk).update(later_ids=[other.snapshot_id])
+
+    assert "2.0\xa0KB in 2 pages" in listed(Source)[0]
+    link = view(None, list_of(Source)).select_one(".field-storage a")["href"]
+    assert len(view(None, link).select("#result_list tbody tr")) == 2
+
+
+def test_a_purge_lists_the_comparisons_that_go_with_their_runs(project, work, act):
+    answers = Answers.objects.create(project=project, name="Right", column_ids=[], rows=[], is_complete=True)
+    last_table(project).comparisons.create(answers=answers, methods=[])
+    start_run(project)
+    work()
+
+    assert "The comparison of methods in <bdi>Novels" in act("purge", [project]).text

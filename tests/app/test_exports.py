@@ -161,3 +161,22 @@ def test_what_could_not_be_imported_is_not_exported(upload, client, monkeypatch,
     exported = client.get(reverse("project-export", args=[Project.objects.get().pk]))
     for response in (exported, upload(project_file())):
         assert (response.status_code, "which is the limit" in response.text) == (400, True)
+
+
+def test_a_duplicate_of_a_project_whose_newest_run_failed_has_its_last_table(client, project, edit, work):
+    row = client.get(f"/api/projects/{project.pk}/rows").json()["items"][4]["id"]
+    typed = {"kind": "override", "row": row, "column": "Year", "value": "1900"}
+    client.post(f"/api/projects/{project.pk}/corrections", typed, "application/json")
+    work()
+    table = client.get(f"/projects/{project.pk}/table.csv").getvalue()
+    edit(project, examples=[["Unheard", "Nobody", "1066"]], method="base")
+    work()
+    assert project.runs.first().state == "failed"
+
+    copy = client.post(f"/projects/{project.pk}/duplicate/").url
+    project.delete()
+    work()
+
+    assert b"1900" in table
+    assert client.get(f"{copy}table.csv").getvalue() == table
+    assert "newest run failed" in client.get(copy).text

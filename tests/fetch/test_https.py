@@ -1,28 +1,18 @@
-import shutil
 import socket
 import ssl
-import subprocess
 from dataclasses import replace
 
 import pytest
 
 from extraction.types import SourceError
+from tests.support.certificates import Authority
 from tests.support.fetching import fetch_url
 from tests.support.site import Site
 
 
 @pytest.fixture(scope="module")
-def certificate(tmp_path_factory):
-    """A folder with a self-signed certificate for books.test, and its key."""
-    if not shutil.which("openssl"):
-        pytest.skip("openssl is not installed")
-    folder = tmp_path_factory.mktemp("certificate")
-    command = (
-        "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -keyout key.pem -out certificate.pem "
-        "-subj /CN=books.test -addext subjectAltName=DNS:books.test"
-    )
-    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
-    return folder
+def authority(tmp_path_factory):
+    return Authority(tmp_path_factory.mktemp("authority"))
 
 
 @pytest.fixture
@@ -31,9 +21,9 @@ def names_asked_for():
 
 
 @pytest.fixture
-def secure_site(certificate, names_asked_for):
+def secure_site(authority, names_asked_for):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate / "certificate.pem", certificate / "key.pem")
+    context.load_cert_chain(*authority.sign("books.test"))
     context.sni_callback = lambda connection, name, context: names_asked_for.append(name)
     with Site(tls=context) as site:
         site.page("/", "<p>Emma")
@@ -41,8 +31,8 @@ def secure_site(certificate, names_asked_for):
 
 
 @pytest.fixture
-def trusting(policy, certificate):
-    return replace(policy, tls=ssl.create_default_context(cafile=certificate / "certificate.pem"))
+def trusting(policy, authority):
+    return replace(policy, tls=ssl.create_default_context(cafile=authority.root.chain))
 
 
 def test_the_handshake_uses_the_name_and_not_the_vetted_address(secure_site, trusting, names_asked_for):
@@ -51,7 +41,9 @@ def test_the_handshake_uses_the_name_and_not_the_vetted_address(secure_site, tru
 
 
 def test_a_certificate_from_an_unknown_authority_is_refused(secure_site, policy):
-    with pytest.raises(SourceError, match=r"certificate of books\.test is not trusted \(self.signed"):
+    with pytest.raises(
+        SourceError, match=r"certificate of books\.test is not trusted \(unable to get local issuer"
+    ):
         fetch_url(secure_site.url("/", "books.test"), policy)
     assert secure_site.requests == []
 
@@ -75,3 +67,16 @@ def test_the_deadline_covers_an_encrypted_answer(secure_site, trusting):
     secure_site.route("/", lambda handler: secure_site.closing.wait(10))
     with pytest.raises(SourceError, match="timed out"):
         fetch_url(secure_site.url("/", "books.test"), replace(trusting, deadline=0.3))
+
+
+def test_the_systems_authorities_are_trusted(secure_site, policy, authority, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(authority.root.chain))
+    monkeypatch.setattr("extraction.fetch.connection._system_tls", ssl.create_default_context)
+
+    assert fetch_url(secure_site.url("/", "books.test"), policy).body == b"<p>Emma"
+
+
+def test_a_redirect_to_tls_is_followed_and_checked(site, secure_site, trusting):
+    assert fetch_url(site.redirect("/", secure_site.url("/", "books.test")), trusting).body == b"<p>Emma"
+    with pytest.raises(SourceError, match="not trusted"):
+        fetch_url(site.redirect("/", secure_site.url("/", "films.test")), trusting)

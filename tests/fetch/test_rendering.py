@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import sys
 from dataclasses import replace
 
 import pytest
@@ -147,10 +148,10 @@ def test_a_script_that_spins_is_ended_with_its_browser(site, policy, tmp_path, m
 
 def test_what_is_missing_is_named_before_any_request(site, policy, monkeypatch, tmp_path):
     monkeypatch.setattr("extraction.fetch.chromium.find_spec", lambda name: None)
-    assert "webextract[browser]" in browser_problem()
+    assert f"install --python {sys.executable} playwright" in browser_problem()
     assert "Chromium" not in browser_problem()
     monkeypatch.setattr("extraction.fetch.chromium.find_chromium", lambda: "")
-    with pytest.raises(SourceError, match=r"webextract\[browser\].* and Chromium"):
+    with pytest.raises(SourceError, match=r"Playwright .* and Chromium"):
         Fetcher(policy).render(site.url())
     assert site.requests == []
 
@@ -207,3 +208,26 @@ def test_a_batch_that_never_comes_fails_a_refresh(site, policy, monkeypatch):
     site.route("/api/1", lambda handler: site.closing.wait())
     with pytest.raises(SourceError, match=r"all of its list.*did not answer in time"):
         Fetcher(policy).render(url, whole)
+
+
+@pytest.mark.parametrize(("location", "shown"), [("/app#/new", "#/new"), ("/app", "#/asked")])
+def test_the_scripts_see_the_fragment_of_a_redirect(site, policy, chromium, location, shown):
+    site.page("/app", "<p id=place></p><script>place.textContent = `At ${location.hash}`</script>")
+
+    assert f"At {shown}".encode() in Fetcher(policy).render(site.redirect("/", location) + "#/asked").body
+
+
+def test_a_rendered_link_keeps_the_encoding_of_its_query(site, policy, chromium):
+    body = '<p><a href="/find?q=本">Link</a><script></script>'.encode("shift_jis")
+    url = site.page("/", body, content_type="text/html; charset=shift_jis")
+
+    assert b"/find?q=%96{" in Fetcher(policy).render(url).body
+
+
+def test_chrome_is_found_where_windows_keeps_it(monkeypatch, tmp_path):
+    (program := tmp_path / "Google/Chrome/Application/chrome.exe").parent.mkdir(parents=True)
+    program.touch(0o755)
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("LOCALAPPDATA", str(tmp_path))
+
+    assert find_chromium() == str(program)

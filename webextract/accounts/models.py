@@ -6,7 +6,9 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.utils import timezone
 
+from webextract.projects.access import folded_name
 from webextract.projects.fields import AnyTextField
+from webextract.projects.keys import secret_digest
 
 
 class Token(models.Model):
@@ -34,6 +36,17 @@ class Attempt(models.Model):
 
     def __str__(self) -> str:
         return f"From {self.address}"
+
+    @staticmethod
+    def digest_of(username: str) -> str:
+        return secret_digest(folded_name(username))
+
+
+@receiver(post_save, sender=User)
+def lift_block(instance: User, **_: object) -> None:
+    """Guesses at the old password say nothing of the new one."""
+    if getattr(instance, "_password", None) is not None:  # as `set_password` leaves it until it is saved
+        Attempt.objects.filter(username=Attempt.digest_of(instance.username)).delete()
 
 
 @receiver(post_save, sender=User)

@@ -3,16 +3,15 @@
 import threading
 from collections import Counter
 from datetime import timedelta
-from ipaddress import ip_network
+from ipaddress import IPv6Address, IPv6Network, ip_address
 from time import monotonic
 
 from django.conf import settings
+from django.http import HttpRequest
 from django.utils import timezone
 
 from extraction.types import InputError
 from webextract.accounts.models import Attempt
-from webextract.projects.access import folded_name
-from webextract.projects.keys import secret_digest
 
 WINDOW_MINUTES = 15
 TRIES_FROM_ONE_PLACE = 5
@@ -24,9 +23,7 @@ TRIES_FROM_ONE_ADDRESS = 50
 def begin_attempt(username: str, address: str) -> Attempt:
     """Counted before the password is checked, so that parallel guesses count too. Raises InputError."""
     Attempt.objects.filter(made_at__lt=timezone.now() - timedelta(minutes=WINDOW_MINUTES)).delete()
-    attempt = Attempt.objects.create(
-        username=secret_digest(folded_name(username)), address=network_of(address)
-    )
+    attempt = Attempt.objects.create(username=Attempt.digest_of(username), address=network_of(address))
     of_user = Attempt.objects.filter(username=attempt.username)
     if (
         of_user.filter(address=attempt.address).count() > TRIES_FROM_ONE_PLACE
@@ -42,12 +39,21 @@ def forgive(attempt: Attempt) -> None:
     Attempt.objects.filter(username=attempt.username, address=attempt.address).delete()
 
 
+def address_of(request: HttpRequest) -> str:
+    address, port = (str(request.META.get(name, "")) for name in ("REMOTE_ADDR", "REMOTE_PORT"))
+    # Waitress takes the end of a forwarded ::ffff:192.0.2.1 for its port.
+    return f"{address}:{port}" if "." in port else address
+
+
 def network_of(address: str) -> str:
     """One IPv6 customer has a whole /64."""
     try:
-        return str(ip_network(f"{address}/64", strict=False)) if "." not in address else address[:64]
+        parsed = ip_address(address.strip("[]"))
     except ValueError:
         return ""
+    if not isinstance(parsed, IPv6Address):
+        return str(parsed)
+    return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
 
 
 class RequestCounter:

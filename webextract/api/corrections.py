@@ -7,7 +7,7 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Status
-from pydantic import Field, RootModel
+from pydantic import ConfigDict, Field, RootModel
 
 from extraction.types import InputError
 from webextract.api.common import Body, Number, Out, Page, Paging, table_of
@@ -168,6 +168,10 @@ class Teach(Body):
 
 
 class NewCorrection(RootModel[Any]):
+    model_config = ConfigDict(
+        json_schema_extra={"example": {"kind": "override", "row": 1, "column": "Year", "value": "1816"}}
+    )
+
     root: Annotated[
         Reread
         | ChooseAddress

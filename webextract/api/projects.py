@@ -12,20 +12,20 @@ from pydantic import ConfigDict, Field, StringConstraints
 
 from extraction.options import check_matching
 from extraction.types import MAX_SOURCES, InputError, ValueType
+from extraction.values.order import search_form
 from webextract.api.common import Body, Out, Page, Paging
 from webextract.api.examples import Rows, checked_examples, set_key
 from webextract.api.runs import RunOut, run_out
 from webextract.api.sources import NewSource, add_sources
-from webextract.jobs.refreshing import set_schedule
-from webextract.jobs.scheduling import start_first_run, start_run, take_list
+from webextract.jobs.scheduling import start_duplicate, start_first_run, start_run, take_list
 from webextract.projects.access import projects_of
 from webextract.projects.advanced import Advanced, advanced_of
 from webextract.projects.applying import applies_model
 from webextract.projects.editing import Draft, draft_of, save_project
 from webextract.projects.fields import storable
 from webextract.projects.models import MAX_NAME_LENGTH, Project, Run
+from webextract.projects.refresh.schedule import set_schedule
 from webextract.projects.rules import set_rules
-from webextract.projects.transfer.copying import duplicate
 from webextract.web.gate import account_of
 from webextract.web.views.overview import locked_project
 
@@ -118,9 +118,12 @@ class ProjectOut(Out):
 
 @router.get("", response=Page[ProjectOut])
 def list_projects(request: HttpRequest, paging: Query[Paging], q: str = "") -> Any:
-    """Newest first. `q` is a part of the name."""
-    mine = _projects().filter(pk__in=projects_of(account_of(request)))
-    return paging.of(mine.filter(name__icontains=storable(q)[:MAX_NAME_LENGTH]))
+    """Newest first. `q` is a part of the name, whatever its case and accents."""
+    mine = projects_of(account_of(request))
+    if wanted := search_form(storable(q)[:MAX_NAME_LENGTH]):
+        names = mine.values_list("pk", "name")
+        mine = mine.filter(pk__in=[pk for pk, name in names if wanted in search_form(name)])
+    return paging.of(_projects().filter(pk__in=mine))
 
 
 @router.post("", response={201: ProjectOut})
@@ -183,7 +186,8 @@ def delete_project(request: HttpRequest, project_id: int) -> Any:
 @transaction.atomic
 def duplicate_project(request: HttpRequest, project_id: int) -> Any:
     """Copies the examples, the sources with their snapshots, the corrections, rules and settings."""
-    return started(request, duplicate(locked_project(project_id), account_of(request)))
+    copy = start_duplicate(locked_project(project_id), account_of(request))
+    return Status(201, _projects().get(pk=copy.pk))
 
 
 def started(request: HttpRequest, project: Project) -> Any:

@@ -27,11 +27,21 @@ from webextract.projects.corrections import ConflictError
 from webextract.projects.models import QuotaError
 
 
+class _Docs(Swagger):
+    template = "api/docs.html"
+
+
 class _API(NinjaAPI):
     def get_openapi_schema(self, *arguments: Any, **options: Any) -> OpenAPISchema:
         """The gate checks tokens before any operation is reached, so Ninja doesn't know of them."""
         schema = super().get_openapi_schema(*arguments, **options)
-        schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        schema["components"]["securitySchemes"] = {
+            "token": {
+                "type": "http",
+                "scheme": "bearer",
+                "description": "Made on your account page, /account/.",
+            }
+        }
         return schema
 
 
@@ -42,7 +52,7 @@ api = _API(
     urls_namespace="api",
     openapi_extra={"security": [{"token": []}, {}]},
     # The validator is another host.
-    docs=Swagger(settings={"validatorUrl": None, "defaultModelsExpandDepth": 0}),
+    docs=_Docs(settings={"validatorUrl": None, "defaultModelsExpandDepth": 0}),
 )
 _FEATURES = (
     projects,

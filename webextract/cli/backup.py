@@ -2,9 +2,13 @@
 
 import argparse
 import os
+import shutil
 import sqlite3
 import subprocess
-from contextlib import closing
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from django.db import connection
@@ -13,18 +17,36 @@ from extraction.types import InputError
 from webextract.cli.console import say
 from webextract.cli.installation import with_database
 
+STREAM = "-"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="it must not exist yet")
+    parser.add_argument("file", help=f"it must not exist yet; {STREAM} for standard output")
 
 
 def run(arguments: argparse.Namespace) -> int:
     return with_database(lambda: _back_up(arguments.file), migrate=False)
 
 
-def _back_up(path: Path) -> int:
+def _back_up(name: str) -> int:
     if not connection.introspection.table_names():
         raise InputError("The database is empty. Check WEBEXTRACT_DATA_DIR or WEBEXTRACT_DATABASE_URL.")
+    if name != STREAM:
+        _save(path := Path(name))
+        say(f"Saved {path.stat().st_size / 1e6:.1f} MB to {path}.")
+    elif sys.stdout.isatty():
+        raise InputError("A backup is not for a terminal. Send it to a file or a pipe.")
+    elif connection.vendor == "postgresql":
+        run_postgresql_tool("pg_dump", "--format=custom")
+    else:
+        with scratch_file() as path:
+            _save(path)
+            with path.open("rb") as file:
+                shutil.copyfileobj(file, sys.stdout.buffer)
+    return 0
+
+
+def _save(path: Path) -> None:
     path.touch(mode=0o600, exist_ok=False)
     try:
         if connection.vendor == "sqlite":
@@ -36,19 +58,30 @@ def _back_up(path: Path) -> int:
     except BaseException:
         path.unlink()
         raise
-    say(f"Saved {path.stat().st_size / 1e6:.1f} MB to {path}.")
-    return 0
 
 
-def run_postgresql_tool(program: str, *arguments: str) -> None:
-    """The password goes by the environment, which other users cannot list."""
-    given = connection.settings_dict
-    variables = {f"PG{key}": str(given[key]) for key in ("HOST", "PORT", "USER", "PASSWORD") if given[key]}
-    variables |= {f"PG{key.upper()}": str(value) for key, value in given["OPTIONS"].items()}
-    command = [program, "--no-password", f"--dbname={given['NAME']}", *arguments]
-    try:
-        done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
-    except FileNotFoundError:
-        raise InputError(f"{program} is not on the PATH. Install PostgreSQL's client programs.") from None
-    if done.returncode:
-        raise InputError(done.stderr.strip())
+@contextmanager
+def scratch_file() -> Iterator[Path]:
+    """SQLite copies only between files. This one is beside the database, since /tmp may be in memory."""
+    with tempfile.TemporaryDirectory(dir=Path(connection.settings_dict["NAME"]).parent) as folder:
+        yield Path(folder, "backup")
+
+
+def run_postgresql_tool(program: str, *arguments: str, given: Iterable[bytes] = ()) -> None:
+    """`given` is its input. The password goes by the environment, which other users cannot list."""
+    database = connection.settings_dict
+    variables = {
+        f"PG{key}": str(database[key]) for key in ("HOST", "PORT", "USER", "PASSWORD") if database[key]
+    }
+    variables |= {f"PG{key.upper()}": str(value) for key, value in database["OPTIONS"].items()}
+    if not shutil.which(program):
+        raise InputError(f"{program} is not on the PATH. Install PostgreSQL's client programs.")
+    command = [program, "--no-password", f"--dbname={database['NAME']}", *arguments]
+    with tempfile.TemporaryFile() as errors:
+        tool = subprocess.Popen(command, env=os.environ | variables, stdin=subprocess.PIPE, stderr=errors)
+        assert tool.stdin
+        with suppress(BrokenPipeError), tool.stdin:  # its own message says why it ended
+            tool.stdin.writelines(given)
+        if tool.wait():
+            errors.seek(0)
+            raise InputError(errors.read().decode(errors="replace").strip())

@@ -18,6 +18,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _export(folder: Path) -> int:
     from webextract.projects.models import Project
+    from webextract.projects.refresh.webhooks import webhook_of
     from webextract.projects.transfer.exports import archive_file
 
     folder.mkdir(mode=0o700, parents=True)
@@ -25,10 +26,14 @@ def _export(folder: Path) -> int:
     for project in Project.objects.order_by("pk"):
         try:
             file = archive_file(project)
+        except Project.DoesNotExist:
+            continue
         except InputError as error:
             say(f"error: “{project.name}” was left out. {error}")
             status = 1
             continue
         (folder / f"{project.pk:05}-{file.name}").write_bytes(file.body)
-        say(f"Exported “{project.name}”." + " Its schedule stays behind." * bool(project.next_refresh_at))
+        secrets = {"feed": project.feed_digest, "webhook": webhook_of(project.pk)}
+        left = "".join(f" Its {name} stays behind: set it up again." for name, own in secrets.items() if own)
+        say(f"Exported “{project.name}”.{left}")
     return status

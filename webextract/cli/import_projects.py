@@ -35,9 +35,10 @@ def _import(paths: Sequence[Path], name: str) -> int:
             if path.is_dir():
                 raise InputError(f"It holds no .{EXTENSION} file.")
             with transaction.atomic():
-                project = import_archive(path.read_bytes(), owner)
+                project = import_archive(path.read_bytes(), owner, with_schedule=True)
                 start_first_run(project, owner)
-            say(f"Imported “{project.name}”.")
+            goes_on = f" Its {project.schedule} refresh goes on here." * bool(project.next_refresh_at)
+            say(f"Imported “{project.name}”.{goes_on}")
         except (InputError, OSError) as error:
             say(f"error: {path} was left out. {error}")
             status = 1

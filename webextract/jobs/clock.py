@@ -20,7 +20,7 @@ def tick() -> None:
             close_old_connections()
             chore()
         except (OperationalError, InterfaceError) as error:
-            logger.warning("The database is away, so %s waits: %s", chore.__name__, error)
+            logger.warning("The database cannot be used, so %s waits: %s", chore.__name__, error)
         except Exception:
             logger.exception("%s failed.", chore.__name__)
 

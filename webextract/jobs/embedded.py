@@ -3,6 +3,7 @@
 import logging
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Thread
 from typing import NoReturn
 
 from django.db import Error as DatabaseError
@@ -21,9 +22,12 @@ logger = logging.getLogger(__name__)
 
 def work() -> NoReturn:
     app.finalize()
-    pools = {"fetch": ThreadPoolExecutor(FETCH_THREADS), "learn": ThreadPoolExecutor(1)}
-    # Sources can be fetched meanwhile.
-    pools["learn"].submit(tasks.prepare_worker)
+    pools = {
+        "fetch": ThreadPoolExecutor(FETCH_THREADS),
+        "learn": ThreadPoolExecutor(1, initializer=tasks.give_way),
+    }
+    # Beside the jobs, so that a first table waits only for the kernels that it uses, if any.
+    Thread(target=tasks.prepare_worker, daemon=True).start()
 
     submitted: dict[int, Future[None]] = {}
     next_tick = 0.0
@@ -45,6 +49,7 @@ def work() -> NoReturn:
 
 def _apply(job: Job) -> None:
     try:
-        app.tasks[job.task_name].apply((job.pk,))
+        if app.tasks[job.task_name].apply((job.pk,)).failed():  # it may not even have been claimed
+            time.sleep(clock.TICK_SECONDS)
     finally:
         connection.close()

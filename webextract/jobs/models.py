@@ -70,9 +70,10 @@ class Host(models.Model):
 
 
 class Pulse(models.Model):
-    """One row: when the sweeper last ran, which shows that the clock runs."""
+    """One row: when the sweeper last ran, which shows that the clock runs; and when the disk was full."""
 
     swept_at = models.DateTimeField()
+    disk_full_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"Swept at {self.swept_at}"

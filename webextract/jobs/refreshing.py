@@ -1,27 +1,13 @@
 """Refreshes projects on their schedules, by the database's clock."""
 
-from datetime import timedelta
-
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
 from django.db.models.functions import Now
 
 from webextract.jobs.scheduling import start_run
 from webextract.projects.models import Project, Run, Source
+from webextract.projects.refresh.schedule import PERIODS
 from webextract.projects.runs import last_table
-
-PERIODS: dict[str, timedelta] = {
-    Project.Schedule.HOURLY: timedelta(hours=1),
-    Project.Schedule.DAILY: timedelta(days=1),
-    Project.Schedule.WEEKLY: timedelta(weeks=1),
-}
-
-
-def set_schedule(project: Project, schedule: Project.Schedule) -> None:
-    """A new schedule counts from now. The caller holds the project's lock."""
-    if schedule != project.schedule:
-        first = Now() + PERIODS[schedule] if schedule in PERIODS else None
-        Project.objects.filter(pk=project.pk).update(schedule=schedule, next_refresh_at=first)
 
 
 def refresh_due() -> None:

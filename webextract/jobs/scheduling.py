@@ -26,7 +26,9 @@ from webextract.projects.models import (
 )
 from webextract.projects.refresh import webhooks
 from webextract.projects.refresh.pruning import prune
-from webextract.projects.runs import create_run, end_if_unchanged, end_run, fail_fetch
+from webextract.projects.runs import create_run, end_if_unchanged, end_run, fail_fetch, failed_run, last_table
+from webextract.projects.transfer.copying import duplicate
+from webextract.projects.transfer.last_table import repeat_run
 
 logger = logging.getLogger(__name__)
 
@@ -41,15 +43,18 @@ def start_run(
 ) -> Run:
     project = Project.lock(project.pk)
     cancel_run(project)
-    run = create_run(project, refetch=refetch, cause=cause, list_number=list_number)
+    return _queue(create_run(project, refetch=refetch, cause=cause, list_number=list_number))
+
+
+def _queue(run: Run) -> Run:
     for source in run.sources.filter(state=RunSource.State.WAITING):
         run.jobs.create(kind=Job.Kind.FETCH, source=source, state=Job.State.READY)
     run.jobs.create(kind=Job.Kind.LEARN, state=Job.State.BLOCKED)
-    if webhooks.webhook_of(project.pk):
+    if webhooks.webhook_of(run.project_id):
         run.jobs.create(kind=Job.Kind.ANNOUNCE, state=Job.State.BLOCKED)
     advance(run)
     with about_run(run.pk):
-        logger.info("Asked for, in project %d: %s.", project.pk, cause.label)
+        logger.info("Asked for, in project %d: %s.", run.project_id, Run.Cause(run.cause).label)
     return run
 
 
@@ -57,6 +62,16 @@ def start_first_run(project: Project, owner: User | None, cause: Run.Cause = Run
     """In the transaction that made the project. Raises QuotaError."""
     give(project, owner)
     return start_run(project, cause=cause)
+
+
+@transaction.atomic
+def start_duplicate(original: Project, owner: User | None) -> Project:
+    """The caller holds the original's lock. Raises QuotaError."""
+    copy, table = duplicate(original, owner), last_table(original)
+    run = repeat_run(table, copy) if table and failed_run(original) else create_run(copy)
+    give(copy, owner)
+    _queue(run)
+    return copy
 
 
 def take_list(project: Project, number: int) -> Run:

@@ -40,13 +40,20 @@ def _supervise(stopped: threading.Event) -> None:
 
 
 def _exit_with_parent() -> None:
-    # The parent never writes, so this returns when its end of the pipe closes, even by SIGKILL.
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
+    # On Windows, NumPy's libraries look at standard input as they load, and would wait for a pending read.
+    pipe = os.dup(sys.stdin.fileno())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+
+    def watch() -> None:
+        # The parent never writes, so this returns when its end of the pipe closes, even by SIGKILL.
+        os.read(pipe, 1)
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    _exit_with_parent()
     django.setup()
 
     from webextract.jobs.embedded import work

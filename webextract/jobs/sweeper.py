@@ -5,6 +5,7 @@ import logging
 from django.db import transaction
 from django.db.models.functions import Now
 
+from webextract.jobs import disk
 from webextract.jobs.dispatch import dispatch
 from webextract.jobs.models import Job, Pulse
 from webextract.jobs.pacing import forget_idle_hosts
@@ -35,7 +36,10 @@ def sweep() -> None:
 def _recover(job: Job) -> None:
     attempts = job.attempts - job.deferrals
     logger.warning("The worker of %s went silent in attempt %d of %d.", job, attempts, MAX_ATTEMPTS)
-    if attempts < MAX_ATTEMPTS:
+    if disk.lacks_room():  # its worker could not even store that
+        job.state = Job.State.ENDED
+        record_failure(job, disk.DISK_FULL)
+    elif attempts < MAX_ATTEMPTS:
         job.state, job.sent_at = Job.State.READY, None
     else:
         job.state = Job.State.ENDED

@@ -11,7 +11,7 @@ from django.db import InterfaceError, OperationalError
 from extraction.pipeline import warm_up
 from extraction.types import InputError, SourceError
 from webextract.celery import app
-from webextract.jobs import announcing, fetching, linked, steps
+from webextract.jobs import announcing, disk, fetching, linked, steps
 from webextract.jobs.leases import Lease, LeaseLostError
 from webextract.jobs.scheduling import record_failure
 from webextract.logs import about_run
@@ -57,9 +57,14 @@ def ping(job_id: int) -> None:
 @worker_init.connect
 def prepare_worker(**_: object) -> None:
     """Before Celery forks, so that its processes share the kernels."""
-    if hasattr(os, "nice"):  # pages that are served from the same machine come first
-        os.nice(10)
+    give_way()
     warm_up()
+
+
+def give_way() -> None:
+    """To the pages, if they are served from the same machine."""
+    if hasattr(os, "nice"):
+        os.nice(10)
 
 
 def _attempt(job_id: int, step: Callable[[Lease], None]) -> None:
@@ -84,12 +89,17 @@ def _work(lease: Lease, step: Callable[[Lease], None]) -> None:
         cause = str(error)
     except LeaseLostError:
         raise
-    except (OperationalError, InterfaceError) as error:
-        logger.warning("The database is away, so the job is tried again when its lease lapses: %s", error)
-        raise
-    except Exception:
-        logger.exception("The %s failed.", job)
-        cause = f"WebExtract met an internal error. Its log has the details, under run {job.run_id}."
+    except Exception as error:
+        if disk.is_from_full_disk(error):
+            logger.error("The disk is full, so the %s fails: %s", job, error)
+            disk.note_full_disk()
+            cause = disk.DISK_FULL
+        elif isinstance(error, OperationalError | InterfaceError):
+            logger.warning("The database is away, so the job is tried again when its lease lapses: %s", error)
+            raise
+        else:
+            logger.exception("The %s failed.", job)
+            cause = f"WebExtract met an internal error. Its log has the details, under run {job.run_id}."
     logger.info("The %s job %d ends without a result: %r", job.kind, job.pk, cause)
     with lease.ending():
         record_failure(job, cause)

@@ -7,7 +7,8 @@ from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
 from extraction.types import InputError
-from webextract.projects.models import Membership, Project, QuotaError, Snapshot
+from webextract.projects.models import Membership, Project, QuotaError, Snapshot, Webhook
+from webextract.projects.refresh.feeds import revoke_token
 
 
 class Role(IntEnum):
@@ -59,7 +60,10 @@ def check_quotas(owner: User | None, added_bytes: int = 0) -> None:
 
 
 def give(project: Project, owner: User | None) -> None:
-    """In the transaction that made or locked the project. Raises QuotaError."""
+    """In the transaction that made or locked the project. Raises QuotaError.
+
+    Its feed and its webhook end, since whoever had it before would go on reading the table by them.
+    """
     if owner is None or owner.pk == project.owner_id:
         return
     # Locked, so that two requests cannot both take the last place.
@@ -68,6 +72,8 @@ def give(project: Project, owner: User | None) -> None:
     project.owner = owner
     project.save(update_fields=["owner"])
     project.memberships.filter(user=owner).delete()
+    revoke_token(project)
+    Webhook.objects.filter(project=project).delete()
 
 
 def active_user_named(name: str) -> User:

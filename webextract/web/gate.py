@@ -11,7 +11,7 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 
-from webextract.accounts.throttling import RequestCounter, network_of
+from webextract.accounts.throttling import RequestCounter, address_of, network_of
 from webextract.accounts.tokens import user_with_token
 from webextract.projects.access import Role, role_of
 from webextract.projects.models import QuotaError
@@ -71,7 +71,7 @@ class Gate:
         if is_api(request) and scheme.lower() == "bearer":
             request.user = user_with_token(secret.strip()) or AnonymousUser()
         account = vars(request)["account"] = account_of(request)
-        caller = str(account.pk) if account else network_of(request.META.get("REMOTE_ADDR", ""))
+        caller = str(account.pk) if account else network_of(address_of(request))
         if seconds := self._requests.seconds_to_wait(caller):
             cause = f"The limit is {settings.REQUESTS_PER_MINUTE:,} requests a minute. Wait {seconds} s."
             return refuse(request, 429, "Too many requests", cause, {"Retry-After": str(seconds)})

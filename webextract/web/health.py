@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from kombu.exceptions import OperationalError as BrokerError
 
 from webextract.celery import app
+from webextract.jobs import disk
 from webextract.jobs.models import Pulse
 from webextract.web.middleware import Handler
 
@@ -20,11 +21,18 @@ def answer_health_checks(get_response: Handler) -> Handler:
         parts = {
             name: _passes(check) for name, check in _CHECKS.items() if only not in _CHECKS or name == only
         }
+        if _passes(disk.is_full) and only not in _CHECKS:
+            parts["disk"] = False
         return JsonResponse(
             parts, status=200 if all(parts.values()) else 503, headers={"Cache-Control": "no-store"}
         )
 
     return middleware
+
+
+def disk_context(request: HttpRequest) -> dict[str, str]:
+    """With no room at all, not even a run's failure can be stored, so every page says it."""
+    return {"disk_problem": disk.DISK_FULL if disk.lacks_room() else ""}
 
 
 def _passes(check: Callable[[], object]) -> bool:

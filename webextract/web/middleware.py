@@ -4,8 +4,10 @@ from collections.abc import Callable
 from ipaddress import ip_address
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.db import Error as DatabaseError
+from django.http import Http404, HttpRequest, HttpResponse
 
+from webextract.projects.models import Project, Run
 from webextract.web.refusals import refuse
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -67,3 +69,23 @@ def drop_cookies_with_nul(get_response: Handler) -> Handler:
         return get_response(request)
 
     return middleware
+
+
+class AnswerForDeleted:
+    """Reading takes no lock, so a project or a table can go between two queries of one request."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self._get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self._get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        project_id = request.resolver_match and request.resolver_match.kwargs.get("project_id")
+        if isinstance(error, Project.DoesNotExist | Run.DoesNotExist) or (
+            project_id
+            and not isinstance(error, Http404 | DatabaseError)
+            and not Project.objects.filter(pk=project_id).exists()
+        ):
+            return refuse(request, 404, "There is nothing here", "It was deleted while it was being read.")
+        return None

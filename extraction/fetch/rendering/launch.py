@@ -24,7 +24,17 @@ _FLAGS = (
     DISABLE_FEATURES,
 )
 # The worker's other variables hold the database's password and the like.
-_VARIABLES = ("PATH", "HOME", "TMPDIR", "LANG", "LD_LIBRARY_PATH", "SYSTEMROOT", "XDG_RUNTIME_DIR")
+_VARIABLES = (
+    "PATH",
+    "HOME",
+    "TMPDIR",
+    "LANG",
+    "LD_LIBRARY_PATH",
+    "XDG_RUNTIME_DIR",
+    "SYSTEMROOT",
+    "TEMP",
+    "LOCALAPPDATA",
+)
 _BEFORE_EVERY_PAGE = """
 for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport"]) delete window[name];
 window.navigation?.addEventListener("navigate", event => {

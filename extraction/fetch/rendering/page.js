@@ -112,8 +112,12 @@
     const copyOf = (element, parent) => {
       const copy = inert.importNode(element, false);
       copy.removeAttribute("webextract-control");
+      // The copy is in UTF-8, but a link sends its query in the encoding of its page.
+      if (element instanceof HTMLAnchorElement && document.characterSet !== "UTF-8") {
+        if (/\?.*[^\0-~]/s.test(element.getAttribute("href") ?? "")) copy.setAttribute("href", element.href);
+      }
       for (const name of hasMoved ? ["href", "src", "data-src"] : []) {
-        const written = element.getAttribute(name);
+        const written = copy.getAttribute(name);
         if (!written || /^[#?]/.test(written) || !URL.canParse(written, location.href)) continue;
         const address = new URL(written, location.href).href;
         if (address !== new URL(written, firstAddress).href) copy.setAttribute(name, address);

@@ -9,7 +9,7 @@ import urllib3
 
 from extraction.fetch import blocks
 from extraction.fetch.addresses import is_permitted
-from extraction.fetch.answers import Served, read_page, status_error
+from extraction.fetch.answers import Served, read_page, redirect_of, status_error
 from extraction.fetch.connection import port_of, read_body, request
 from extraction.fetch.deadline import Deadline
 from extraction.fetch.errors import BlockedError, BusyError, ForbiddenByRobotsError, PauseError
@@ -18,7 +18,7 @@ from extraction.fetch.pacing import host_of
 from extraction.fetch.policy import FetchPolicy
 from extraction.fetch.rendering.outcomes import Call, Outcomes
 from extraction.fetch.robots import Robots
-from extraction.fetch.urls import normalize_url, redirect_target
+from extraction.fetch.urls import normalize_url
 from extraction.types import SourceError
 
 # Chromium's names for what can build a list. "Other" holds a worker's script.
@@ -140,10 +140,10 @@ class Relay:
         with request(url, policy, deadline, method=asked.method, headers=headers, body=asked.body) as reply:
             response = reply.response
             self._heed(url, asked, response)
-            if location := response.get_redirect_location():
+            if target := redirect_of(url, response):
                 # The browser asks for the next hop, which is then vetted like any request.
                 fields = [field for field in _passed_on(response.headers) if field[0].lower() != "location"]
-                return Response(response.status, [*fields, ("Location", redirect_target(url, location))])
+                return Response(response.status, [*fields, ("Location", target)])
             if asked.kind == "Document":
                 page = read_page(url, url, reply, policy.max_bytes)
                 self._enter(page)

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from urllib.parse import urldefrag
 
 from playwright.async_api import Error
 
@@ -71,8 +70,7 @@ async def _visit(
     page: Served, policy: FetchPolicy, robots: Robots, paging: Paging
 ) -> tuple[Advance | None, Relay, SourceError | None]:
     # Many script-built sites choose what to show by the fragment.
-    fragment = urldefrag(page.snapshot.name.strip()).fragment
-    url = f"{page.snapshot.url}#{fragment}" if fragment else page.snapshot.url
+    url = f"{page.snapshot.url}#{page.fragment}" if page.fragment else page.snapshot.url
     seconds, advance, failure = policy.render_deadline, None, None
 
     def allow(is_running: bool) -> float:

@@ -17,6 +17,7 @@ from extraction.fetch.policy import MAX_PAGE_BYTES
 from extraction.types import InputError
 from webextract.projects.access import check_quotas
 from webextract.projects.models import Project
+from webextract.projects.refresh.schedule import set_schedule
 from webextract.projects.transfer.copying import LINKED, ProjectData, describe, restore
 
 EXTENSION = "webextract"
@@ -65,7 +66,7 @@ def write_archive(project: Project) -> bytes:
     return file.getvalue()
 
 
-def import_archive(body: bytes, owner: User | None = None) -> Project:
+def import_archive(body: bytes, owner: User | None = None, *, with_schedule: bool = False) -> Project:
     """A new project, for which the caller starts a run. Raises InputError, and then stores nothing."""
     _check_file_size(len(body))
     if not body.startswith(ZIP_START):
@@ -80,7 +81,11 @@ def import_archive(body: bytes, owner: User | None = None) -> Project:
     _check_unpacked_sizes(archive)
     data = _parse(_read(archive, MANIFEST))
     check_quotas(owner, sum(entry.file_size for entry in archive.infolist() if entry.filename != MANIFEST))
-    return restore(data, lambda position, page: _read(archive, _snapshot_name(position, page)))
+    project = restore(data, lambda position, page: _read(archive, _snapshot_name(position, page)))
+    if with_schedule:
+        set_schedule(project, data.schedule)
+        project.refresh_from_db()
+    return project
 
 
 def _snapshot_name(position: int, page: int) -> str:

@@ -179,6 +179,8 @@ class ProjectData(_Data, Advanced):
     match_columns: bool = False
     """A file from before there was matching keeps the table that it gave."""
     teacher_answers: dict[Digest, str] = Field(default={}, max_length=MAX_TEACHER_ANSWERS)
+    schedule: Project.Schedule = Project.Schedule.NEVER
+    """Only a move takes it along. A copy beside its original would ask each site twice."""
 
     @model_validator(mode="after")
     def _has_usable_links(self) -> Self:
@@ -245,7 +247,7 @@ def describe(project: Project) -> tuple[ProjectData, SnapshotReader]:
         ],
         examples=example_rows(project, columns),
         renewals=[
-            RenewalData.model_validate(_recolumned(each, by_position))
+            RenewalData.model_validate(recolumned(each, by_position))
             for each in project.renewals[:MAX_RENEWALS]
         ],
         sources=[describe_source(source) for source in sources],
@@ -266,6 +268,7 @@ def describe(project: Project) -> tuple[ProjectData, SnapshotReader]:
             for each in project.corrections.all()
         ],
         rules=project.rules,
+        schedule=Project.Schedule(project.schedule),
         saved_model=model_body(project.pk).decode() if applies_model(project) else "",
         teacher_answers=dict(project.teacher_answers.values_list("digest", "text")),
         **advanced_of(project),
@@ -273,7 +276,7 @@ def describe(project: Project) -> tuple[ProjectData, SnapshotReader]:
     return data, read_snapshot
 
 
-def _recolumned(renewal: Mapping[str, Any], convert: Callable[[Any], object]) -> dict[str, Any]:
+def recolumned(renewal: Mapping[str, Any], convert: Callable[[Any], object]) -> dict[str, Any]:
     return {**renewal, "typed": convert(renewal["typed"]), "now": renewal["now"] and convert(renewal["now"])}
 
 
@@ -310,7 +313,7 @@ def restore(data: ProjectData, read_snapshot: SnapshotReader) -> Project:
         Example(project=project, position=position, cells=by_id(dict(enumerate(row))))
         for position, row in enumerate(data.examples)
     )
-    project.renewals = [_recolumned(each.model_dump(), by_id) for each in data.renewals]
+    project.renewals = [recolumned(each.model_dump(), by_id) for each in data.renewals]
     project.save(update_fields=["renewals"])
     for position, source in enumerate(data.sources):
         pages = [

@@ -121,3 +121,5 @@ def _rows(run: Run, wanted: TableFilter, with_sources: bool) -> Iterator[TableRo
         for row_id in batch:
             own = {name: blanks[row_id][str(pk)] for pk, name in columns.items() if str(pk) in blanks[row_id]}
             yield TableRow(cells[row_id], pages[row_id], own)
+    # Raises if the table was deleted meanwhile, since its later rows would then be missing or empty.
+    Run.objects.values("pk").get(pk=run.pk, is_dropped=False)

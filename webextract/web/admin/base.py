@@ -14,7 +14,7 @@ from django.utils.html import format_html
 from django.utils.text import Truncator
 
 from webextract.jobs.scheduling import start_run
-from webextract.projects.models import Project, Run, Snapshot
+from webextract.projects.models import Comparison, Project, Run, Snapshot
 from webextract.web.admin.storage import SNAPSHOT_BYTES, old_runs, purge, unneeded_snapshots
 
 if TYPE_CHECKING:
@@ -69,6 +69,9 @@ class DatasetAdmin(_ModelAdmin):
             "opts": self.opts,
             "run_count": runs.count(),
             "row_count": runs.filter(is_dropped=False).aggregate(rows=Sum("row_count", default=0))["rows"],
+            "compared": Comparison.objects.filter(run__in=runs.values("pk")).values_list(
+                "run__project__name", flat=True
+            ),
             "snapshot_count": snapshots.count(),
             "snapshot_bytes": snapshots.aggregate(size=Sum(SNAPSHOT_BYTES, default=0))["size"],
             "selected": request.POST.getlist("_selected_action"),

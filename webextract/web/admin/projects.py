@@ -18,7 +18,7 @@ from django.utils.html import format_html
 
 from extraction.types import InputError
 from webextract.projects.access import active_user_named, give
-from webextract.projects.models import Project, QuotaError, Run, Snapshot, Source
+from webextract.projects.models import Project, QuotaError, Run, Snapshot, Source, Webhook
 from webextract.projects.transfer.exports import archive_file, bundle
 from webextract.web.admin.base import DatasetAdmin, counted, shortened, total
 from webextract.web.admin.comparisons import compare_methods
@@ -50,6 +50,7 @@ class OwnerActionForm(ActionForm):
 class ProjectAdmin(DatasetAdmin):
     list_display = (
         "title",
+        "methods",
         "owner",
         "newest_run",
         "rows",
@@ -58,7 +59,6 @@ class ProjectAdmin(DatasetAdmin):
         "stored",
         "storage",
         "created_at",
-        "methods",
     )
     list_filter = (StateFilter, "created_at")
     search_fields = ("name", "columns__name", "sources__name", "owner__username")
@@ -154,15 +154,19 @@ class ProjectAdmin(DatasetAdmin):
             with transaction.atomic():
                 # All are locked before the owner is, which is the order that everything else keeps.
                 chosen = Project.objects.filter(pk__in=[project.pk for project in projects]).order_by("pk")
-                for project in chosen.select_for_update():
+                given = [project for project in chosen.select_for_update() if project.owner_id != owner.pk]
+                feeds = sum(bool(project.feed_digest) for project in given)
+                webhooks = Webhook.objects.filter(project__in=given).count()
+                for project in given:
                     give(project, owner)
         except InputError as error:
             cause = "That would be over their quota." if isinstance(error, QuotaError) else str(error)
             self.message_user(request, f"Nothing was given. {cause}", messages.ERROR)
         else:
-            self.message_user(
-                request, f"Gave {counted(len(projects), 'project')} to {owner}.", messages.SUCCESS
-            )
+            ended = " and ".join(counted(*own) for own in ((feeds, "feed"), (webhooks, "webhook")) if own[0])
+            revoked = f" Revoked {ended}, which the new owner can set up again." * bool(ended)
+            summary = f"Gave {counted(len(projects), 'project')} to {owner}.{revoked}"
+            self.message_user(request, summary, messages.SUCCESS)
 
     @admin.action(description="Purge old runs and their snapshots")
     def purge(self, request: HttpRequest, projects: QuerySet[Project]) -> HttpResponse | None:

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.db import transaction
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import F, OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpRequest
 from django.template.defaultfilters import filesizeformat
 from django.urls import reverse
@@ -58,12 +58,17 @@ class SourceAdmin(DatasetAdmin):
     def records(self, source: Any) -> str:
         return f"{source.used_count or 0:,}"
 
-    @admin.display(description="snapshot", ordering="size")
+    @admin.display(description="snapshots")
     def storage(self, source: Any) -> str:
         if source.snapshot_id is None:
             return "–"
-        url = reverse("admin:projects_snapshot_change", args=[source.snapshot_id])
-        return format_html('<a href="{}">{}</a>', url, filesizeformat(source.size))
+        if not source.later_ids:
+            url = reverse("admin:projects_snapshot_change", args=[source.snapshot_id])
+            return format_html('<a href="{}">{}</a>', url, filesizeformat(source.size))
+        size = Snapshot.objects.filter(pk__in=source.snapshot_ids).aggregate(size=Sum(SNAPSHOT_BYTES))["size"]
+        query = {"id__in": ",".join(map(str, source.snapshot_ids))}
+        url = reverse("admin:projects_snapshot_changelist", query=query)
+        return format_html('<a href="{}">{} in {} pages</a>', url, filesizeformat(size), source.page_count)
 
     @admin.display(description="taken at", ordering="taken_at")
     def taken(self, source: Any) -> Any:

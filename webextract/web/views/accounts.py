@@ -19,7 +19,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from extraction.types import InputError
 from webextract.accounts.models import Token
-from webextract.accounts.throttling import begin_attempt, forgive
+from webextract.accounts.throttling import address_of, begin_attempt, forgive
 from webextract.accounts.tokens import create_token
 from webextract.projects.access import user_named
 from webextract.projects.models import Project, Snapshot
@@ -47,7 +47,7 @@ def with_accounts(view: View) -> View:
 def sign_in(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "accounts/sign_in.html")
-    username, address = request.POST.get("username", ""), request.META.get("REMOTE_ADDR", "")
+    username, address = request.POST.get("username", ""), address_of(request)
     try:
         attempt = begin_attempt(username, address)
     except InputError as error:
@@ -101,7 +101,7 @@ def account_page(request: HttpRequest) -> HttpResponse:
 
 
 def _change_password(request: HttpRequest, user: User) -> None:
-    attempt = begin_attempt(user.username, request.META.get("REMOTE_ADDR", ""))
+    attempt = begin_attempt(user.username, address_of(request))
     form = PasswordChangeForm(user, request.POST)
     if "old_password" not in form.errors:
         forgive(attempt)

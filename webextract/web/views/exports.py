@@ -10,12 +10,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from extraction.formats import FILE_FORMATS
 from extraction.types import InputError
-from webextract.jobs.scheduling import start_first_run
+from webextract.jobs.scheduling import start_duplicate, start_first_run
 from webextract.projects.filters import TableFilter
 from webextract.projects.models import Project
 from webextract.projects.runs import last_table
 from webextract.projects.transfer.archive import import_archive
-from webextract.projects.transfer.copying import duplicate
 from webextract.projects.transfer.exports import File, archive_file, table_file
 from webextract.web.gate import account_of
 from webextract.web.refusals import refuse
@@ -66,9 +65,7 @@ def import_project(request: HttpRequest) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def duplicate_project(request: HttpRequest, project_id: int) -> HttpResponse:
-    copy = duplicate(locked_project(project_id), account_of(request))
-    start_first_run(copy, account_of(request))
-    return redirect(copy)
+    return redirect(start_duplicate(locked_project(project_id), account_of(request)))
 
 
 def download(file: File) -> FileResponse:

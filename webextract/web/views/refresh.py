@@ -16,7 +16,6 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from extraction.formats import FILE_FORMATS
 from extraction.types import InputError
-from webextract.jobs.refreshing import set_schedule
 from webextract.jobs.scheduling import is_posting, start_ping, start_run
 from webextract.projects import linked_pages
 from webextract.projects.access import Role
@@ -24,6 +23,7 @@ from webextract.projects.models import Project, Run, Source
 from webextract.projects.refresh.feeds import issue_token, project_with_token, revoke_token
 from webextract.projects.refresh.freshness import stale_sources
 from webextract.projects.refresh.renewed import Cells, example_renewals
+from webextract.projects.refresh.schedule import set_schedule
 from webextract.projects.refresh.webhooks import remove_webhook, set_webhook, webhook_of
 from webextract.projects.runs import failed_run, last_table
 from webextract.projects.transfer.exports import raw_csv, table_file
