@@ -10,7 +10,7 @@ from math import prod
 
 import numpy as np
 
-from extraction.arrays import Floats
+from extraction.arrays import Floats, Ints
 from extraction.compiled import EXTENSIONS
 
 LANES = 8
@@ -72,8 +72,8 @@ def add_part(array: Floats, offset: int, count: int, lanes: Floats) -> None:
     store_part(array, offset, count, load_part(array, offset, count) + lanes)
 
 
-def _places(array: Floats, offset: int, count: int) -> range:
-    places = range(offset, offset + min(count, LANES))
-    if places and not 0 <= places[0] <= places[-1] < array.size:
+def _places(array: Floats, offset: int, count: int) -> Ints:
+    places = np.arange(offset, offset + min(count, LANES))
+    if len(places) and not 0 <= places[0] <= places[-1] < array.size:
         raise IndexError(f"{places} is outside an array of {array.size}")
     return places

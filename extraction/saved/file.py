@@ -66,6 +66,8 @@ def _check_agreement(model: SavedModel) -> None:
     names += filter(None, [model.examples.section_column])
     if len(set(names)) < len(names) or not set(model.key) <= set(model.examples.columns) <= set(names):
         raise ValueError("its columns don't agree.")
+    if not (model.examples.rows and model.text.rows):
+        raise ValueError("it has no examples.")
     if len(parse_rules(model.rules, model.text.columns)) != len(model.penalties):
         raise ValueError("its rules and their penalties don't agree.")
     for site in model.sites:

@@ -29,3 +29,19 @@ def test_the_worked_example_gives_its_table():
     table = extract(Examples(columns, tuple(examples)), [Snapshot("shop", page.encode())])
     assert [tuple(cell.value for cell in row.cells.values()) for row in table.rows] == expected
     assert [record.reason for record in table.sources[0].rejected] == ["It is an advert or a notice."]
+
+
+def test_every_link_of_the_manual_leads_somewhere():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+        return {"", *(re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings)}
+
+    broken = [
+        (page.name, name, anchor)
+        for page in (DOCS.parent / "README.md", *DOCS.glob("*.md"))
+        for name, anchor in re.findall(r"\]\((?!https?:)([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8"))
+        if not (target := page.parent / (name or page.name)).exists()
+        or (anchor and anchor not in anchors(target))
+    ]
+
+    assert broken == []

@@ -50,8 +50,11 @@ def _with_entities_filled(text: str) -> str:
     defined = {name: value for name, _, value in _DEFINITION.findall(text)}
 
     def filled(found: re.Match[str]) -> str:
-        is_data = found[0].startswith("<")
-        return found[0] if is_data else html.escape(html.unescape(defined.get(found[0][1:-1], found[0])))
+        if found[0].startswith("<"):
+            return found[0]
+        # By number, since after any other fault it drops even &amp;.
+        meant = html.unescape(defined.get(found[0][1:-1], found[0]))
+        return "".join(f"&#{ord(mark)};" if mark in "&<>\"'" else mark for mark in meant)
 
     return _REFERENCE.sub(filled, _DOCTYPE.sub("", text, 1))
 
