@@ -23,3 +23,14 @@ def test_a_project_is_made_from_the_docs_page_and_managed_in_the_admin(page):
         page.get_by_label("Datasets").get_by_role("link", name=name).click()
         page.locator("#result_list tbody th a").first.click()
         expect(page.get_by_role("link", name="Novels")).to_be_visible()
+
+
+def test_the_list_of_projects_fits_a_small_screen(page):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto("/")
+    page.request.post("/api/projects", data={"name": "A project with a name of the usual length"})
+
+    page.goto("/admin/projects/project/")
+
+    expect(page.get_by_role("link", name="Compare").first).to_be_in_viewport(ratio=1)
+    assert page.locator(".results").evaluate("box => box.scrollWidth <= box.clientWidth")

@@ -50,7 +50,6 @@ class OwnerActionForm(ActionForm):
 class ProjectAdmin(DatasetAdmin):
     list_display = (
         "title",
-        "methods",
         "owner",
         "newest_run",
         "rows",
@@ -58,13 +57,13 @@ class ProjectAdmin(DatasetAdmin):
         "run_list",
         "stored",
         "storage",
-        "created_at",
+        "methods",
     )
     list_filter = (StateFilter, "created_at")
     search_fields = ("name", "columns__name", "sources__name", "owner__username")
     search_help_text = "Search by the name of the project, a column, a source or the owner"
     ordering = ("-pk",)
-    fields = ("name", "column_names", *list_display[1:])
+    fields = ("name", "column_names", "created_at", *list_display[1:])
     actions = ("rerun", "refetch", "export_xlsx", "export_csv", "export_projects", "set_owner", "purge")
     action_form = OwnerActionForm
 
