@@ -35,7 +35,7 @@ _MAX_OCCURRENCES = 6
 _LONGEST_AFFIX = 40
 _NUMERIC = re.compile(r"\D{0,4}\d[\d\W]*\D{0,4}")
 _ASIDE = re.compile(r"\([^()]*\)$")
-_MARKED = re.compile(r".*[\]†‡]", re.DOTALL)
+_MARKED = re.compile(r".*[\]†‡,;:，；：]", re.DOTALL)
 
 
 class Shown(NamedTuple):

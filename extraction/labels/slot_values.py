@@ -33,6 +33,9 @@ _IN_RUNNING_TEXT = {
 _FOOTNOTE_MARKS = re.compile(r"(?<=\S)(?:\s?(?:\[(?:\d{1,3}|[a-z])\]|[†‡]))+$")
 _PRESENT_CLASS = re.compile(r"(?<![a-z])(?:sale|special|reduced|discounted|now|new|current|final)(?![a-z])")
 _SEPARATORS = " ,;:|/·•–—-"
+_EMPHASES = {"a", "b", "strong", "em", "i", "u"}
+_LEADING_ON = " ,;:，；："
+"""Authors often put these inside the emphasis on a name, as in `<b>Elm:</b> a tree`."""
 _WORD = re.compile(r"(?<!\\)[^\W\d]+")
 _DIGITS = re.compile(r"\d+")
 NUMBER = r"\d+(?:[.,]\d+)*"
@@ -178,6 +181,9 @@ def _read_node(page: Page, node: Node, parent: Node, column: ColumnSlot) -> Slot
     span = Span(span.start + bounds[0], span.start + bounds[1])
     if not column.keeps_marks and (marks := _FOOTNOTE_MARKS.search(page.text[span.start : span.end])):
         span = Span(span.start, span.start + marks.start())
+    if not (column.keeps_marks or node.role) and node.tag in _EMPHASES:
+        kept = page.text[span.start : span.end].rstrip(_LEADING_ON)
+        span = Span(span.start, span.start + len(kept)) if kept else span
     return SlotValue(page.quote(span), span, "", known)
 
 

@@ -58,3 +58,13 @@ def test_entries_that_read_alike_are_two_rows_if_they_lead_to_different_pages():
 
     assert listed([1, 2, 3, 4, 5]) == rows
     assert listed([1, 2, 3, 4, 4]) == rows[:4]
+
+
+def test_a_colon_inside_the_emphasis_on_a_name_is_left_out_unless_an_example_keeps_it():
+    trees = [("Ash", "grey bark"), ("Elm", "rough leaves"), ("Oak", "acorns"), ("Yew", "red berries")]
+    trees += [("Fir", "upright cones"), ("Larch", "soft needles")]
+    outside = "".join(f"<li><strong>{name}</strong>: {note}" for name, note in trees[:3])
+    inside = "".join(f"<li><strong>{name}:</strong> {note}" for name, note in trees[3:])
+    assert values(run(f"<ul>{outside}{inside}", trees[:3])[1]) == trees
+    kept = [(f"{name}:", note) for name, note in trees[3:]]
+    assert values(run(f"<ul>{inside}", kept[:2])[1]) == kept
