@@ -26,7 +26,7 @@ lint: $(DEVELOPING)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The main job, on the command line and in the browser, and what reads pages and files.
+# The making of a table, on the command line and in the browser, and what reads pages and files.
 test-lowest: $(BIN)/pip
 	$(BIN)/python -m venv $(LOWEST)
 	$(BIN)/python .ci/lowest_bounds.py > $(LOWEST)/bounds.txt

@@ -18,7 +18,7 @@ _NOTICE_LINES = 2
 """Plain text with more lines may be a list."""
 _HINT = re.compile(r"""http-equiv\s*=\s*["']?refresh""", re.IGNORECASE)
 _CONTENT = re.compile(
-    r"""\s*(\d{1,9})(?:\.\d*)?[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.IGNORECASE
+    r"""\s*(\d{1,9}|(?=\.))(?:\.[\d.]*)?[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.IGNORECASE
 )
 
 
@@ -48,7 +48,8 @@ def forwarding_target(page: Snapshot, header: str = "") -> str:
 
 def _soon(refresh: str) -> str:
     found = _CONTENT.match(refresh)
-    return (found[2] or found[3] or found[4] or "").strip() if found and int(found[1]) <= _MAX_DELAY else ""
+    is_soon = found and int(found[1] or 0) <= _MAX_DELAY
+    return (found[2] or found[3] or found[4] or "").strip() if found and is_soon else ""
 
 
 def _unless_itself(page: Snapshot, address: str) -> str:

@@ -13,7 +13,8 @@ from typing import IO, Any
 MAX_HEAD_BYTES = 256 * 1024
 """Chromium's limit. Here it also covers the interim answers before the final one."""
 
-_STATUS = re.compile(r"HTTP/\d(?:\.\d)?[ \t]+(\d{3})", re.IGNORECASE)
+_STATUS = re.compile(r".{0,4}?HTTP/(?P<version>\d(?:\.\d)?)[ \t]+(?P<code>\d{3})", re.IGNORECASE)
+"""A few stray bytes, such as a byte-order mark, may come first."""
 _FIELD = re.compile(r"([!#$%&'*+.^`|~\w-]+)[ \t]*:(.*)", re.ASCII | re.DOTALL)
 
 
@@ -21,11 +22,13 @@ class BrowserResponse(http.client.HTTPResponse):
     def begin(self) -> None:
         stream: Any = self.fp
         status, fields = _read_head(stream)
+        may_be_chunked = float(status["version"]) >= 1.1
         headers = http.client.HTTPMessage()
         for name, value in fields:
             headers[name] = value
         # The superclass sees only what says where the body ends, in the one spelling that it knows.
-        plain: Any = BytesIO(f"HTTP/1.1 {status}\r\n{_framing(headers)}\r\n".encode())
+        framing = _framing(headers, may_be_chunked=may_be_chunked)
+        plain: Any = BytesIO(f"HTTP/1.1 {status['code']}\r\n{framing}\r\n".encode())
         self.fp = plain
         try:
             super().begin()
@@ -33,8 +36,16 @@ class BrowserResponse(http.client.HTTPResponse):
             self.fp = stream
         self.headers = self.msg = headers
 
+    def _get_chunk_left(self) -> Any:
+        # The superclass skips two bytes after a chunk, though a bare line feed may end it.
+        if self.chunk_left == 0:
+            if self.fp.readline(2) not in (b"\r\n", b"\n"):
+                raise http.client.IncompleteRead(b"")
+            self.chunk_left = None
+        return super()._get_chunk_left()  # type: ignore[misc]
 
-def _read_head(stream: IO[bytes]) -> tuple[int, list[tuple[str, str]]]:
+
+def _read_head(stream: IO[bytes]) -> tuple[re.Match[str], list[tuple[str, str]]]:
     """Of the final answer. One such as "103 Early Hints" may come before it."""
     lines = _lines(stream)
     while True:
@@ -47,9 +58,9 @@ def _read_head(stream: IO[bytes]) -> tuple[int, list[tuple[str, str]]]:
                 unfolded[-1] += f" {line.strip()}"
             else:
                 unfolded.append(line)
-        if not status[1].startswith("1"):
+        if not status["code"].startswith("1"):
             fields = filter(None, map(_FIELD.match, unfolded))
-            return int(status[1]), [(field[1], field[2].strip(" \t")) for field in fields]
+            return status, [(field[1], field[2].strip(" \t")) for field in fields]
 
 
 def _lines(stream: IO[bytes]) -> Iterator[str]:
@@ -62,11 +73,11 @@ def _lines(stream: IO[bytes]) -> Iterator[str]:
     raise EOFError
 
 
-def _framing(headers: http.client.HTTPMessage) -> str:
+def _framing(headers: http.client.HTTPMessage, *, may_be_chunked: bool) -> str:
     def values(name: str) -> set[str]:
         return {value.strip().lower() for line in headers.get_all(name, ()) for value in line.split(",")}
 
-    if "chunked" in values("Transfer-Encoding"):
+    if may_be_chunked and "chunked" in values("Transfer-Encoding"):
         return "Transfer-Encoding: chunked\r\n"
     lengths = values("Content-Length")
     if len(lengths) > 1:

@@ -27,6 +27,7 @@ _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+(\d+(?:\.\d+)?)[wx])?\s*(?:,|$)
 _NO_ADDRESS = re.compile(r"#?$|(javascript|vbscript|data|blob|about):", re.IGNORECASE)
 _LIKE_AN_ADDRESS = re.compile(r"[./]")
 _SAVED_FROM = re.compile(r"saved from url=\(\d+\)(\S+)")
+_MAY_HOLD_ADDRESSES = "img, source, [href*='?']"
 _MAX_LENGTH = 2_000
 _MAX_SOURCES = 30
 """More than a picture has, so that one left open around a whole list is not searched for each image."""
@@ -49,9 +50,14 @@ def base_of(root: Node, url: str) -> str:
 
 def encode_queries(root: Node, encoding: str) -> None:
     """Rewrites the addresses of a page that is not in Unicode, so that they no longer depend on that."""
-    for name in () if encoding.startswith("utf") else ("href", "src", "data-src"):
-        for node in root.css(f"[{name}*='?']"):
-            node.attrs[name] = with_encoded_query(attribute(node, name), encoding)
+    for node in () if encoding.startswith("utf") else root.css(_MAY_HOLD_ADDRESSES):
+        for name, value in attributes_of(node).items():
+            if "?" not in value:
+                continue
+            if name.endswith("srcset"):
+                node.attrs[name] = " ".join(with_encoded_query(part, encoding) for part in value.split())
+            elif name in ("href", "src") or _is_deferred(name, value):
+                node.attrs[name] = with_encoded_query(value, encoding)
 
 
 def is_web_address(text: str) -> bool:

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import assert_accessible
+from webextract.api.corrections import NewCorrection
 
 
 def test_a_project_is_made_from_the_docs_page_and_managed_in_the_admin(page):
@@ -11,6 +12,9 @@ def test_a_project_is_made_from_the_docs_page_and_managed_in_the_admin(page):
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table tbody .response-col_status")).to_have_text("201")
+
+    page.get_by_role("link", name="Back to WebExtract").click()
+    expect(page.get_by_role("link", name="Novels")).to_be_visible()
 
     page.goto("/admin/")
     page.get_by_role("link", name="1 project").click()
@@ -31,6 +35,13 @@ def test_the_list_of_projects_fits_a_small_screen(page):
     page.request.post("/api/projects", data={"name": "A project with a name of the usual length"})
 
     page.goto("/admin/projects/project/")
+    page.locator(".field-owner").first.evaluate("cell => cell.textContent = 'a.rather.long.user.name'")
 
     expect(page.get_by_role("link", name="Compare").first).to_be_in_viewport(ratio=1)
     assert page.locator(".results").evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_the_sample_correction_of_the_docs_page_is_a_valid_one():
+    sample = NewCorrection.model_json_schema()["example"]
+
+    assert NewCorrection.model_validate(sample).root.kind == "override"

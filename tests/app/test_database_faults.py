@@ -12,14 +12,15 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.models import F
 from django.utils import timezone
+from psycopg.errors import DiskFull
 
 from benchmarks.servers import services
 from tests.support.novels import NOVELS, as_list
 from tests.support.processes import environment, find_program, free_port, postgresql_server
-from webextract.jobs import disk
+from webextract.jobs import disk, steps
 from webextract.jobs.models import Job, Pulse
 from webextract.jobs.sweeper import sweep
 from webextract.projects.models import Project
@@ -66,6 +67,19 @@ def test_a_request_that_fills_the_disk_says_so(client, fill_disk):
 
     assert (response.status_code, response.json()) == (507, {"detail": disk.DISK_FULL})
     assert not Project.objects.exists()
+
+
+def test_postgresqls_error_fails_a_run_at_once_even_if_it_cannot_be_noted(create, work, monkeypatch):
+    def refuse(*arguments, **options):
+        raise OperationalError from DiskFull()
+
+    project = create(paste=LONG_LIST)
+    monkeypatch.setattr(steps, "learn_table", refuse)
+    monkeypatch.setattr(Pulse.objects, "update", refuse)
+
+    work()
+
+    assert project.runs.get().notes == [disk.DISK_FULL]
 
 
 def test_with_no_room_at_all_every_page_and_the_sweeper_name_the_disk(client, create, monkeypatch):

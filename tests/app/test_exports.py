@@ -10,6 +10,7 @@ from django.urls import reverse
 from python_calamine import CalamineWorkbook
 
 from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, csv_rows
+from webextract.cli import export_projects
 from webextract.jobs.scheduling import correct
 from webextract.projects import corrections
 from webextract.projects.models import Project, Snapshot
@@ -180,3 +181,23 @@ def test_a_duplicate_of_a_project_whose_newest_run_failed_has_its_last_table(cli
     assert b"1900" in table
     assert client.get(f"{copy}table.csv").getvalue() == table
     assert "newest run failed" in client.get(copy).text
+    second = client.post(f"{copy}duplicate/").url
+    work()
+    assert client.get(f"{second}table.csv").getvalue() == table
+
+
+def test_a_cancelled_run_leaves_a_table_that_a_duplicate_has_and_a_move_names(
+    client, project, edit, work, tmp_path, capsys
+):
+    table = client.get(f"/projects/{project.pk}/table.csv").getvalue()
+    export_projects._export(tmp_path / "before")
+    assert "stays behind" not in capsys.readouterr().err
+    edit(project, examples=[["Unheard", "Nobody", "1066"]], method="base")
+    client.post(f"/projects/{project.pk}/cancel/")
+
+    export_projects._export(tmp_path / "after")
+    copy = client.post(f"/projects/{project.pk}/duplicate/").url
+    work()
+
+    assert "the earlier one stays behind" in capsys.readouterr().err
+    assert client.get(f"{copy}table.csv").getvalue() == table

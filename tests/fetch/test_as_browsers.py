@@ -24,6 +24,11 @@ ANSWERS = {
     "a long header": HEAD + b"X-Policy: " + b"a" * 100_000 + b"\r\n" + CHUNKED,
     "a blank line first": b"\r\n" + HEAD + CHUNKED,
     "bare newlines": HEAD.replace(b"\r", b"") + b"\n" + PAGE,
+    "bare newlines after chunks": HEAD + CHUNKED.replace(b"\r", b""),
+    "a byte-order mark first": b"\xef\xbb\xbf" + HEAD + CHUNKED,
+    "spaces first": b"  " + HEAD + CHUNKED,
+    "chunks claimed in HTTP/1.0": HEAD.replace(b"1.1", b"1.0") + b"Transfer-Encoding: chunked\r\n\r\n" + PAGE,
+    "a refresh after part of a second": HEAD + b"Refresh: .5; url=/page\r\n\r\n",
     "one length twice": HEAD + b"Content-Length: 14\r\n" * 2 + b"\r\n" + PAGE + b"more",
     "a length that is none": HEAD + b"Content-Length: unknown\r\n\r\n" + PAGE,
     "a length beside chunks": HEAD + b"Content-Length: 3\r\n" + CHUNKED,
@@ -97,6 +102,22 @@ def test_links_lead_where_they_do_in_chromium(site, tab, encoding):
     page = parse(Snapshot(url, body, content_type, url))
 
     assert [link.addresses[0] for link in page.links] == tab.evaluate("[...document.links].map(a => a.href)")
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        '<img data-lazy-src="/i?q=本">',
+        '<img srcset="/s?q=本 1x, /i?q=本 2x">',
+        '<img data-srcset="/i?q=本 2x, /本/s 1x">',
+    ],
+)
+def test_each_address_of_an_image_has_its_query_in_the_pages_encoding(image):
+    body = f"<p>Emma{image}".encode("shift_jis")
+
+    page = parse(Snapshot("", body, "text/html; charset=shift_jis", "https://books.test/"))
+
+    assert page.links[0].addresses[0] == "https://books.test/i?q=%96{"
 
 
 def test_an_address_keeps_its_letters_where_escaping_them_changes_nothing():

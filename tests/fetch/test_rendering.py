@@ -231,3 +231,12 @@ def test_chrome_is_found_where_windows_keeps_it(monkeypatch, tmp_path):
     monkeypatch.setenv("LOCALAPPDATA", str(tmp_path))
 
     assert find_chromium() == str(program)
+
+
+def test_the_advice_fits_the_installer_of_this_environment(monkeypatch, tmp_path):
+    monkeypatch.setattr("extraction.fetch.chromium.find_spec", lambda name: name == "pip")
+    assert f"{sys.executable} -m pip install playwright" in browser_problem()
+    (environment := tmp_path / "webextract").mkdir()
+    (environment / "pipx_metadata.json").touch()
+    monkeypatch.setattr(sys, "prefix", str(environment))
+    assert "pipx inject webextract playwright" in browser_problem()

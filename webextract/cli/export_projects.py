@@ -20,6 +20,7 @@ def _export(folder: Path) -> int:
     from webextract.projects.models import Project
     from webextract.projects.refresh.webhooks import webhook_of
     from webextract.projects.transfer.exports import archive_file
+    from webextract.projects.transfer.last_table import earlier_table
 
     folder.mkdir(mode=0o700, parents=True)
     status = 0
@@ -35,5 +36,7 @@ def _export(folder: Path) -> int:
         (folder / f"{project.pk:05}-{file.name}").write_bytes(file.body)
         secrets = {"feed": project.feed_digest, "webhook": webhook_of(project.pk)}
         left = "".join(f" Its {name} stays behind: set it up again." for name, own in secrets.items() if own)
+        if earlier_table(project):
+            left += " Its newest run made no table, and the earlier one stays behind: download that first."
         say(f"Exported “{project.name}”.{left}")
     return status

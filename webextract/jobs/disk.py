@@ -3,10 +3,11 @@
 import errno
 import shutil
 import sqlite3
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.models.functions import Now
 
 from webextract.jobs.models import Pulse
@@ -43,8 +44,12 @@ def lacks_room() -> bool:
 
 
 def note_full_disk() -> None:
-    if not Pulse.objects.update(disk_full_at=Now()):
-        Pulse.objects.bulk_create([Pulse(pk=1, swept_at=Now(), disk_full_at=Now())], ignore_conflicts=True)
+    """There may be no room even for this."""
+    with suppress(DatabaseError):
+        if not Pulse.objects.update(disk_full_at=Now()):
+            Pulse.objects.bulk_create(
+                [Pulse(pk=1, swept_at=Now(), disk_full_at=Now())], ignore_conflicts=True
+            )
 
 
 def is_full() -> bool:

@@ -26,9 +26,9 @@ from webextract.projects.models import (
 )
 from webextract.projects.refresh import webhooks
 from webextract.projects.refresh.pruning import prune
-from webextract.projects.runs import create_run, end_if_unchanged, end_run, fail_fetch, failed_run, last_table
+from webextract.projects.runs import create_run, end_if_unchanged, end_run, fail_fetch
 from webextract.projects.transfer.copying import duplicate
-from webextract.projects.transfer.last_table import repeat_run
+from webextract.projects.transfer.last_table import earlier_table, repeat_run
 
 logger = logging.getLogger(__name__)
 
@@ -67,8 +67,8 @@ def start_first_run(project: Project, owner: User | None, cause: Run.Cause = Run
 @transaction.atomic
 def start_duplicate(original: Project, owner: User | None) -> Project:
     """The caller holds the original's lock. Raises QuotaError."""
-    copy, table = duplicate(original, owner), last_table(original)
-    run = repeat_run(table, copy) if table and failed_run(original) else create_run(copy)
+    copy, table = duplicate(original, owner), earlier_table(original)
+    run = repeat_run(table, copy) if table else create_run(copy)
     give(copy, owner)
     _queue(run)
     return copy

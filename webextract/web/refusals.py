@@ -2,9 +2,8 @@
 
 import sys
 from collections.abc import Mapping
-from contextlib import suppress
 
-from django.db import DatabaseError, InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
@@ -26,8 +25,7 @@ def refuse(
 
 def server_error(request: HttpRequest) -> HttpResponse:
     if disk.is_from_full_disk(sys.exception()):
-        with suppress(DatabaseError):
-            disk.note_full_disk()
+        disk.note_full_disk()
         return refuse(request, 507, "There is no room", disk.DISK_FULL)
     if isinstance(sys.exception(), OperationalError | InterfaceError):
         cause = "The database does not answer. Try again in a moment, and check whether your change is there."

@@ -1,4 +1,4 @@
-"""For a duplicate of a project whose newest run failed: the run that made the table which it still shows."""
+"""For a duplicate of a project that shows an earlier table: the run that made that table."""
 
 from collections.abc import Iterable
 
@@ -6,12 +6,22 @@ from django.db.models import Model
 
 from webextract.projects.advanced import advanced_of
 from webextract.projects.models import Project, Run, RunSource, Snapshot
+from webextract.projects.runs import failed_run, last_table
 from webextract.projects.transfer.copying import recolumned
 
 NOTE = (
-    "The original’s newest run failed. This table is made as its last one was, and so without the changes "
-    "since. The next run will have them."
+    "The original’s newest run failed or was cancelled. This table is made as its last one was, and so "
+    "without the changes since. The next run will have them."
 )
+
+
+def earlier_table(project: Project) -> Run | None:
+    """The table on show, if the project's present inputs have not made it."""
+    table, newest = last_table(project), project.runs.first()
+    if not (table and newest):
+        return None
+    is_repeated = newest == table and NOTE in table.notes
+    return table if is_repeated or newest.state == Run.State.CANCELLED or failed_run(project) else None
 
 
 def repeat_run(table: Run, copy: Project) -> Run:
