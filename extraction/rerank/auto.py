@@ -11,6 +11,7 @@ from extraction.rerank import network
 from extraction.rerank.decode import Inferred, under_rules
 from extraction.rerank.features import CandidateSet
 from extraction.training.outcome import Outcome, read_scores
+from extraction.training.overlong import without_overlong
 from extraction.training.problem import Problem
 from extraction.training.rounds import Round, first_round, next_round
 from extraction.training.rulebook import Findings, Rulebook
@@ -79,7 +80,10 @@ def rerank(problem: Problem, last: Round, current: Fields, rulebook: Rulebook) -
     fields = under_rules(case, network.judge_values(case), rulebook, problem.slots.under(problem.corrections))
     is_known = fields.probabilities >= _KNOWN
     is_known[list(_mended(rulebook))] = True
-    return replace(fields.only(is_known), repeats=fields.repeats)
+    known = replace(fields.only(is_known), repeats=fields.repeats)
+    return (
+        without_overlong(known, problem.examples, problem.records_of) if len(problem.listings) > 1 else known
+    )
 
 
 def _mended(rulebook: Rulebook) -> Collection[int]:

@@ -25,6 +25,7 @@ from extraction.training.agreement import agreement_for
 from extraction.training.decoding import best_fields, decode
 from extraction.training.evidence import with_slack
 from extraction.training.objective import fit
+from extraction.training.overlong import without_overlong
 from extraction.training.problem import Problem
 from extraction.training.profiles import Odds, Profiles
 from extraction.training.separators import cut_at, find_separators
@@ -89,7 +90,9 @@ class Round:
         shown = np.zeros((len(self.problem.listings), len(self.problem.examples.columns)), bool)
         for label in self.labels:
             shown[sources[label.record]] |= [match is not None for match in label.places]
-        return self.fields.only(shown[sources])
+        return without_overlong(
+            self.fields.only(shown[sources]), self.problem.examples, self.problem.records_of
+        )
 
 
 def first_round(problem: Problem) -> Round:
