@@ -41,7 +41,7 @@ $(BIN)/pip:
 
 # Python compiles the few modules that are used as it loads them, which is far quicker than compiling all.
 $(SERVING): pyproject.toml requirements.lock | $(BIN)/pip
-	@echo "Installing into .venv. This takes about half a minute, once."
+	@echo "Installing into .venv. This takes about a minute, once."
 	$(BIN)/python $(PIP) --no-compile --constraint requirements.lock --editable '.[browser]'
 	@touch $@
 

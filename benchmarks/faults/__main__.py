@@ -24,7 +24,9 @@ _USERS = 3
 _RESUMES_WITHIN = 60
 
 
-def run_mode(mode: str, jobs: int, minutes: float, lease: int, seed: int) -> list[str]:
+def run_mode(
+    mode: str, jobs: int, minutes: float, lease: int, seed: int, resumes_within: float = _RESUMES_WITHIN
+) -> list[str]:
     """What went wrong."""
     deadline = time.monotonic() + 60 * minutes
     work = partial(User.work, runs=_RUNS_PER_PROJECT)
@@ -36,7 +38,7 @@ def run_mode(mode: str, jobs: int, minutes: float, lease: int, seed: int) -> lis
         if not problems:
             problems = audit(installation, users) + stop_a_crashing_job(installation, shop, deadline)
         slowest = max(saboteur.resumptions, default=0)
-        if slowest > _RESUMES_WITHIN:
+        if slowest > resumes_within:
             problems.append(f"A killed job took {slowest:.0f} s to resume.")
         print(
             f"{mode}: {sum(user.runs for user in users)} runs, {sum(user.failures for user in users)} "

@@ -3,7 +3,17 @@
 from django.core.management import call_command
 
 from tests.support.shop import PRODUCTS, as_catalogue
-from webextract.projects.models import Cell, Row, RunSource
+from webextract.projects.models import Cell, Record, Row, Run, RunSource
+
+
+def store_in_format_1():
+    """Databases from before these migrations name a mention's record by its id."""
+    for cell in Cell.objects.all():
+        ids = dict(Record.objects.filter(row=cell.row_id).values_list("digest", "pk"))
+        for mention in cell.mentions + [own for rival in cell.alternatives for own in rival["mentions"]]:
+            mention[0] = ids[mention[0]]
+        cell.save()
+    Run.objects.update(format=1)
 
 
 def test_a_project_from_before_refreshes_is_numbered_dated_and_refreshed(
@@ -12,6 +22,7 @@ def test_a_project_from_before_refreshes_is_numbered_dated_and_refreshed(
     project = create_shop(site.page("/shop", as_catalogue(PRODUCTS)))
     client.post(f"/projects/{project.pk}/run/")
     work()
+    store_in_format_1()
     call_command("migrate", "projects", "0004", verbosity=0)
     call_command("migrate", verbosity=0)
     source = project.sources.get()
@@ -25,6 +36,7 @@ def test_a_stored_table_gets_the_types_that_a_run_would_give_it(client, market, 
     said = {"act": "override", "row": cheapest.row_id, "column": cheapest.column_id, "value": "8,50 €"}
     assert client.post(f"/projects/{market.pk}/correct/", said).json() == {}
     work()
+    store_in_format_1()
 
     def stored():
         runs, sources = market.runs.values("types"), RunSource.objects.order_by("pk").values("formats")
