@@ -3,17 +3,7 @@
 from django.core.management import call_command
 
 from tests.support.shop import PRODUCTS, as_catalogue
-from webextract.projects.models import Cell, Record, Row, Run, RunSource
-
-
-def store_in_format_1():
-    """Databases from before these migrations name a mention's record by its id."""
-    for cell in Cell.objects.all():
-        ids = dict(Record.objects.filter(row=cell.row_id).values_list("digest", "pk"))
-        for mention in cell.mentions + [own for rival in cell.alternatives for own in rival["mentions"]]:
-            mention[0] = ids[mention[0]]
-        cell.save()
-    Run.objects.update(format=1)
+from webextract.projects.models import Cell, Row, RunSource
 
 
 def test_a_project_from_before_refreshes_is_numbered_dated_and_refreshed(
@@ -22,7 +12,6 @@ def test_a_project_from_before_refreshes_is_numbered_dated_and_refreshed(
     project = create_shop(site.page("/shop", as_catalogue(PRODUCTS)))
     client.post(f"/projects/{project.pk}/run/")
     work()
-    store_in_format_1()
     call_command("migrate", "projects", "0004", verbosity=0)
     call_command("migrate", verbosity=0)
     source = project.sources.get()
@@ -36,13 +25,13 @@ def test_a_stored_table_gets_the_types_that_a_run_would_give_it(client, market, 
     said = {"act": "override", "row": cheapest.row_id, "column": cheapest.column_id, "value": "8,50 €"}
     assert client.post(f"/projects/{market.pk}/correct/", said).json() == {}
     work()
-    store_in_format_1()
 
     def stored():
         runs, sources = market.runs.values("types"), RunSource.objects.order_by("pk").values("formats")
         rows = Row.objects.order_by("pk").values("has_unparsed", "search_text")
         return [list(each) for each in (runs, sources, rows, Cell.objects.order_by("pk").values())]
 
+    call_command("migrate", "projects", "0017", verbosity=0)
     before = stored()
     Cell.objects.update(sort_key="")
     call_command("migrate", "projects", "0010", verbosity=0)
