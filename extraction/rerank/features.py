@@ -21,7 +21,7 @@ from extraction.rerank.slot_features import Feature, slot_features
 from extraction.rerank.wording import Wording
 from extraction.training.problem import Problem
 from extraction.training.rounds import Round
-from extraction.values.words import words_of
+from extraction.values.words import word_count
 
 _PART = 50_000
 _STRENGTHS = np.array([0.0, *(STRENGTH[kind] for kind in GapKind)])
@@ -208,9 +208,10 @@ class CandidateSet:
         second, best = np.sort(np.pad(inside, ((0, 0), (1, 0)), constant_values=-1), axis=1)[:, -2:].T
         rivals = np.where(inside == best[:, None], second[:, None], best[:, None]).clip(-1)
         yield "words fit a rival", self._sum(rivals) / self.lengths
-        length = np.log(self.lengths)
+        before = self.problem.words_before
+        length = np.log(np.maximum(before[self.lasts] - before[self.firsts], 1))
         typed = [
-            np.log([len(words_of(v)) or 1 for v in values if v] or [2])
+            np.log([word_count(v) for v in values if v] or [2])
             for values in zip(*self.problem.examples.rows, strict=True)
         ]
         yield "first column", self.columns == 0
@@ -224,7 +225,7 @@ class CandidateSet:
         read = np.log(np.maximum(self.current.spans[..., 1] - self.current.spans[..., 0], 1))
         total, mean, square = (self._by_source(self.weights * read**power) for power in range(3))
         mean, square = mean / (total + 0.01), square / (total + 0.01)
-        deviation = (length - mean) / np.sqrt(np.maximum(square - mean**2, 0) + 0.1)
+        deviation = (np.log(self.lengths) - mean) / np.sqrt(np.maximum(square - mean**2, 0) + 0.1)
         yield "longer than its source's", deviation.clip(0, 4)
         yield "shorter than its source's", (-deviation).clip(0, 4)
 

@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from extraction.agreement.cliques import Clique, agreement_set, unigram_cliques
 from extraction.agreement.clusters import cluster_records
-from extraction.arrays import Ints, Mask
+from extraction.arrays import Floats, Ints, Mask, running_sums
 from extraction.crf.features import Chains, GapTable, build_chains, features_of
 from extraction.labels.corrections import FromCorrections, RecordCorrection
 from extraction.labels.examples import FromExamples, Pins
@@ -16,6 +17,7 @@ from extraction.labels.label import Label
 from extraction.labels.slot_fields import ColumnSlots, SlotFields, choose_slots, read_slots
 from extraction.options import Options
 from extraction.records.record_set import RecordSet, memoized
+from extraction.values.words import word_share
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +70,13 @@ class Problem(RecordSet):
             )
             count += len(listing.alignment.template.slots)
         return np.concatenate(slots), np.concatenate(is_struck)
+
+    @property
+    @memoized
+    def words_before(self) -> Floats:
+        """For each token and the end: the words before it, counted as `word_count` does."""
+        shapes = chain.from_iterable(entry.shapes for entry in self.entries)
+        return running_sums(np.fromiter(map(word_share, shapes), float))
 
     @cached_property
     def correction_labels(self) -> list[Label]:

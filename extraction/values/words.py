@@ -69,6 +69,16 @@ def shape_of(token: str) -> str:
     return "Aa" if token[1:].islower() else "aA"
 
 
+def word_share(shape: str) -> float:
+    """How much of a word a token of this shape is. Without spaces, a word is about two characters."""
+    return 0.5 if shape == "字" else 1
+
+
+def word_count(text: str) -> float:
+    """A value's length, comparable across scripts. It is at least 1."""
+    return max(sum(word_share(shape_of(word)) for word in words_of(text)), 1)
+
+
 def bulk_of(letters: str) -> float:
     """A text's length in Latin letters: an ideograph says about as much as three of them."""
     return len(letters) if letters.isascii() else sum(3 if c >= "\u2e80" else 1 for c in letters)
