@@ -81,9 +81,7 @@ def rerank(problem: Problem, last: Round, current: Fields, rulebook: Rulebook) -
     is_known = fields.probabilities >= _KNOWN
     is_known[list(_mended(rulebook))] = True
     known = replace(fields.only(is_known), repeats=fields.repeats)
-    return (
-        without_overlong(known, problem.examples, problem.records_of) if len(problem.listings) > 1 else known
-    )
+    return without_overlong(known, problem) if len(problem.listings) > 1 else known
 
 
 def _mended(rulebook: Rulebook) -> Collection[int]:

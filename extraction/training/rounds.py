@@ -90,9 +90,7 @@ class Round:
         shown = np.zeros((len(self.problem.listings), len(self.problem.examples.columns)), bool)
         for label in self.labels:
             shown[sources[label.record]] |= [match is not None for match in label.places]
-        return without_overlong(
-            self.fields.only(shown[sources]), self.problem.examples, self.problem.records_of
-        )
+        return without_overlong(self.fields.only(shown[sources]), self.problem)
 
 
 def first_round(problem: Problem) -> Round:
