@@ -27,9 +27,10 @@ from django.core.management import call_command
 from django.db import transaction
 
 from extraction import Examples, Snapshot, apply, extract
+from extraction.errors import InputError
 from extraction.formats import read_examples
 from extraction.rules import parse_rules
-from extraction.types import FORMATS, VALUE_TYPES, InputError
+from extraction.types import FORMATS, VALUE_TYPES
 from extraction.values.formats import type_values
 from extraction.values.inference import infer_type
 from extraction.values.order import sort_key

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from extraction.types import Examples, Extraction, InputError, Snapshot
+from extraction.errors import InputError
+from extraction.types import Examples, Extraction, Snapshot
 
 if TYPE_CHECKING:
     from extraction.formats import typed_rows

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from extraction.corrections import ChooseFormat
+from extraction.errors import InputError
 from extraction.rules import Rule, RuleError, parse_rules
-from extraction.types import CLIQUE_KINDS, FORMATS, MAX_STRENGTH, METHODS, Examples, InputError
+from extraction.types import CLIQUE_KINDS, FORMATS, MAX_STRENGTH, METHODS, Examples
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from extraction.arranging.spans import in_own_pages
 from extraction.checks.notes import example_notes, inclusion_notes, matching_notes
 from extraction.checks.scripts import wanting_scripts, with_causes
 from extraction.corrections import ChooseRegion, Correction
+from extraction.errors import InputError
 from extraction.labels.matching.matches import Matches
 from extraction.learning import MERGING, Learner, match_untaught
 from extraction.loading.reading import read_page
@@ -24,15 +25,7 @@ from extraction.resolve.assembly import Frame
 from extraction.resolve.sections import regions_named
 from extraction.saved.cache import RunCache
 from extraction.saved.run import FinishedRun
-from extraction.types import (
-    Examples,
-    Extraction,
-    FailedSource,
-    InputError,
-    Progress,
-    Snapshot,
-    ValueType,
-)
+from extraction.types import Examples, Extraction, FailedSource, Progress, Snapshot, ValueType
 
 
 def extract(

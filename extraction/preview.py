@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from extraction.errors import InputError
 from extraction.labels.matching.proposal import distinct_lists, propose_table
 from extraction.pages import Page
 from extraction.records.outline import Outline
 from extraction.resolve.sources import unread
-from extraction.types import Extraction, FailedSource, InputError, Proposal, SourceResult
+from extraction.types import Extraction, FailedSource, Proposal, SourceResult
 
 _NO_LIST = "The page has no list."
 

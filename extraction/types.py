@@ -6,25 +6,15 @@ from datetime import datetime
 from itertools import compress
 from typing import Literal, get_args
 
+from extraction.errors import InputError
+from extraction.limits import MAX_CELL_LENGTH, MAX_EXAMPLES, check_column_limits
+
 METHODS = (
     "auto", "base", "clique", "node", "pair", "full-bp", "trw1", "trw1-em", "pr-em", "staged",
     "collective-inference", "factored-crf", "factored-hmm", "ibt", "codl",
 )  # fmt: skip
 CLIQUE_KINDS = ("segments", "unigrams")
 MAX_STRENGTH = 100
-
-MAX_COLUMNS = 30
-MAX_COLUMN_NAME_LENGTH = 200
-MAX_EXAMPLES = 500
-MAX_CELL_LENGTH = 2_000
-MAX_SOURCES = 100
-MAX_RUN_WORDS = 2_000_000
-MAX_RECORDS = 200_000
-MAX_MODEL_BYTES = 50_000_000
-MAX_PAGES = 100
-"""Of one source, its first included."""
-MAX_ITEM_PAGES = 5_000
-"""Of one folder, ZIP file or file of addresses; and of the pages that one source's records link to."""
 
 Render = Literal["auto", "always", "never"]
 """When a page's scripts are run in a browser; "auto" does so for an empty shell."""
@@ -36,38 +26,6 @@ FORMATS = ("decimal-point", "decimal-comma", "day-first", "month-first", "year-f
 Stage = Literal["fetch", "match", "agree", "train", "merge"]
 Progress = Callable[[Stage, str], None]
 """Told of each stage as it starts, with a line for a person. It may raise to stop the run."""
-
-
-class InputError(ValueError):
-    """Examples or options that cannot be used. The message is written for the user."""
-
-
-class SourceError(Exception):
-    """One source cannot be used. The message gives the cause, without the source's name."""
-
-
-class EmptyShellError(SourceError):
-    """The page has no list until its scripts have run."""
-
-
-def check_words(count: int) -> None:
-    if count > MAX_RUN_WORDS:
-        raise InputError(f"The sources have more than {MAX_RUN_WORDS:,} words together, which is the limit.")
-
-
-def check_records(count: int) -> None:
-    if count > MAX_RECORDS:
-        raise InputError(f"The sources have more than {MAX_RECORDS:,} records together, which is the limit.")
-
-
-def check_column_limits(names: Sequence[str]) -> None:
-    if len(names) > MAX_COLUMNS:
-        raise InputError(f"There are {len(names)} columns; the limit is {MAX_COLUMNS}.")
-    for number, name in enumerate(names, 1):
-        if len(name) > MAX_COLUMN_NAME_LENGTH:
-            raise InputError(
-                f"Column {number} has a name of over {MAX_COLUMN_NAME_LENGTH} characters, which is the limit."
-            )
 
 
 @dataclass(frozen=True)

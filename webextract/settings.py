@@ -13,7 +13,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management.utils import get_random_secret_key
 
 from extraction.fetch import parse_interval, parse_networks
-from extraction.types import MAX_COLUMNS, MAX_EXAMPLES, MAX_SOURCES
+from extraction.limits import MAX_COLUMNS, MAX_EXAMPLES, MAX_SOURCES
 
 Value = TypeVar("Value")
 

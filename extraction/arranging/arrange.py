@@ -9,6 +9,7 @@ from extraction.arranging import data, linked
 from extraction.arranging.items import Pages, condense
 from extraction.arranging.recognising import taught_items, templates, untaught_items
 from extraction.arranging.shown import records_like, shown_list, shows
+from extraction.errors import SourceError
 from extraction.loading.joining import concatenate
 from extraction.loading.reading import NO_LIST, SAVED_SHELL, has_list
 from extraction.pages import Page
@@ -16,7 +17,7 @@ from extraction.pages.layout import Layout
 from extraction.pages.limits import MAX_TOKENS
 from extraction.pages.model import Copy
 from extraction.records.candidates import candidate_lists, length_hint
-from extraction.types import Examples, FailedSource, Sheet, SourceError
+from extraction.types import Examples, FailedSource, Sheet
 
 OpenPages = Callable[[int, Sequence[str]], Pages]
 """Gives the pages with these addresses or file names, which belong to the source at this position."""

@@ -8,12 +8,13 @@ from extraction.arranging.copying import Copier, Field
 from extraction.arranging.item_page import ItemPage
 from extraction.arranging.locating import locate
 from extraction.arrays import spread_evenly
+from extraction.errors import SourceError
 from extraction.pages import Page
 from extraction.pages.layout import Layout, Locator
 from extraction.pages.limits import MAX_TOKENS
 from extraction.pages.links import is_web_address
 from extraction.pages.model import OBJECT, CandidateList
-from extraction.types import FailedSource, SourceError
+from extraction.types import FailedSource
 
 Pages = Mapping[str, Page | FailedSource]
 """By address or file name. Each may be loaded only when it is asked for, since thousands would not fit."""

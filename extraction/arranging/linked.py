@@ -12,12 +12,14 @@ from extraction.arranging.record_links import link_like, links_of
 from extraction.arranging.shown import ShownList, describe, extended, shown_list
 from extraction.arranging.stretches import Block
 from extraction.arranging.teaching import teach
+from extraction.errors import SourceError
+from extraction.limits import MAX_ITEM_PAGES
 from extraction.pages import Page
 from extraction.pages.layout import Layout
 from extraction.pages.limits import MAX_TOKENS
 from extraction.pages.model import Parts
 from extraction.records.choose import Chosen
-from extraction.types import MAX_ITEM_PAGES, Examples, Extraction, FailedSource, SourceError
+from extraction.types import Examples, Extraction, FailedSource
 
 Open = Callable[[Sequence[str]], Pages]
 """Gives the pages with these addresses or file names."""

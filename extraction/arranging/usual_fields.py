@@ -9,6 +9,7 @@ from extraction.arranging.item_page import ItemPage, Place
 from extraction.arranging.locating import shape_of, value_words
 from extraction.arranging.stretches import Block
 from extraction.arranging.teaching import Sample, locator_of
+from extraction.limits import MAX_COLUMNS
 from extraction.pages import Page
 from extraction.pages.layout import Layout
 from extraction.records.candidates import candidate_lists
@@ -16,7 +17,6 @@ from extraction.records.entries import lay_out
 from extraction.records.keyed import is_data
 from extraction.records.outline import Outline
 from extraction.records.regions import other_lists
-from extraction.types import MAX_COLUMNS
 
 _LEAST_CAPTIONED, _LEAST_MARKED = 0.3, 0.6
 """The share of the pages that must have a field."""

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from extraction.types import Examples, Extraction, InputError, Row, ValueType
+from extraction.errors import InputError
+from extraction.types import Examples, Extraction, Row, ValueType
 from extraction.values.compare import Likeness, Value, compare, exact_form, plain_form
 from extraction.values.formats import type_values
 from extraction.values.inference import infer_type

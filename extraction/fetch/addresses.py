@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
-from extraction.types import InputError
+from extraction.errors import InputError
 
 Network = IPv4Network | IPv6Network
 

@@ -9,13 +9,14 @@ from http.client import responses
 
 import urllib3
 
+from extraction.errors import SourceError
 from extraction.fetch import blocks
 from extraction.fetch.connection import Reply, read_body
 from extraction.fetch.content import check_media_type, check_size, content_type_of
 from extraction.fetch.errors import TransientError
 from extraction.fetch.manners import retry_after
 from extraction.fetch.urls import redirect_target
-from extraction.types import Snapshot, SourceError
+from extraction.types import Snapshot
 
 _ADVICE = {
     401: "The page needs a login; use a copy saved from your browser.",

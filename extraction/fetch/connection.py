@@ -14,13 +14,13 @@ from urllib.parse import urlsplit
 import urllib3
 from urllib3.connection import HTTPConnection
 
+from extraction.errors import SourceError
 from extraction.fetch.addresses import is_permitted, is_this_machine
 from extraction.fetch.background import in_background
 from extraction.fetch.deadline import Deadline
 from extraction.fetch.errors import TransientError
 from extraction.fetch.heads import BrowserResponse
 from extraction.fetch.policy import USER_AGENT, FetchPolicy
-from extraction.types import SourceError
 
 _ACCEPT = "text/html, application/xhtml+xml, text/plain;q=0.9, */*;q=0.1"
 _HEADERS = {

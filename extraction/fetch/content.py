@@ -4,8 +4,8 @@ import re
 
 from w3lib.encoding import html_to_unicode
 
+from extraction.errors import SourceError
 from extraction.fetch.errors import EmptyPageError
-from extraction.types import SourceError
 
 HTML = "text/html"
 TEXT = "text/plain"

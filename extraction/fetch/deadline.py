@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from extraction.types import SourceError
+from extraction.errors import SourceError
 
 
 class Deadline:

@@ -1,6 +1,6 @@
 """The failures that a caller treats apart from other SourceErrors."""
 
-from extraction.types import SourceError
+from extraction.errors import SourceError
 
 
 class BlockedError(SourceError):

@@ -3,9 +3,10 @@
 import re
 from pathlib import Path, PurePath
 
+from extraction.errors import SourceError
 from extraction.fetch.content import HTML, JSON, TEXT, XML, ZIP, ZIP_START, check_size, content_type_of
 from extraction.fetch.policy import MAX_PAGE_BYTES
-from extraction.types import Snapshot, SourceError
+from extraction.types import Snapshot
 
 MAX_ZIP_BYTES = 90_000_000
 """So that one can be uploaded, and fits in a project file."""

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Protocol
 from urllib.parse import urlsplit
 
-from extraction.types import InputError
+from extraction.errors import InputError
 
 
 class Pacer(Protocol):

@@ -8,9 +8,11 @@ from io import BytesIO
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
+from extraction.errors import SourceError
 from extraction.fetch.local import PAGE_EXTENSIONS, snapshot_from_upload
 from extraction.fetch.policy import MAX_PAGE_BYTES
-from extraction.types import MAX_ITEM_PAGES, Snapshot, SourceError
+from extraction.limits import MAX_ITEM_PAGES
+from extraction.types import Snapshot
 
 MAX_UNPACKED_BYTES = 2_000_000_000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OSError, NotImplementedError)

@@ -6,7 +6,7 @@ from urllib.parse import quote, urlsplit
 
 import ada_url
 
-from extraction.types import SourceError
+from extraction.errors import SourceError
 
 MAX_URL_LENGTH = 8_000
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 
+from extraction.errors import SourceError
 from extraction.fetch.answers import Served, conditions, read_page, redirect_of
 from extraction.fetch.buttons import ButtonFinder
 from extraction.fetch.chromium import browser_problem
@@ -19,7 +20,7 @@ from extraction.fetch.pacing import host_of
 from extraction.fetch.policy import FetchPolicy
 from extraction.fetch.robots import Robots
 from extraction.fetch.urls import normalize_url
-from extraction.types import Snapshot, SourceError
+from extraction.types import Snapshot
 
 # A render this soon after a fetch of the same URL starts from that answer, sparing the site a request.
 _FRESH_SECONDS = 10.0

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
+from extraction.errors import InputError
 from extraction.formats.formulas import unescape_formula
 from extraction.formats.grid import GridRow, add_row
-from extraction.types import InputError
 
 # A tie goes to the earlier one, which is less likely to stand inside a value.
 _SEPARATORS = "\t;|,"

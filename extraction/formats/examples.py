@@ -2,11 +2,12 @@
 
 import re
 
+from extraction.errors import InputError
 from extraction.formats.delimited import read_delimited
 from extraction.formats.encoding import decode_text
 from extraction.formats.grid import Rows, table_from_grid
 from extraction.formats.workbook import read_workbook
-from extraction.types import Examples, InputError
+from extraction.types import Examples
 
 MAX_EXAMPLE_FILE_BYTES = 5_000_000
 

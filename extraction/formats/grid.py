@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from extraction.types import InputError
+from extraction.errors import InputError
 
 MAX_ROWS = 50_000
 

@@ -9,8 +9,8 @@ from xml.parsers import expat
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from extraction.errors import InputError
 from extraction.formats.grid import GridRow, add_row
-from extraction.types import InputError
 
 _MAX_INFLATED_BYTES = 20_000_000
 _MAX_SHEET_CELLS = 1_000_000

@@ -9,9 +9,9 @@ from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
+from extraction.errors import InputError
 from extraction.formats.python_rows import native
 from extraction.formats.table import Entry, Table
-from extraction.types import InputError
 from extraction.values.typed import Typed
 
 # Excel's own limits.

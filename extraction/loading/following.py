@@ -4,8 +4,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
+from extraction.errors import EmptyShellError, InputError, SourceError
 from extraction.fetch import BusyError, Fetcher, browser_problem
 from extraction.fetch.buttons import Button
+from extraction.limits import MAX_PAGES
 from extraction.loading.reading import read_page
 from extraction.pages import Page
 from extraction.pages.buttons import buttons_of
@@ -14,7 +16,7 @@ from extraction.pages.paging import identity_of, step_between
 from extraction.pages.parse import parse
 from extraction.pages.repeats import Content
 from extraction.pages.tree import build_tree
-from extraction.types import MAX_PAGES, EmptyShellError, InputError, Render, Snapshot, SourceError
+from extraction.types import Render, Snapshot
 
 Ending = Literal["last", "cap", "loop", ""]
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from extraction.errors import SourceError
 from extraction.fetch import Fetcher, browser_problem, snapshot_from_file
 from extraction.fetch.content import ZIP
 from extraction.fetch.sets import Archive
@@ -11,7 +12,7 @@ from extraction.loading.following import read_url
 from extraction.pages import Page, dump_page, load_page
 from extraction.pages.links import is_web_address
 from extraction.pages.parse import parse
-from extraction.types import FailedSource, Progress, Render, Snapshot, SourceError
+from extraction.types import FailedSource, Progress, Render, Snapshot
 
 NO_FOLDER = "Its link is relative, and the page that has it doesn't say where it is from."
 _REPORTED_EVERY = 50

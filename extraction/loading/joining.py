@@ -4,10 +4,11 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
+from extraction.errors import SourceError
 from extraction.pages.limits import MAX_TOKENS
 from extraction.pages.model import Box, Copy, Element, Line, Link, Page, Token, Tokens
 from extraction.records.candidates import candidate_lists
-from extraction.types import Record, RejectedRecord, Sheet, SourceError
+from extraction.types import Record, RejectedRecord, Sheet
 
 
 def join_pages(name: str, pages: Sequence[Page]) -> Page:

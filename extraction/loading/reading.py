@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from extraction.errors import EmptyShellError, SourceError
 from extraction.pages import Page
 from extraction.pages.model import OBJECT
 from extraction.pages.parse import parse
 from extraction.records.candidates import candidate_lists, length_hint
-from extraction.types import EmptyShellError, Snapshot, SourceError
+from extraction.types import Snapshot
 
 NO_LIST = "No list was found on the page."
 EMPTY_SHELL = "The page is an empty shell: scripts build its content."

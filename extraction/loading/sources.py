@@ -10,27 +10,19 @@ from pathlib import Path
 from threading import Semaphore
 from typing import TypedDict, get_args
 
+from extraction.errors import EmptyShellError, InputError, SourceError
 from extraction.fetch import Fetcher, FetchPolicy, parse_interval, parse_networks, snapshot_from_file
 from extraction.fetch.background import in_background
 from extraction.fetch.content import ZIP
 from extraction.fetch.sets import Archive, files_in_folder
+from extraction.limits import MAX_SOURCES, check_words
 from extraction.loading.following import Trail, read_url
 from extraction.loading.item_pages import ItemLoader
 from extraction.loading.joining import join_pages
 from extraction.loading.reading import SAVED_SHELL, with_lists
 from extraction.pages import Page
 from extraction.pages.parse import page_of_set, parse
-from extraction.types import (
-    MAX_SOURCES,
-    EmptyShellError,
-    FailedSource,
-    InputError,
-    Progress,
-    Render,
-    Snapshot,
-    SourceError,
-    check_words,
-)
+from extraction.types import FailedSource, Progress, Render, Snapshot
 
 Source = str | Path | Snapshot
 

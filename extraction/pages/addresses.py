@@ -2,7 +2,8 @@
 
 import re
 
-from extraction.types import MAX_ITEM_PAGES, SourceError
+from extraction.errors import SourceError
+from extraction.limits import MAX_ITEM_PAGES
 
 # As a spreadsheet saves one column: perhaps in quotes, and with the separators of empty columns.
 _ADDRESS = re.compile(r"""[\s,;]*["']?(https?://[^\s"]+?)["']?[\s,;]*""", re.IGNORECASE)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from operator import itemgetter
 
-from extraction.types import SourceError
+from extraction.errors import SourceError
 
 MAX_TOKENS = 1_000_000
 MAX_TAGS = 300_000

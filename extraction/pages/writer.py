@@ -4,6 +4,7 @@ import re
 from itertools import islice
 from sys import intern
 
+from extraction.errors import SourceError
 from extraction.pages.appearance import INVISIBLE
 from extraction.pages.limits import MAX_DEPTH, MAX_TOKENS, TOO_DEEP
 from extraction.pages.model import (
@@ -20,7 +21,7 @@ from extraction.pages.model import (
     Tokens,
 )
 from extraction.pages.reflow import continuations
-from extraction.types import Sheet, SourceError
+from extraction.types import Sheet
 from extraction.values.words import SYMBOLS, find_tokens
 
 _BLOCKS = HEADINGS | {

@@ -8,9 +8,10 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from extraction.arrays import Ints, offsets_of
+from extraction.limits import check_records
 from extraction.records.entries import Entry
 from extraction.records.listing import TYPICAL, Listing
-from extraction.types import Examples, check_records
+from extraction.types import Examples
 
 Records = TypeVar("Records", bound="RecordSet")
 T = TypeVar("T")

@@ -10,13 +10,14 @@ from itertools import islice
 import numpy as np
 
 from extraction.arrays import spread_evenly
+from extraction.limits import MAX_RECORDS, check_records
 from extraction.records.choose import Chosen, choose_records
 from extraction.records.listing import Listing
 from extraction.records.outline import Outline
 from extraction.records.row_guide import lists_holding
 from extraction.records.row_matches import Values, match_rows
 from extraction.records.shared_keys import Codes, codes_in, shared_keys
-from extraction.types import MAX_RECORDS, Examples, check_records
+from extraction.types import Examples
 
 _ROUNDS = 3
 _MAX_KNOWN_ROWS = 1500

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import islice, takewhile
 from weakref import WeakKeyDictionary, proxy
 
+from extraction.errors import SourceError
 from extraction.pages.model import Page, Part, Parts
-from extraction.types import SourceError
 
 MAX_TABLE_CELLS = 1_000_000
 """Of a page, with each spanning cell counted wherever it reaches."""

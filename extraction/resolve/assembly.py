@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from extraction.labels.corrections import PinnedCorrections
+from extraction.limits import check_words
 from extraction.loading.joining import page_of
 from extraction.memo import NO_MEMO, Memo
 from extraction.pages import Page
@@ -17,16 +18,7 @@ from extraction.resolve.locations import with_locations
 from extraction.resolve.merge import merge
 from extraction.resolve.standing import Standing
 from extraction.resolve.typed_columns import column_types, format_notes, with_typed_edits, with_typed_readings
-from extraction.types import (
-    Examples,
-    Extraction,
-    FailedSource,
-    Record,
-    Region,
-    Row,
-    SourceResult,
-    check_words,
-)
+from extraction.types import Examples, Extraction, FailedSource, Record, Region, Row, SourceResult
 from extraction.values.parse import Context
 
 _NAMED_FAILURES = 20

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from extraction.corrections import ChooseRegion
+from extraction.errors import InputError
 from extraction.records.listing import Listing
 from extraction.records.regions import section_starts
-from extraction.types import InputError, Reading, Record, SourceResult
+from extraction.types import Reading, Record, SourceResult
 
 _MAX_NAMED = 30
 

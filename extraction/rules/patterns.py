@@ -6,7 +6,7 @@ from time import perf_counter
 
 import regex
 
-from extraction.types import InputError
+from extraction.errors import InputError
 
 _MAX_LENGTH = 300
 _MAX_REPEATS = 10_000

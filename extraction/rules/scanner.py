@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from extraction.types import InputError
+from extraction.errors import InputError
 
 _PIECE = re.compile(
     r"""\s*(?:(?P<text>"(?:[^"]|"")*"|“[^”]*”)|(?P<pattern>/(?:[^/\\]|\\.)+/)"""

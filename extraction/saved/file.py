@@ -8,9 +8,10 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from extraction.arrays import frozen
+from extraction.errors import InputError
+from extraction.limits import MAX_MODEL_BYTES
 from extraction.rules import parse_rules
 from extraction.saved.model import SavedModel
-from extraction.types import MAX_MODEL_BYTES, InputError
 
 FORMAT = "webextract-model"
 VERSION = 2

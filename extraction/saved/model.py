@@ -9,6 +9,7 @@ from pydantic import Field
 
 from extraction.arrays import frozen
 from extraction.labels.slot_fields import ColumnSlots
+from extraction.limits import MAX_SOURCES
 from extraction.options import Options, for_text_columns
 from extraction.pages.layout import Layout
 from extraction.records.delimiter_stats import DelimiterStats
@@ -17,7 +18,7 @@ from extraction.records.slots import Template
 from extraction.resolve.addresses.columns import AddressColumn
 from extraction.resolve.addresses.patterns import Pattern
 from extraction.rules import parse_rules
-from extraction.types import MAX_SOURCES, Examples
+from extraction.types import Examples
 
 Weight = Annotated[float, Field(ge=-1000, le=1000)]
 Share = Annotated[float, Field(ge=0, le=1)]

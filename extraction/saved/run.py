@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from extraction.errors import InputError
 from extraction.reading import Group
 from extraction.resolve.addresses.reader import Patterns
 from extraction.resolve.assembly import Frame
-from extraction.types import Examples, Extraction, InputError, SourceResult
+from extraction.types import Examples, Extraction, SourceResult
 
 
 @dataclass(frozen=True)

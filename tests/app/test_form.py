@@ -2,7 +2,7 @@ import pytest
 from bs4 import BeautifulSoup
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from extraction.types import MAX_COLUMNS, MAX_EXAMPLES, MAX_SOURCES
+from extraction.limits import MAX_COLUMNS, MAX_EXAMPLES, MAX_SOURCES
 from tests.support.novels import COLUMNS, EXAMPLES, NOVELS, as_list, form_fields
 from webextract.projects.models import Project
 

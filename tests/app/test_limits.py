@@ -50,8 +50,8 @@ def test_it_is_read_or_refused_by_name(outcomes, name):
 @pytest.mark.parametrize(
     ("limit", "cause"),
     [
-        ("types.MAX_RUN_WORDS", "9 words together"),
-        ("types.MAX_RECORDS", "9 records together"),
+        ("limits.MAX_RUN_WORDS", "9 words together"),
+        ("limits.MAX_RECORDS", "9 records together"),
     ],
 )
 def test_a_run_too_large_is_refused_before_training(monkeypatch, limit, cause):

@@ -8,11 +8,12 @@ import pytest
 from extraction import Examples, Snapshot, apply, extract
 from extraction.arranging.arrange import arrange
 from extraction.corrections import Override, Reject, Reread
+from extraction.errors import SourceError
+from extraction.limits import MAX_ITEM_PAGES
 from extraction.loading.reading import read_page
 from extraction.pages.addresses import addresses_in
 from extraction.pages.parse import parse
 from extraction.pipeline import extract_pages
-from extraction.types import MAX_ITEM_PAGES, SourceError
 from tests.support.item_sites import COLUMNS, STYLES, as_zip, item_page, item_pages, things, values_of
 from tests.support.site import LOOPBACK, Site
 

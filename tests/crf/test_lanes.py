@@ -10,7 +10,7 @@ from extraction.crf import chain, likelihood, model
 from extraction.crf.chain import Layout, Scores, factors_of, infer
 from extraction.crf.features import Chains, Features
 from extraction.crf.lanes import LANES, load, load_part
-from extraction.types import MAX_COLUMNS
+from extraction.limits import MAX_COLUMNS
 
 LENGTHS = (1, 2, 3, LANES - 1, LANES, LANES + 1)
 

@@ -5,9 +5,9 @@ from ipaddress import ip_network
 
 import pytest
 
+from extraction.errors import InputError, SourceError
 from extraction.fetch import parse_networks
 from extraction.fetch.addresses import is_permitted
-from extraction.types import InputError, SourceError
 from tests.support.fetching import fetch_url
 
 NOT_PUBLIC = [

@@ -4,8 +4,9 @@ import gzip
 
 import pytest
 
+from extraction.errors import SourceError
 from extraction.pages.parse import parse
-from extraction.types import Snapshot, SourceError
+from extraction.types import Snapshot
 from tests.support.browser import chromium as open_chromium
 from tests.support.fetching import fetch_url
 

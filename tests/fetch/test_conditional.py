@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from extraction.errors import SourceError
 from extraction.fetch import Fetcher
-from extraction.types import SourceError
 
 DATE = "Sun, 06 Nov 1994 08:49:37 GMT"
 FIRST = {"body": "<p>Emma", "headers": {"ETag": 'W/"1"', "Last-Modified": DATE}}

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from extraction.types import SourceError
+from extraction.errors import SourceError
 from tests.support.fetching import fetch_url
 
 MENU = f"<nav><ul>{'<li><a href=/>Home</a>' * 20}</ul></nav>"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from extraction.types import SourceError
+from extraction.errors import SourceError
 from tests.support.certificates import Authority
 from tests.support.fetching import fetch_url
 from tests.support.site import Site

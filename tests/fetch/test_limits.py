@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from extraction.types import SourceError
+from extraction.errors import SourceError
 from tests.support.fetching import fetch_url
 
 HEAD = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n"

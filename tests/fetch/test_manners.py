@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import pytest
 
+from extraction.errors import SourceError
 from extraction.fetch import BlockedError, BusyError, Fetcher, LocalPacer
-from extraction.types import SourceError
 from tests.support.fetching import fetch_url
 
 PAGE = {"body": "<p>Emma"}

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from extraction.types import Snapshot, SourceError
+from extraction.errors import SourceError
+from extraction.types import Snapshot
 from tests.support.fetching import fetch_url
 
 PAGE = b"<ul><li>Emma</li></ul>"

@@ -8,9 +8,9 @@ from dataclasses import replace
 import pytest
 from bs4 import BeautifulSoup
 
+from extraction.errors import SourceError
 from extraction.fetch import BlockedError, BusyError, Fetcher, browser_problem, shortfall_of
 from extraction.fetch.chromium import find_chromium
-from extraction.types import SourceError
 
 pytestmark = pytest.mark.usefixtures("chromium")
 

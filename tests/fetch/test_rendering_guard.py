@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
+from extraction.errors import SourceError
 from extraction.fetch import Fetcher, addresses
-from extraction.types import SourceError
 
 pytestmark = pytest.mark.usefixtures("chromium")
 

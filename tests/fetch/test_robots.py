@@ -1,6 +1,6 @@
 import pytest
 
-from extraction.types import SourceError
+from extraction.errors import SourceError
 from tests.support.fetching import fetch_url
 
 PAGE = b"<p>Emma"

@@ -3,8 +3,9 @@ import random
 import pytest
 from w3lib.encoding import html_to_unicode
 
+from extraction.errors import SourceError
 from extraction.fetch import snapshot_from_file, snapshot_from_paste, snapshot_from_upload
-from extraction.types import Snapshot, SourceError
+from extraction.types import Snapshot
 
 
 @pytest.mark.parametrize(

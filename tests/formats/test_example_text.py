@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from extraction.errors import InputError
 from extraction.formats import MAX_EXAMPLE_FILE_BYTES, read_examples, write_csv
-from extraction.types import MAX_EXAMPLES, Examples, InputError
+from extraction.limits import MAX_EXAMPLES
+from extraction.types import Examples
 
 BOOKS = Examples(
     ("title", "author", "year"),

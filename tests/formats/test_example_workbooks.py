@@ -2,8 +2,9 @@ import random
 
 import pytest
 
+from extraction.errors import InputError
 from extraction.formats import read_examples
-from extraction.types import Examples, InputError
+from extraction.types import Examples
 from tests.support.workbook import DATE, DATE_AND_TIME, TIME, sheet, workbook, zipped
 
 TABLE = [["title", "year"], ["Emma", 1815], ["活着", 1993]]

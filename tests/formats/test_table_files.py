@@ -5,8 +5,8 @@ import zipfile
 import pytest
 from python_calamine import CalamineWorkbook
 
+from extraction.errors import InputError
 from extraction.formats import FILE_FORMATS, Table, TableCell, TableRow
-from extraction.types import InputError
 
 ROWS = [
     TableRow({"Title": TableCell("Émile", 0.912345), "Year": TableCell("1762", 1.0, "edited")}, ["a", "b"]),

@@ -4,12 +4,13 @@ from dataclasses import fields
 
 import pytest
 
+from extraction.errors import SourceError
 from extraction.loading.joining import join_pages
 from extraction.loading.reading import read_page
 from extraction.pages import dump_page, load_page
 from extraction.pages.model import Part
 from extraction.pages.repeats import Content, pager_lines
-from extraction.types import Snapshot, SourceError
+from extraction.types import Snapshot
 
 
 def sheet(number, *titles):

@@ -4,8 +4,9 @@ import threading
 
 import pytest
 
+from extraction.errors import InputError
 from extraction.loading.sources import Loader
-from extraction.types import FailedSource, InputError, Snapshot
+from extraction.types import FailedSource, Snapshot
 from tests.support.scripted import NAMES, load_more, names_on
 from tests.support.shop import PRODUCTS, as_catalogue, serve_catalogue, serve_scripted
 from tests.support.site import LOOPBACK, Site

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
+from extraction.errors import SourceError
 from extraction.fetch import Fetcher, FetchPolicy, browser_problem, parse_networks
 from extraction.loading.following import read_url
 from extraction.loading.reading import read_page
 from extraction.loading.sources import Loader
-from extraction.types import SourceError
 from tests.support.scripted import NAMES, load_more, names_on, scripted
 from tests.support.site import LOOPBACK, Site
 

@@ -7,9 +7,10 @@ import pytest
 from PIL import Image, ImageChops
 from reportlab.lib.pdfencrypt import StandardEncryption
 
+from extraction.errors import SourceError
 from extraction.pages.parse import parse
 from extraction.pages.pdf import limits, picture_of, read_pdf
-from extraction.types import Sheet, Snapshot, SourceError, Span
+from extraction.types import Sheet, Snapshot, Span
 from tests.support.pdfs import GRID, drawn, flowed, permits, read, rows_of, scan, snapshot, table, typed
 
 LIST = typed([["Ash"], ["Beech"], ["Cedar"]])

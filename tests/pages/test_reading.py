@@ -3,10 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extraction import Snapshot
+from extraction.errors import SourceError
 from extraction.loading.reading import read_page
 from extraction.pages import dump_page, load_page
 from extraction.records.entries import lay_out
-from extraction.types import SourceError
 from tests.support.pages import BOOKS, bullets, grid, run, snapshots
 
 PIECES = st.sampled_from(

@@ -2,9 +2,10 @@
 
 import pytest
 
+from extraction.errors import EmptyShellError, SourceError
 from extraction.loading.reading import read_page
 from extraction.pages.parse import parse
-from extraction.types import EmptyShellError, Snapshot, SourceError
+from extraction.types import Snapshot
 
 SCRIPT = '<script src="/app.js"></script>'
 MENU = "<nav><ul>{}</ul></nav>".format("".join(f'<li><a href="/{n}">Shelf {n}</a></li>' for n in range(8)))

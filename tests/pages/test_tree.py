@@ -2,8 +2,8 @@
 
 import pytest
 
+from extraction.errors import SourceError
 from extraction.pages import tree
-from extraction.types import SourceError
 from tests.support.pages import page_of
 
 

@@ -10,10 +10,10 @@ import zlib
 from contextlib import suppress
 
 from extraction import Examples, InputError, extract
+from extraction.errors import SourceError
 from extraction.fetch import Fetcher, FetchPolicy, parse_networks, snapshot_from_upload
 from extraction.formats import read_examples
 from extraction.pipeline import warm_up
-from extraction.types import SourceError
 from tests.support.site import LOOPBACK, Site
 
 ROOM_BYTES = 600_000_000

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.accounts.models import Attempt
 
 WINDOW_MINUTES = 15

@@ -4,7 +4,7 @@ from datetime import timedelta
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.accounts.models import Token
 from webextract.projects.keys import secret_digest
 

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Status
 from pydantic import ConfigDict, Field, RootModel
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.api.common import Body, Number, Out, Page, Paging, table_of
 from webextract.api.runs import RunOut, run_out
 from webextract.jobs.scheduling import correct, start_run, uncorrect

@@ -10,8 +10,9 @@ from ninja import Router
 from ninja.errors import HttpError
 from pydantic import Field
 
+from extraction.errors import InputError
 from extraction.options import check_matching
-from extraction.types import Examples, InputError, ValueType
+from extraction.types import Examples, ValueType
 from webextract.api.common import Body, NullIfEmpty, Number, Out
 from webextract.api.runs import RunOut, run_out
 from webextract.jobs.scheduling import start_run

@@ -10,8 +10,10 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Status
 from pydantic import ConfigDict, Field, StringConstraints
 
+from extraction.errors import InputError
+from extraction.limits import MAX_SOURCES
 from extraction.options import check_matching
-from extraction.types import MAX_SOURCES, InputError, ValueType
+from extraction.types import ValueType
 from extraction.values.order import search_form
 from webextract.api.common import Body, Out, Page, Paging
 from webextract.api.examples import Rows, checked_examples, set_key

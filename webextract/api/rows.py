@@ -8,7 +8,8 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Schema
 from pydantic import Field
 
-from extraction.types import MAX_COLUMNS, MAX_SOURCES, InputError
+from extraction.errors import InputError
+from extraction.limits import MAX_COLUMNS, MAX_SOURCES
 from webextract.api.common import NullIfEmpty, Number, Out, Page, Paging, table_of
 from webextract.api.runs import MatchingOut, matching_out
 from webextract.projects.filters import TableFilter, filtered_rows

@@ -12,9 +12,11 @@ from django.shortcuts import get_object_or_404
 from ninja import File, Router, UploadedFile
 from pydantic import Discriminator, Field, Tag
 
+from extraction.errors import InputError, SourceError
 from extraction.fetch import snapshot_from_paste, snapshot_from_upload
 from extraction.fetch.urls import normalize_url
-from extraction.types import MAX_SOURCES, InputError, Snapshot, SourceError
+from extraction.limits import MAX_SOURCES
+from extraction.types import Snapshot
 from webextract.api.common import Body, Page
 from webextract.api.runs import PagesOut, RunOut, run_out
 from webextract.jobs.scheduling import start_run

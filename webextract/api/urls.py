@@ -8,7 +8,7 @@ from ninja import NinjaAPI, Swagger
 from ninja.errors import ValidationError
 from ninja.openapi.schema import OpenAPISchema
 
-from extraction.types import InputError, SourceError
+from extraction.errors import InputError, SourceError
 from webextract.api import (
     columns,
     corrections,

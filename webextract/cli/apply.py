@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from extraction.types import MAX_MODEL_BYTES
+from extraction.limits import MAX_MODEL_BYTES
 from webextract.cli.console import guarded, show_progress
 from webextract.cli.inputs import (
     add_section_arguments,

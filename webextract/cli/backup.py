@@ -13,7 +13,7 @@ from pathlib import Path
 
 from django.db import connection
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.cli.console import say
 from webextract.cli.installation import with_database
 

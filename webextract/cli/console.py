@@ -5,7 +5,8 @@ import re
 import sys
 from collections.abc import Callable
 
-from extraction.types import InputError, Stage
+from extraction.errors import InputError
+from extraction.types import Stage
 
 DONE = 0
 NO_TABLE = 1

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.cli.console import say
 from webextract.cli.installation import with_database
 

@@ -4,7 +4,8 @@ import argparse
 from io import BytesIO
 from pathlib import Path
 
-from extraction.types import CLIQUE_KINDS, METHODS, Extraction, InputError
+from extraction.errors import InputError
+from extraction.types import CLIQUE_KINDS, METHODS, Extraction
 from webextract.cli.console import DONE, NO_TABLE, guarded, say, show_progress
 from webextract.cli.inputs import (
     add_input_arguments,

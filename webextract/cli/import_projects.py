@@ -7,7 +7,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db import transaction
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.cli.console import say
 from webextract.cli.installation import with_database
 

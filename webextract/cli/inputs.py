@@ -6,7 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
-from extraction.types import MAX_PAGES, Examples, InputError, Render
+from extraction.errors import InputError
+from extraction.limits import MAX_PAGES
+from extraction.types import Examples, Render
 
 if TYPE_CHECKING:
     from extraction.loading.sources import Fetching

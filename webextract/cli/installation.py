@@ -9,7 +9,7 @@ from django.core.management import call_command
 from django.db import DatabaseError, connection
 from filelock import FileLock
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.cli.console import say
 
 _MIGRATING = 0x77656278

@@ -8,7 +8,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from extraction.types import MAX_PAGES, Extraction, InputError, Row, SourceResult
+from extraction.errors import InputError
+from extraction.limits import MAX_PAGES
+from extraction.types import Extraction, Row, SourceResult
 from webextract.cli.console import DONE, NO_TABLE, PIPE_CLOSED, print_bytes, say
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from django.core.management import call_command
 from django.db import connection
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.cli.backup import STREAM, run_postgresql_tool, scratch_file
 from webextract.cli.console import say
 from webextract.cli.installation import with_database

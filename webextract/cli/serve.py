@@ -12,7 +12,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connections
 from waitress.server import create_server
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.cli.installation import with_database
 from webextract.jobs.supervisor import embedded_worker
 

@@ -6,7 +6,7 @@ from getpass import getpass
 
 from django.core.exceptions import ValidationError
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.cli.console import say
 from webextract.cli.installation import with_database
 

@@ -2,7 +2,7 @@
 
 import re
 
-from extraction.types import SourceError
+from extraction.errors import SourceError
 from webextract.jobs.leases import Lease
 from webextract.jobs.models import Job
 from webextract.jobs.pacing import make_fetcher

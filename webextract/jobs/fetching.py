@@ -3,6 +3,7 @@
 from django.utils import timezone
 
 from extraction import types
+from extraction.errors import SourceError
 from extraction.fetch import BusyError, shortfall_of
 from extraction.loading.following import Trail, read_url
 from extraction.pages import Page
@@ -51,7 +52,7 @@ class _Walk:
         try:
             while url := self._trail.next_url if self._ids else self._source.name:
                 self._read(url)
-        except types.SourceError as error:
+        except SourceError as error:
             if isinstance(error, BusyError) and may_wait(self._lease.job, error.seconds, len(self._ids)):
                 self._defer(error)
             else:
@@ -71,7 +72,7 @@ class _Walk:
         )
         if not self._add(snapshot, page):
             if self._has_lost_pages():
-                raise types.SourceError("It no longer shows the list.")
+                raise SourceError("It no longer shows the list.")
             return
         cache = cache_of(page)
         twin = self._twin_of(snapshot, cache)
@@ -119,13 +120,13 @@ class _Walk:
             self._show(state=RunSource.State.WAITING, activity=f"{self._place} {why}".strip())
             self._lease.defer(error.seconds)
 
-    def _fail(self, error: types.SourceError) -> None:
+    def _fail(self, error: SourceError) -> None:
         """The pages so far are taken, unless the last good copy has more."""
         if not self._ids:
             raise error
         cause = f"Page {self._trail.page_count + 1} failed. {error}"
         if len(self._ids) < self._source.page_count:
-            raise types.SourceError(cause)
+            raise SourceError(cause)
         self._end(Source.Ending.FAILED, cause)
 
     def _end(self, ending: str, page_error: str = "") -> None:

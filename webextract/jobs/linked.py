@@ -1,8 +1,8 @@
 """The job that fetches linked pages. It stores each as it comes, so another attempt takes only the rest."""
 
+from extraction.errors import SourceError
 from extraction.fetch import BusyError, Fetcher
 from extraction.loading.item_pages import fetch_item
-from extraction.types import SourceError
 from webextract.jobs.leases import Lease
 from webextract.jobs.pacing import make_fetcher, may_wait, pause_note
 from webextract.projects import linked_pages

@@ -6,14 +6,16 @@ from functools import cached_property
 from django.conf import settings
 
 from extraction.arranging.arrange import arrange, offers
+from extraction.errors import SourceError
 from extraction.fetch.content import ZIP
 from extraction.fetch.sets import Archive
+from extraction.limits import check_words
 from extraction.loading.item_pages import NO_FOLDER, LazyPages, PackedPages, read_item
 from extraction.loading.joining import join_pages
 from extraction.pages import Page
 from extraction.pages.layout import Layout
 from extraction.pages.links import is_web_address
-from extraction.types import FailedSource, SourceError, check_words
+from extraction.types import FailedSource
 from webextract.jobs.leases import LeaseLostError
 from webextract.projects import linked_pages
 from webextract.projects.applying import model_of

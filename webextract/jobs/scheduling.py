@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.jobs.dispatch import dispatch
 from webextract.jobs.models import Job
 from webextract.logs import about_run

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from celery.signals import worker_init
 from django.db import InterfaceError, OperationalError
 
+from extraction.errors import InputError, SourceError
 from extraction.pipeline import warm_up
-from extraction.types import InputError, SourceError
 from webextract.celery import app
 from webextract.jobs import announcing, disk, fetching, linked, steps
 from webextract.jobs.leases import Lease, LeaseLostError

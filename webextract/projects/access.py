@@ -6,7 +6,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.projects.models import Membership, Project, QuotaError, Snapshot, Webhook
 from webextract.projects.refresh.feeds import revoke_token
 

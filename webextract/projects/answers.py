@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from extraction.checks.answers import AnswerKey
+from extraction.errors import InputError
 from extraction.formats import read_answers
-from extraction.types import InputError
 from webextract.projects.models import Answers, Run
 
 

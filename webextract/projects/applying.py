@@ -5,9 +5,9 @@ from typing import Any
 
 from django.db import transaction
 
+from extraction.errors import InputError
 from extraction.saved.file import read_model, write_model
 from extraction.saved.model import SavedModel
-from extraction.types import InputError
 from webextract.projects.editing import Draft, example_rows, save_project
 from webextract.projects.fields import storable
 from webextract.projects.models import AppliedModel, Project, Run

@@ -9,7 +9,8 @@ from typing import Any
 
 from django.db.models import Max
 
-from extraction.types import MAX_CELL_LENGTH, MAX_EXAMPLES, InputError
+from extraction.errors import InputError
+from extraction.limits import MAX_CELL_LENGTH, MAX_EXAMPLES
 from webextract.projects.editing import count_revision
 from webextract.projects.engine_corrections import NOT_LEARNED
 from webextract.projects.evidence import fields_of

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.projects.editing import draft_of, save_project
 from webextract.projects.models import Column, Project
 from webextract.projects.reshaping import free_name, remove_column

@@ -10,6 +10,7 @@ from django.db.models import F
 from django.utils.text import Truncator
 
 from extraction import types
+from extraction.errors import InputError
 from webextract.projects.advanced import Advanced
 from webextract.projects.models import MAX_NAME_LENGTH, Column, Example, Project, Snapshot, Source
 from webextract.projects.paging import FetchOptions
@@ -100,7 +101,7 @@ def count_revision(project: Project) -> None:
 def choose_type(column: Column, kind: str) -> None:
     """An empty `kind` has it worked out again. The caller holds the project's lock. Raises InputError."""
     if kind and kind not in types.VALUE_TYPES:
-        raise types.InputError(f"A column’s type is one of {', '.join(types.VALUE_TYPES)}.")
+        raise InputError(f"A column’s type is one of {', '.join(types.VALUE_TYPES)}.")
     column.chosen_type = kind
     column.save(update_fields=["chosen_type"])
 
@@ -120,7 +121,7 @@ def replace_page(source: Source, pasted: types.Snapshot) -> None:
 def fetch_again(source: Source, options: FetchOptions) -> None:
     """Has the next run fetch it, with those of the options that were given."""
     if source.kind != Source.Kind.URL:
-        raise types.InputError("Only a web address can be fetched.")
+        raise InputError("Only a web address can be fetched.")
     changes = options.model_dump(exclude_unset=True)
     Source.objects.filter(pk=source.pk).update(**changes, is_due=True, fetched_ids=[])
 

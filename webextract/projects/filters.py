@@ -7,7 +7,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Collate
 from django.utils.datastructures import MultiValueDict
 
-from extraction.types import MAX_COLUMNS
+from extraction.limits import MAX_COLUMNS
 from extraction.values.order import search_form
 from webextract.projects.fields import storable
 from webextract.projects.models import Cell, Row, Run

@@ -7,9 +7,11 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
+from extraction.errors import InputError
+from extraction.limits import MAX_COLUMNS, MAX_EXAMPLES
 from extraction.marking.reading import QuickReading, read_like
 from extraction.marking.records import Marks
-from extraction.types import MAX_COLUMNS, MAX_EXAMPLES, Examples, InputError, Span
+from extraction.types import Examples, Span
 from webextract.projects import corrections
 from webextract.projects.editing import UNNAMED, Draft, draft_of, save_project
 from webextract.projects.models import Correction, Project

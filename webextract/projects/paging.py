@@ -7,10 +7,10 @@ from functools import partial
 from pydantic import BaseModel, ConfigDict, Field
 
 from extraction import types
+from extraction.limits import MAX_PAGES
 from extraction.loading.item_pages import read_item
 from extraction.loading.reading import read_page
 from extraction.pages import Page, dump_page, load_page
-from extraction.types import MAX_PAGES
 from webextract.projects.models import Snapshot
 
 

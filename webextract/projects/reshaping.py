@@ -6,7 +6,9 @@ from itertools import chain, count
 
 from django.db.models import QuerySet
 
-from extraction.types import MAX_CELL_LENGTH, MAX_COLUMN_NAME_LENGTH, Examples, InputError
+from extraction.errors import InputError
+from extraction.limits import MAX_CELL_LENGTH, MAX_COLUMN_NAME_LENGTH
+from extraction.types import Examples
 from webextract.projects.editing import Draft, draft_of, save_project
 from webextract.projects.fields import storable
 from webextract.projects.models import Cell, Column, Correction, Project, Run

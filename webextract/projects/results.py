@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from extraction import types
+from extraction.limits import MAX_CELL_LENGTH
 from extraction.pages import Page
-from extraction.types import MAX_CELL_LENGTH, FailedSource
+from extraction.types import FailedSource
 from extraction.values.compare import Value
 from webextract.projects.bulk import insert
 from webextract.projects.engine_corrections import EngineCorrections, Splits

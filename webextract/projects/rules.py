@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, pairwise
 
+from extraction.errors import InputError
 from extraction.rules import Rule, RuleError, parse_rules, quote
 from extraction.rules.scanner import Scanner, fold_name
-from extraction.types import InputError
 from webextract.projects.fields import storable
 from webextract.projects.models import AppliedModel, Project, Run
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from django.db import transaction
 
-from extraction.types import MAX_SOURCES
+from extraction.limits import MAX_SOURCES
 from webextract.projects.models import Project, TeacherAnswer
 
 MAX_TEACHER_ANSWERS = 3 * MAX_SOURCES

@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.projects import corrections
 from webextract.projects.evidence import fields_of
 from webextract.projects.models import Correction, Project, Record, Row, Run, RunSource

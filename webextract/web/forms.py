@@ -13,21 +13,12 @@ from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 from django.utils.text import Truncator
 
+from extraction.errors import InputError, SourceError
 from extraction.fetch import snapshot_from_paste, snapshot_from_upload
 from extraction.fetch.urls import normalize_url
+from extraction.limits import MAX_PAGES, MAX_SOURCES, check_column_limits
 from extraction.options import check_matching
-from extraction.types import (
-    CLIQUE_KINDS,
-    MAX_PAGES,
-    MAX_SOURCES,
-    MAX_STRENGTH,
-    METHODS,
-    FailedSource,
-    InputError,
-    Snapshot,
-    SourceError,
-    check_column_limits,
-)
+from extraction.types import CLIQUE_KINDS, MAX_STRENGTH, METHODS, FailedSource, Snapshot
 from webextract.projects.advanced import Advanced, advanced_of
 from webextract.projects.dropping import dropped_by
 from webextract.projects.editing import UNNAMED, Draft

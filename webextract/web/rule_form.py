@@ -8,9 +8,9 @@ from string import Formatter
 from django import forms
 from django.http import QueryDict
 
+from extraction.errors import InputError
 from extraction.rules import quote
 from extraction.rules.parser import MAX_PENALTY
-from extraction.types import InputError
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from extraction.errors import SourceError
 from extraction.fetch.background import in_background
 from extraction.fetch.buttons import Button, ButtonFinder
 from extraction.fetch.content import check_size
@@ -13,7 +14,6 @@ from extraction.fetch.rendering.collection import Collection, Difference
 from extraction.fetch.rendering.copies import Copy, Key
 from extraction.fetch.rendering.outcomes import Outcomes
 from extraction.fetch.rendering.tab import QUIET_SECONDS, Tab
-from extraction.types import SourceError
 
 SCROLLS_PER_PAGE = 10
 # In a list that draws only what is in view, so many screens count as one scroll.

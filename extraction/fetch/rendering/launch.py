@@ -7,10 +7,10 @@ from importlib.resources import files
 
 from playwright.async_api import Browser, Error, Page, async_playwright
 
+from extraction.errors import SourceError
 from extraction.fetch.chromium import find_chromium
 from extraction.fetch.policy import USER_AGENT
 from extraction.fetch.rendering.features import DISABLE_FEATURES
-from extraction.types import SourceError
 
 _FLAGS = (
     # What is not intercepted, such as a WebSocket or a preconnect, goes to a proxy that has no address.

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from bs4 import BeautifulSoup
 
+from extraction.errors import SourceError
 from extraction.fetch.errors import BlockedError, PauseError, TransientError
 from extraction.fetch.pacing import host_of
 from extraction.fetch.shortfall import Shortfall, shortfall_of
 from extraction.fetch.substance import Substance, substance_of
-from extraction.types import Snapshot, SourceError
+from extraction.types import Snapshot
 
 # A list loses a few records in the ordinary way, whatever else fails on that day.
 _USUAL_LOSS = 0.1

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import urllib3
 
+from extraction.errors import SourceError
 from extraction.fetch import blocks
 from extraction.fetch.addresses import is_permitted
 from extraction.fetch.answers import Served, read_page, redirect_of, status_error
@@ -19,7 +20,6 @@ from extraction.fetch.policy import FetchPolicy
 from extraction.fetch.rendering.outcomes import Call, Outcomes
 from extraction.fetch.robots import Robots
 from extraction.fetch.urls import normalize_url
-from extraction.types import SourceError
 
 # Chromium's names for what can build a list. "Other" holds a worker's script.
 _DATA = ("XHR", "Fetch")

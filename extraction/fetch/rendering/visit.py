@@ -5,6 +5,7 @@ import time
 
 from playwright.async_api import Error
 
+from extraction.errors import SourceError
 from extraction.fetch import blocks
 from extraction.fetch.answers import Served
 from extraction.fetch.background import in_background
@@ -19,7 +20,7 @@ from extraction.fetch.rendering.traffic import Traffic
 from extraction.fetch.robots import Robots
 from extraction.fetch.shortfall import shortfall_of
 from extraction.fetch.urls import normalize_url
-from extraction.types import Snapshot, SourceError
+from extraction.types import Snapshot
 
 # The share of a page's time limit for waiting; the rest is for reading it.
 _WAITING_SHARE = 2 / 3

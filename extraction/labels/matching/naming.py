@@ -6,7 +6,7 @@ from collections import Counter
 from extraction.labels.matching.captions import Captions
 from extraction.labels.matching.profiles import Profiles
 from extraction.labels.matching.wanted import spoken
-from extraction.types import MAX_COLUMN_NAME_LENGTH, MAX_COLUMNS
+from extraction.limits import MAX_COLUMN_NAME_LENGTH, MAX_COLUMNS
 
 _TYPE_NAMES = {"date": "Date", "time": "Time", "money": "Price", "year": "Year"}
 _STYLING = re.compile(

@@ -9,9 +9,10 @@ from extraction.labels.matching.features import Features, own_features
 from extraction.labels.matching.naming import name_columns
 from extraction.labels.matching.quoting import quote_values
 from extraction.labels.matching.source import Source, analyse, count_overlaps
+from extraction.limits import MAX_COLUMNS
 from extraction.records.gaps import GapKind
 from extraction.records.outline import Outline
-from extraction.types import MAX_COLUMNS, Proposal
+from extraction.types import Proposal
 
 _CLASH = 0.2
 _LEAST_DISTINCT = 0.05

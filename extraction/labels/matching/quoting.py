@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from extraction.arrays import Ints
+from extraction.limits import MAX_CELL_LENGTH
 from extraction.pages.model import Page, Part
 from extraction.records.entries import lay_out
 from extraction.records.value_spans import Convention, value_span
-from extraction.types import MAX_CELL_LENGTH
 
 _SIGNS = Convention(frozenset("$"), frozenset("$%"))
 _SENTENCE_WORDS = 8

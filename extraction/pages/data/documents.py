@@ -6,11 +6,12 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from extraction.errors import SourceError
 from extraction.fetch.content import JSON
 from extraction.pages.data.onward import next_url_in
 from extraction.pages.data.writing import write_data
 from extraction.pages.model import Page
-from extraction.types import Snapshot, SourceError
+from extraction.types import Snapshot
 
 # Numbers stay as they are written: 1.50 keeps its zero, and a long id all its digits.
 DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)

@@ -6,12 +6,12 @@ import sys
 from contextlib import suppress
 from math import ceil
 
+from extraction.errors import SourceError
 from extraction.pages.pdf.document import open_document
 from extraction.pages.pdf.picture import draw_page
 from extraction.pages.pdf.process import REFUSED
 from extraction.pages.pdf.reading import read_document
 from extraction.pages.storage import dump_page
-from extraction.types import SourceError
 
 
 def main() -> int:

@@ -5,8 +5,8 @@ from contextlib import suppress
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from extraction.errors import SourceError
 from extraction.pages.pdf.limits import MAX_CHARACTERS, MAX_PAGES
-from extraction.types import SourceError
 
 DAMAGED = "The PDF is damaged or incomplete. Download or export it again."
 

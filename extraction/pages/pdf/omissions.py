@@ -7,9 +7,9 @@ from itertools import groupby
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from extraction.errors import SourceError
 from extraction.pages.pdf.document import DAMAGED
 from extraction.pages.pdf.words import PageText
-from extraction.types import SourceError
 
 _SCANNED_SHARE = 0.5
 """Of a page, how much the images of a scan cover."""

@@ -6,8 +6,8 @@ from io import BytesIO
 import pypdfium2 as pdfium
 from PIL import ImageDraw
 
+from extraction.errors import SourceError
 from extraction.pages.pdf.document import DAMAGED
-from extraction.types import SourceError
 
 _LONG_SIDE = 1600
 """In pixels: small print on A4 can be read, and a poster takes no more memory."""

@@ -8,10 +8,11 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
+from extraction.errors import SourceError
 from extraction.pages.model import Box, Page
 from extraction.pages.pdf import limits
 from extraction.pages.storage import load_page
-from extraction.types import Sheet, Snapshot, SourceError
+from extraction.types import Sheet, Snapshot
 
 logger = logging.getLogger(__name__)
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from extraction.errors import InputError
 from extraction.pages import Page
 from extraction.pages.links import IMAGE_FILE
 from extraction.pages.model import Link, Part
-from extraction.types import AddressKind, Examples, InputError
+from extraction.types import AddressKind, Examples
 
 _ABSOLUTE = re.compile(r"(https?://|mailto:|tel:)\S", re.IGNORECASE)
 _PATH = re.compile(r"\S*(/|\?\w+=|\.[a-z]{3,4}$)\S*", re.IGNORECASE)

@@ -8,6 +8,7 @@ from django.db import migrations, models
 
 import webextract.projects.fields
 from extraction import types
+from extraction.errors import SourceError
 
 _NOWHERE = types.Span(0, 0)
 
@@ -28,7 +29,7 @@ def _context(apps: Any, snapshot_id: int | None) -> Any:
         return Context()
     try:
         language = parse(types.Snapshot("", bytes(stored.body), stored.content_type, stored.url)).language
-    except types.SourceError:
+    except SourceError:
         language = ""
     return Context(language, stored.taken_at if stored.url else None)
 

@@ -12,12 +12,13 @@ from django.urls import reverse
 from django.utils import timezone
 
 from extraction import types
+from extraction.errors import InputError
 from webextract.projects.fields import AnyJSONField, AnyTextField
 
 MAX_NAME_LENGTH = 120
 
 
-class QuotaError(types.InputError):
+class QuotaError(InputError):
     """The project's owner has no room for more."""
 
 

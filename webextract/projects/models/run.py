@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from django.db import models
 from django.utils import timezone
 
-from extraction.types import MAX_PAGES, Examples, ValueType
+from extraction.limits import MAX_PAGES
+from extraction.types import Examples, ValueType
 from webextract.projects.fields import AnyJSONField, AnyTextField
 from webextract.projects.models.project import EngineOptions, Project, Snapshot, Source, StoredPages
 

@@ -7,11 +7,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from extraction.errors import InputError
 from extraction.pages.layout import Layout
 from extraction.saved.apply import apply_model
 from extraction.saved.cache import RunCache
 from extraction.saved.file import read_model
-from extraction.types import Extraction, InputError
+from extraction.types import Extraction
 from webextract.projects.engine_corrections import EngineCorrections
 from webextract.projects.keys import digest_of
 from webextract.projects.models import Correction, Run

@@ -6,9 +6,9 @@ from functools import cache
 
 from rapidfuzz import fuzz, process, utils
 
+from extraction.limits import MAX_CELL_LENGTH, MAX_EXAMPLES
 from extraction.pages import Page
 from extraction.records.struck import nearest_to, numbers_like, struck_spans
-from extraction.types import MAX_CELL_LENGTH, MAX_EXAMPLES
 from extraction.values.compare import Likeness, likeness, may_be_same
 from extraction.values.parse import meanings
 from webextract.projects.refresh.following import ReadRecord, SourceHistory

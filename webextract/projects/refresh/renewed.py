@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from extraction.corrections import Teach
-from extraction.types import MAX_EXAMPLES
+from extraction.limits import MAX_EXAMPLES
 from webextract.projects.models import Project, Run
 
 Cells = Mapping[str, str]

@@ -8,8 +8,8 @@ from typing import Any
 
 from django.utils import timezone
 
+from extraction.errors import InputError, SourceError
 from extraction.fetch.urls import normalize_url
-from extraction.types import InputError, SourceError
 from webextract.projects import linked_pages
 from webextract.projects.models import Project, Run, Webhook
 

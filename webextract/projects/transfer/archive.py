@@ -11,10 +11,10 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from pydantic import BaseModel, ValidationError
 
+from extraction.errors import InputError
 from extraction.fetch.content import ZIP_START
 from extraction.fetch.local import MAX_ZIP_BYTES
 from extraction.fetch.policy import MAX_PAGE_BYTES
-from extraction.types import InputError
 from webextract.projects.access import check_quotas
 from webextract.projects.models import Project
 from webextract.projects.refresh.schedule import set_schedule

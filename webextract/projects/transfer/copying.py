@@ -12,18 +12,16 @@ from django.db import transaction
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from extraction.fetch.urls import MAX_URL_LENGTH
-from extraction.rules import parse_rules
-from extraction.types import (
-    FORMATS,
+from extraction.limits import (
     MAX_CELL_LENGTH,
     MAX_COLUMN_NAME_LENGTH,
     MAX_COLUMNS,
     MAX_EXAMPLES,
     MAX_PAGES,
     MAX_SOURCES,
-    Examples,
-    ValueType,
 )
+from extraction.rules import parse_rules
+from extraction.types import FORMATS, Examples, ValueType
 from webextract.projects import linked_pages
 from webextract.projects.access import check_quotas
 from webextract.projects.advanced import Advanced, advanced_of

@@ -9,7 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 
-from extraction.types import METHODS, InputError
+from extraction.errors import InputError
+from extraction.types import METHODS
 from webextract.jobs.scheduling import start_comparison
 from webextract.projects.answers import attach_confirmed_rows, attach_file
 from webextract.projects.models import Answers, Comparison, Project

@@ -16,7 +16,7 @@ from django.template.defaultfilters import filesizeformat
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.projects.access import active_user_named, give
 from webextract.projects.models import Project, QuotaError, Run, Snapshot, Source, Webhook
 from webextract.projects.transfer.exports import archive_file, bundle

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.html import format_html_join
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.projects.models import Run, RunSource, Snapshot
 from webextract.projects.refresh.pruning import snapshots_of_runs
 from webextract.projects.transfer.exports import bundle, table_file

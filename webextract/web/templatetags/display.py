@@ -9,7 +9,7 @@ from django.conf import settings
 from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.utils import timezone
 
-from extraction.types import MAX_PAGES
+from extraction.limits import MAX_PAGES
 from webextract.projects.models import Record
 
 SURE = 0.9

@@ -17,7 +17,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.accounts.models import Token
 from webextract.accounts.throttling import address_of, begin_attempt, forgive
 from webextract.accounts.tokens import create_token

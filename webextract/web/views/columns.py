@@ -5,7 +5,8 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST, require_safe
 
-from extraction.types import VALUE_TYPES, InputError
+from extraction.errors import InputError
+from extraction.types import VALUE_TYPES
 from webextract.jobs.scheduling import start_run
 from webextract.projects.column_summary import summarize_column
 from webextract.projects.editing import choose_type

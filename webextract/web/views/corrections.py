@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST, require_safe
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.jobs.scheduling import correct, start_run, uncorrect
 from webextract.projects.corrections import ConflictError, RepeatError, set_teaching
 from webextract.projects.models import Correction, Run

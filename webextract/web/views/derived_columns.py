@@ -4,7 +4,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_POST
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.jobs.scheduling import start_run
 from webextract.projects.derived_columns import (
     add_link_column,

@@ -7,8 +7,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
+from extraction.errors import InputError
 from extraction.formats import read_examples
-from extraction.types import MAX_COLUMNS, MAX_EXAMPLES, InputError
+from extraction.limits import MAX_COLUMNS, MAX_EXAMPLES
 from webextract.jobs.scheduling import start_first_run, start_run
 from webextract.projects.applying import applies_model
 from webextract.projects.editing import save_project

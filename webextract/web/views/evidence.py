@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from extraction.types import SourceError
+from extraction.errors import SourceError
 from webextract.projects.evidence import evidence_for, fields_of
 from webextract.projects.located import Located
 from webextract.projects.models import Cell, Record, Row

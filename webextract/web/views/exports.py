@@ -8,8 +8,8 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
+from extraction.errors import InputError
 from extraction.formats import FILE_FORMATS
-from extraction.types import InputError
 from webextract.jobs.scheduling import start_duplicate, start_first_run
 from webextract.projects.filters import TableFilter
 from webextract.projects.models import Project

@@ -6,8 +6,8 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_POST, require_safe
 
+from extraction.errors import InputError, SourceError
 from extraction.pages.rebuilding import rebuild
-from extraction.types import InputError, SourceError
 from webextract.jobs.scheduling import start_run
 from webextract.projects import marked_examples
 from webextract.projects.applying import applies_model

@@ -14,8 +14,8 @@ from django.utils.http import http_date, quote_etag
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from extraction.errors import InputError
 from extraction.formats import FILE_FORMATS
-from extraction.types import InputError
 from webextract.jobs.scheduling import is_posting, start_ping, start_run
 from webextract.projects import linked_pages
 from webextract.projects.access import Role

@@ -5,7 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryD
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_http_methods, require_POST
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.jobs.scheduling import start_run, take_list
 from webextract.projects.dropping import dropped_with
 from webextract.projects.models import Project, Run

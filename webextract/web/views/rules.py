@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
+from extraction.errors import InputError
 from extraction.rules import Rule, RuleError, parse_rules
-from extraction.types import InputError
 from webextract.jobs.scheduling import start_run
 from webextract.projects import rules
 from webextract.projects.models import Project, Record, Run

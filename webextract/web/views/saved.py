@@ -6,7 +6,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.jobs.scheduling import start_first_run, start_run, start_teaching
 from webextract.projects.applying import create_applying
 from webextract.projects.models import AppliedModel, Project, Run, TaughtModel

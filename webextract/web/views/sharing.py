@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
-from extraction.types import InputError
+from extraction.errors import InputError
 from webextract.projects.access import share, unshare
 from webextract.projects.models import Project
 from webextract.web.views.accounts import with_accounts

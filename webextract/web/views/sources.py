@@ -12,8 +12,9 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from pydantic import ValidationError
 
+from extraction.errors import InputError, SourceError
 from extraction.fetch import browser_problem, snapshot_from_paste
-from extraction.types import MAX_PAGES, MAX_SOURCES, InputError, SourceError
+from extraction.limits import MAX_PAGES, MAX_SOURCES
 from webextract.jobs.scheduling import start_run
 from webextract.projects.editing import count_revision, draft_of, fetch_again, replace_page, save_project
 from webextract.projects.evidence import pieces_of, unseen_fields
