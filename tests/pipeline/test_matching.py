@@ -155,6 +155,14 @@ def test_column_names_alone_are_enough():
     assert not any("example" in note and "Matched" not in note for note in table.notes)
 
 
+def test_a_column_that_only_its_name_found_is_never_sure(monkeypatch):
+    monkeypatch.setattr("extraction.labels.matching.assignment.Assignment.confidence", lambda *_: 1.0)
+    by_name, by_example = (extract(own, courts("north", "south")).sources[1] for own in (NAMES, EXAMPLES))
+    assert all(cell.confidence < 0.9 for record in by_name.records for cell in record.cells.values())
+    assert {column.confidence for column in by_name.matching.columns.values()} == {0.85}
+    assert {column.confidence for column in by_example.matching.columns.values()} == {1}
+
+
 def test_with_nothing_given_the_first_page_that_has_a_list_gives_the_columns():
     table = extract(None, courts(empty="<p>Closed", south=PAGES["south"], north=PAGES["north"]))
     assert table.columns == table.proposal.columns == ("Filed", "Case", "Docket")

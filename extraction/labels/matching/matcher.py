@@ -23,6 +23,8 @@ from extraction.types import Examples, MatchedColumn, Matching, Record
 
 _LEAST_PROBABILITY, _LEAST_BY_NAMES = 0.2, 0.45
 """Below this a page is refused, since a wrong table is worse than none. Names alone fit more pages."""
+_MOST_BY_NAME = 0.85
+"""For a column with no example. Its name doesn't say where a value starts and ends, so none is sure."""
 _LIKELY_ALTERNATIVES, _MAX_ALTERNATIVES = 5, 12
 _QUOTED = 80
 _UNTAUGHT = "No list on the page holds an example, or a row of another source"
@@ -93,9 +95,8 @@ def _matching(source: Source, assignment: Assignment, examples: Examples) -> Mat
         )
         likely = [each for each in dict.fromkeys(likely) if each != values][:_LIKELY_ALTERNATIVES]
         offered = [each for each in dict.fromkeys(likely + others) if any(each) and each != values]
-        columns[name] = MatchedColumn(
-            assignment.confidence(column), values, tuple(offered[:_MAX_ALTERNATIVES])
-        )
+        confidence = min(assignment.confidence(column), 1 if any(typed) else _MOST_BY_NAME)
+        columns[name] = MatchedColumn(confidence, values, tuple(offered[:_MAX_ALTERNATIVES]))
     records = (source.lists[assignment.chosen].records[source.samples[assignment.chosen][n]] for n in shown)
     return Matching(assignment.probability, tuple(lay_out(source.page, own).text for own in records), columns)
 
