@@ -121,8 +121,7 @@ class JudgedSource:
         That is weighed against the chance that as many records, rejected for other reasons, all have it.
         """
         listing, is_rejected = self.listing, self.is_used & (self.said < 0)
-        parts = zip(listing.entries, listing.alignment.summary[1], listing.sections, strict=True)
-        has = _Bags((*slots, *e.blocks, *e.inlines, (section,)) for e, slots, section in parts).has
+        has = _Bags(map(listing.markup_of, range(len(listing.entries)))).has
         rejected, wanted, used = (
             has.T @ own.astype(float) for own in (is_rejected, self.is_wanted, self.is_used)
         )

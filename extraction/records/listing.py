@@ -1,7 +1,7 @@
 """The records chosen on one source."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
@@ -53,6 +53,11 @@ class Listing:
     @cached_property
     def sections(self) -> list[str]:
         return section_names(self.page, self.entries)
+
+    def markup_of(self, record: int) -> tuple[Hashable, ...]:
+        """Its slots, elements and section: what a kind of unwanted record may be known by."""
+        entry, slots = self.entries[record], self.alignment.summary[1][record]
+        return *slots, *entry.blocks, *entry.inlines, (self.sections[record],)
 
     @cached_property
     def refs(self) -> list[RecordRef]:

@@ -20,8 +20,11 @@ def read_by_slots(problem: Problem) -> Outcome | None:
     """None where some cell is open, or where rules have a say, or a correction shows a mistake."""
     if problem.options.rules or not problem.example_labels:
         return None
-    outcome, corrections = _slots_outcome(problem), problem.corrections.items()
-    return outcome if outcome and all(_confirms(problem.slots, *at, own) for at, own in corrections) else None
+    if not (outcome := _slots_outcome(problem)) or _rejects_a_kind(problem):
+        return None
+    return (
+        outcome if all(_agrees(problem.slots, *at, own) for at, own in problem.corrections.items()) else None
+    )
 
 
 @memoized
@@ -44,9 +47,21 @@ def _slots_outcome(problem: Problem) -> Outcome | None:
     )
 
 
-def _confirms(slots: SlotFields, record: int, row: int, said: RecordCorrection) -> bool:
+def _agrees(slots: SlotFields, record: int, row: int, said: RecordCorrection) -> bool:
     spans = {column: list(match[:2] if match else (0, 0)) for column, match in said.places.items()}
-    return not (row or said.is_rejected) and all(slots.spans[record, c].tolist() == spans[c] for c in spans)
+    return not row and (said.is_rejected or all(slots.spans[record, c].tolist() == spans[c] for c in spans))
+
+
+def _rejects_a_kind(problem: Problem) -> bool:
+    """Whether several rejected records share markup that no example has. No other rejection would spread."""
+    rejected = {record for (record, _), said in problem.corrections.items() if said.is_rejected}
+    wanted = {label.record for label in problem.example_labels} - rejected
+    for listing, records in zip(problem.listings, problem.records_of, strict=True):
+        if len(own := [record - records.start for record in rejected if record in records]) > 1:
+            shared = set.intersection(*(set(listing.markup_of(number)) for number in own))
+            if shared.difference(*(listing.markup_of(n - records.start) for n in wanted if n in records)):
+                return True
+    return False
 
 
 def _is_closed(problem: Problem, slots: SlotFields) -> bool:
