@@ -1,6 +1,7 @@
 // Renews the parts of a page that are marked data-live, and leaves the user's place and typing alone.
 
 import { request } from "./connection.js";
+import { LONGEST_WAIT } from "./submitting.js";
 
 const shapeOf = (page) => page.querySelector("[data-shape]")?.dataset.shape;
 const hasTyping = (part) => [...part.querySelectorAll("textarea")].some((box) => box.value !== box.defaultValue);
@@ -9,6 +10,17 @@ let turn = 0;
 let isWaiting = false;
 let isRequested = false;
 let isBehindMenu = false;
+let leftAt = -Infinity;
+
+addEventListener("beforeunload", () => (leftAt = performance.now()));
+addEventListener("pageshow", () => (leftAt = -Infinity));
+
+/** Loading a page would cancel the link or the form by which the user is leaving. */
+function unlessLeaving(load) {
+  const wait = leftAt + LONGEST_WAIT - performance.now();
+  if (wait > 0) setTimeout(unlessLeaving, wait, load);
+  else load();
+}
 
 /** With `byUser`, the parts marked data-live="on-request" are renewed too. */
 export async function renew({ byUser = false } = {}) {
@@ -21,8 +33,8 @@ export async function renew({ byUser = false } = {}) {
   isWaiting = false;
   if (!response) return;
   const page = new DOMParser().parseFromString(html, "text/html");
-  if (response.redirected) location.assign(response.url);
-  else if (shapeOf(page) !== shapeOf(document)) location.reload();
+  if (response.redirected) unlessLeaving(() => location.assign(response.url));
+  else if (shapeOf(page) !== shapeOf(document)) unlessLeaving(() => location.reload());
   else swapIn(page);
 }
 

@@ -2,7 +2,7 @@
 
 const TOKEN_COOKIE = /(?:^|; )webextract_csrf=([^;]+)/;
 // A page is not told when the user stops its navigation, or when the answer is a file.
-const LONGEST_WAIT = 10_000;
+export const LONGEST_WAIT = 10_000;
 
 /** Signing in changes it, so the one in a page that was open before is void. Other sites cannot read it. */
 export const csrfToken = () => document.cookie.match(TOKEN_COOKIE)?.[1] ?? "";

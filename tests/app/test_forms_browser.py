@@ -14,6 +14,10 @@ PHONE = {"width": 375, "height": 667}
 # A person's second click, which may come while the first one's page is still on its way.
 SUBMIT_AGAIN = """button => addEventListener(
   "beforeunload", () => setTimeout(() => ((button.disabled = false), button.click())), { once: true })"""
+END_A_FIRST_RUN_ON_LEAVING = """() => addEventListener("beforeunload", () => {
+  document.querySelector("[data-shape]").dataset.shape = "with no table yet";
+  document.dispatchEvent(new Event("run-ended"));
+}, { once: true })"""
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +57,20 @@ def sign_in(page):
 
 def projects(page):
     return page.request.get("/api/projects").json()["items"]
+
+
+def test_a_run_that_ends_meanwhile_does_not_stop_the_user_from_leaving(page):
+    page.get_by_role("button", name="sample").click()
+    wait_for_table(page)
+    before, held = page.url, []
+    page.route("**/duplicate/", lambda route: held.append(route))
+    page.evaluate(END_A_FIRST_RUN_ON_LEAVING)
+    page.get_by_title("More").first.click()
+    with page.expect_request_finished(lambda request: request.url == before):
+        page.get_by_role("button", name="Duplicate").click(no_wait_after=True)
+    page.wait_for_timeout(500)
+    held[0].continue_()
+    page.wait_for_url(lambda url: url != before)
 
 
 def test_a_form_is_sent_once_and_outlives_a_sign_in(page):
