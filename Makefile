@@ -5,7 +5,13 @@ SERVING := .venv/.serving
 DEVELOPING := .venv/.installed
 LOWEST := .venv/lowest
 
-.PHONY: run test lint test-lowest
+# More processes than two cores, since many tests wait for servers. In the folders' order, those start early.
+PYTEST := $(BIN)/pytest --numprocesses=4 --dist=loadfile --no-loadscope-reorder
+# These install the product, or start and kill its servers again and again.
+DEPLOYMENT := $(patsubst %,tests/app/test_%.py,faults operations installation celery_stack serve tls \
+	database_faults types_postgresql)
+
+.PHONY: run test test-deployment lint test-lowest
 
 # Each process that a test starts would compile the changed modules again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -14,11 +20,14 @@ unexport PYTHONDONTWRITEBYTECODE
 run: $(SERVING)
 	@$(BIN)/webextract serve $(ARGS)
 
-# More processes than two cores, since many tests wait for servers. In the folders' order, those start early.
 # The kernels come first, or every process would compile them at the same time.
 test: $(DEVELOPING)
 	$(BIN)/webextract compile
-	$(BIN)/pytest --numprocesses=4 --dist=loadfile --no-loadscope-reorder $(ARGS)
+	$(PYTEST) $(DEPLOYMENT:%=--ignore=%) $(ARGS)
+
+test-deployment: $(DEVELOPING)
+	$(BIN)/webextract compile
+	$(PYTEST) $(DEPLOYMENT) $(ARGS)
 
 lint: $(DEVELOPING)
 	$(BIN)/ruff check .
